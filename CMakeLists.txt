@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.18)
+project(glow64 VERSION 0.1.0 LANGUAGES C DESCRIPTION "A bit-exact model of the Nintendo 64's RDP and RSP")
+
+include(cmake/Build.cmake)
+
+glow64_library(glow64_models) # RDRAM, RDP, RSP, console and capture player: what an emulator embeds
+glow64_library(glow64_host)   # libdragon's API on those models, and addblend
+glow64_library(glow64_scenes) # the built-in scenes
+glow64_library(glow64_tools)  # pictures, goldens, the inspector: what the commands are made of
+set_target_properties(glow64_models PROPERTIES OUTPUT_NAME glow64)
+target_include_directories(glow64_host PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/host>)
+target_include_directories(glow64_scenes PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/scenes>)
+target_link_libraries(glow64_host PUBLIC glow64_models)
+target_link_libraries(glow64_scenes PUBLIC glow64_host)
+target_link_libraries(glow64_tools PUBLIC glow64_scenes)
+
+# In the order that data flows.
+foreach(folder base rdp rsp capture console libdragon draw addblend image source golden inspect verify cli rom)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+if(EXISTS ${PROJECT_SOURCE_DIR}/scenes/CMakeLists.txt)
+  add_subdirectory(scenes)
+endif()
+
+if(GLOW64_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

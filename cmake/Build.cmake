@@ -1,0 +1,49 @@
+# Options, compiler flags, and the functions that each folder's CMakeLists.txt uses.
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(GLOW64_TESTS "Build the tests" ${top_level})
+option(GLOW64_WERROR "Treat warnings as errors" OFF)
+set(GLOW64_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
+
+if(top_level AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef
+                    -Wwrite-strings -Wvla -Wpointer-arith $<$<BOOL:${GLOW64_WERROR}>:-Werror>)
+# The console's arithmetic, on every host: no fused multiply-add, and a signed char.
+add_compile_options(-ffp-contract=off -fsigned-char)
+add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+if(GLOW64_SANITIZE)
+  add_compile_options(-fsanitize=${GLOW64_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${GLOW64_SANITIZE})
+endif()
+
+function(glow64_library name)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.c CONTENT "")
+  add_library(${name} STATIC ${PROJECT_BINARY_DIR}/empty.c)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+# Adds every C file of the calling folder to a target.
+function(glow64_add_folder target)
+  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+# Makes one test program, <folder>_tests, of every C file in the calling folder. Extra arguments are libraries.
+function(glow64_add_tests)
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  add_executable(${folder}_tests)
+  glow64_add_folder(${folder}_tests)
+  target_include_directories(${folder}_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${folder}_tests PRIVATE GLOW64_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                     GLOW64_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} cmocka)
+  add_test(NAME ${folder} COMMAND ${folder}_tests)
+endfunction()

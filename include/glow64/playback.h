@@ -1,0 +1,63 @@
+// What the three players have in common. A program (host.h), a ROM (console.h) and a capture (capture.h) each take a
+// glow64_playback, and report to it until they end or it has seen enough.
+#pragma once
+
+#include <glow64/rdp.h>
+
+// A picture in RDRAM.
+typedef struct {
+    uint32_t address;
+    uint32_t stride; // in bytes
+    uint16_t width, height;
+    uint8_t bytes_per_pixel; // 2 is RGBA5551, 4 is RGBA8888
+} glow64_framebuffer;
+
+typedef struct {
+    uint32_t index; // counts the pictures shown, from 0
+    const glow64_rdram *rdram;
+    glow64_framebuffer framebuffer; // of width 0 when a capture's frame has no video set up
+    glow64_wraps wraps;             // since the previous frame
+    uint64_t rsp_cycles;            // that the RSP worked since the previous frame
+} glow64_frame;
+
+// The bits of a controller's reply.
+typedef enum {
+    GLOW64_BUTTON_A = 0x8000,
+    GLOW64_BUTTON_B = 0x4000,
+    GLOW64_BUTTON_Z = 0x2000,
+    GLOW64_BUTTON_START = 0x1000,
+    GLOW64_BUTTON_UP = 0x0800,
+    GLOW64_BUTTON_DOWN = 0x0400,
+    GLOW64_BUTTON_LEFT = 0x0200,
+    GLOW64_BUTTON_RIGHT = 0x0100,
+    GLOW64_BUTTON_L = 0x0020,
+    GLOW64_BUTTON_R = 0x0010,
+    GLOW64_BUTTON_C_UP = 0x0008,
+    GLOW64_BUTTON_C_DOWN = 0x0004,
+    GLOW64_BUTTON_C_LEFT = 0x0002,
+    GLOW64_BUTTON_C_RIGHT = 0x0001,
+} glow64_button;
+
+typedef struct {
+    uint16_t buttons;
+    int8_t stick_x, stick_y;
+} glow64_controller;
+
+// Every callback may be NULL.
+typedef struct {
+    unsigned threads; // as in glow64_rdp_desc
+    bool track_wraps;
+    glow64_rdp_observer rdp;
+
+    void *user;
+    // A picture is shown. Returning false ends the playback, successfully.
+    bool (*show)(void *user, const glow64_frame *frame);
+    // The source printed this, by debugf or ISViewer. Returning false ends the playback, successfully.
+    bool (*print)(void *user, const char *text, size_t length);
+    // The state of the first controller, once `frames_shown` pictures have been shown.
+    glow64_controller (*controller)(void *user, uint32_t frames_shown);
+    // The RDP commands that follow were queued by the call in a host program that returns to this address.
+    void (*caller)(void *user, const void *return_address);
+    // The RSP moved `size` bytes from RDRAM to DMEM, or back.
+    void (*rsp_dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
+} glow64_playback;

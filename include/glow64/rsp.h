@@ -1,0 +1,61 @@
+// The RSP: a MIPS core with a vector unit of eight 16-bit lanes, 4 KiB each of IMEM and DMEM, and a DMA engine.
+#pragma once
+
+#include <glow64/error.h>
+#include <glow64/rdram.h>
+
+typedef struct glow64_rsp glow64_rsp;
+
+enum { GLOW64_RSP_MEMORY_SIZE = 4096 };
+
+// Coprocessor 0, which the CPU also sees, at 0x04040000 (SP) and 0x04100000 (DP).
+typedef enum {
+    GLOW64_SP_MEM_ADDR,
+    GLOW64_SP_DRAM_ADDR,
+    GLOW64_SP_RD_LEN,
+    GLOW64_SP_WR_LEN,
+    GLOW64_SP_STATUS,
+    GLOW64_SP_DMA_FULL,
+    GLOW64_SP_DMA_BUSY,
+    GLOW64_SP_SEMAPHORE,
+    GLOW64_DP_START,
+    GLOW64_DP_END,
+    GLOW64_DP_CURRENT,
+    GLOW64_DP_STATUS,
+    GLOW64_DP_CLOCK,
+    GLOW64_DP_BUSY,
+    GLOW64_DP_PIPE_BUSY,
+    GLOW64_DP_TMEM_BUSY,
+} glow64_rsp_register;
+
+typedef struct {
+    glow64_rdram *rdram;
+    void *user;
+    // Receives the words between DP_CURRENT and DP_END, from RDRAM or DMEM. Returns whether they held a Sync Full.
+    bool (*feed_rdp)(void *user, const uint64_t *words, size_t count);
+    void (*interrupt)(void *user, bool raised); // the SP line into the MIPS interface
+} glow64_rsp_desc;
+
+// Starts halted, with all state zero.
+glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc);
+void glow64_rsp_destroy(glow64_rsp *rsp);
+
+// Big-endian bytes. Addresses 0 to 0xFFF are DMEM, and 0x1000 to 0x1FFF are IMEM.
+void glow64_rsp_read_memory(const glow64_rsp *rsp, uint32_t address, void *to, size_t size);
+void glow64_rsp_write_memory(glow64_rsp *rsp, uint32_t address, const void *from, size_t size);
+
+uint32_t glow64_rsp_read_register(glow64_rsp *rsp, glow64_rsp_register index);
+void glow64_rsp_write_register(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value);
+
+uint32_t glow64_rsp_pc(const glow64_rsp *rsp);
+void glow64_rsp_set_pc(glow64_rsp *rsp, uint32_t pc);
+uint32_t glow64_rsp_scalar(const glow64_rsp *rsp, unsigned index);
+void glow64_rsp_set_scalar(glow64_rsp *rsp, unsigned index, uint32_t value);
+
+// Lets about `cycles` pass, or fewer if the processor halts and its DMA ends. Returns how many passed.
+uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles);
+bool glow64_rsp_halted(const glow64_rsp *rsp);
+
+// Runs from `pc` to `break` and the end of all DMA, and adds the time to `*cycles`. Fails after `limit` cycles,
+// naming the PC and the loop it was in.
+bool glow64_rsp_run_to_break(glow64_rsp *rsp, uint32_t pc, uint64_t limit, uint64_t *cycles, glow64_error *error);
