@@ -28,12 +28,27 @@ typedef enum {
     GLOW64_DP_TMEM_BUSY,
 } glow64_rsp_register;
 
+// How long DMA takes. All zero is the default, GLOW64_DMA_RATE_ARES.
+typedef struct {
+    uint32_t bytes_per_100_cycles;
+    uint32_t setup_cycles; // added to each transfer
+} glow64_dma_rate;
+
+// The ares emulator's rate. It reproduces the one conversion time that has been published from a console.
+#define GLOW64_DMA_RATE_ARES ((glow64_dma_rate){800, 0})
+// A second-hand figure from a console, with its worst set-up time: the cautious choice for a budget.
+#define GLOW64_DMA_RATE_CONSOLE ((glow64_dma_rate){555, 27})
+
+// Every callback may be NULL.
 typedef struct {
     glow64_rdram *rdram;
+    glow64_dma_rate dma_rate;
     void *user;
     // Receives the words between DP_CURRENT and DP_END, from RDRAM or DMEM. Returns whether they held a Sync Full.
     bool (*feed_rdp)(void *user, const uint64_t *words, size_t count);
     void (*interrupt)(void *user, bool raised); // the SP line into the MIPS interface
+    // One row of a DMA is about to move, to or from DMEM or IMEM: the time to finish any drawing that it could touch.
+    void (*dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
 } glow64_rsp_desc;
 
 // Starts halted, with all state zero.
@@ -55,6 +70,8 @@ void glow64_rsp_set_scalar(glow64_rsp *rsp, unsigned index, uint32_t value);
 // Lets about `cycles` pass, or fewer if the processor halts and its DMA ends. Returns how many passed.
 uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles);
 bool glow64_rsp_halted(const glow64_rsp *rsp);
+// The cycles, since creation, in which the processor ran or a DMA was under way.
+uint64_t glow64_rsp_cycles_worked(const glow64_rsp *rsp);
 
 // Runs from `pc` to `break` and the end of all DMA, and adds the time to `*cycles`. Fails after `limit` cycles,
 // naming the PC and the loop it was in.
