@@ -58,6 +58,8 @@ typedef struct {
     glow64_controller (*controller)(void *user, uint32_t frames_shown);
     // The RDP commands that follow were queued by the call in a host program that returns to this address.
     void (*caller)(void *user, const void *return_address);
-    // The RSP moved `size` bytes from RDRAM to DMEM, or back.
+    // The RSP has just moved `size` consecutive bytes from RDRAM to DMEM, or back. Each row of a transfer is one call.
     void (*rsp_dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
+    // Comes before any other call, with the memory that the RDP and RSP will work on. Any callback may read it.
+    void (*start)(void *user, const glow64_rdram *rdram);
 } glow64_playback;

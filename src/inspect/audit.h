@@ -1,0 +1,38 @@
+// Watches a playback and says, for each frame, what would go wrong on a console and how long it would take there.
+//
+//   audit *audit = audit_create(false);
+//   playback.rdp = audit_observer(audit);
+//   in playback.rsp_dma:  audit_rsp_dma(audit, address, size, to_rdram);
+//   in playback.show:     frame_audit result = audit_end_frame(audit, frame);
+//
+// A ROM draws ahead of the picture on screen. So a frame's work ends at the last write to its buffer, and what came
+// after that counts towards later frames.
+#pragma once
+
+#include "inspect/hazards.h"
+
+#include <glow64/playback.h>
+
+typedef struct audit audit;
+
+// Plain data, which can cross a pipe.
+typedef struct {
+    uint32_t hazards[HAZARD_KINDS]; // how many commands had each
+    double rdp_ms;                  // an estimate; 0 unless the audit is timed
+    double rsp_ms;
+    bool extrapolated; // rdp_ms includes drawing on a 32-bit image, for which there are no measurements
+} frame_audit;
+
+// Untimed, it observes only commands, which costs next to nothing. Timed, the RDP draws one primitive at a time.
+// Returns NULL without memory.
+audit *audit_create(bool timed);
+void audit_destroy(audit *self);
+
+glow64_rdp_observer audit_observer(audit *self);
+void audit_rsp_dma(audit *self, uint32_t address, uint32_t size, bool to_rdram);
+
+// Call it for every frame shown, wanted or not.
+frame_audit audit_end_frame(audit *self, const glow64_frame *frame);
+
+// The two added up, since a conversion waits for the drawing. It is what a budget is compared with.
+static inline double frame_audit_ms(const frame_audit *result) { return result->rdp_ms + result->rsp_ms; }
