@@ -1,0 +1,71 @@
+#include "base/bits.h"
+#include "cli/options.h"
+#include "io/file.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+#pragma weak command_list
+#pragma weak command_render
+#pragma weak command_test
+#pragma weak command_diff
+#pragma weak command_replay
+#pragma weak command_rsp
+#pragma weak command_inspect
+#pragma weak command_verify
+#pragma weak command_bench
+
+static const struct {
+    const char *name;
+    exit_status (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"list", command_list, "name the built-in scenes"},
+    {"render", command_render, "draw a scene, a libdragon program, a ROM or a capture to PNG"},
+    {"test", command_test, "compare frames with golden PNGs"},
+    {"diff", command_diff, "compare two pictures"},
+    {"inspect", command_inspect, "explain a frame, or one pixel of it"},
+    {"replay", command_replay, "play an RDPDUMP2 capture"},
+    {"rsp", command_rsp, "run, trace or profile microcode"},
+    {"verify", command_verify, "compare a console's log with the host"},
+    {"bench", command_bench, "time every interface"},
+};
+
+static void print_commands(FILE *to) {
+    fputs("Usage: glow64 COMMAND [options]\n\nDraws the pixels that a Nintendo 64 would draw.\n\nCommands:\n", to);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) fprintf(to, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nglow64 COMMAND --help lists a command's options, and glow64 --version prints the version.\n"
+          "The exit status is 0 for success, 1 if pictures differ, and 2 for any other error.\n",
+          to);
+}
+
+static exit_status run(int argc, char **argv) {
+    if (argc == 0) {
+        print_commands(stderr);
+        return STATUS_ERROR;
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        puts("glow64 " GLOW64_VERSION);
+        return STATUS_OK;
+    }
+    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 || strcmp(argv[0], "help") == 0) {
+        if (argc == 1) {
+            print_commands(stdout);
+            return STATUS_OK;
+        }
+        argv[0] = argv[1];
+        argv[1] = (char *)"--help";
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(argv[0], commands[i].name) == 0 && commands[i].run) return commands[i].run(argc, argv);
+    return cli_fail("there is no command '%s'; glow64 --help lists them", argv[0]);
+}
+
+int main(int argc, char **argv) {
+    glow64_finish_writes_on_interrupt();
+    signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
+    exit_status status = run(argc - 1, argv + 1);
+    if (fflush(stdout) || ferror(stdout)) return cli_fail("cannot write the output: %s", strerror(errno));
+    return status;
+}

@@ -1,0 +1,53 @@
+#include "io/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+void *glow64_allocated(void *pointer) {
+    if (pointer) return pointer;
+    fputs("glow64: out of memory\n", stderr);
+    _Exit(2);
+}
+
+void *glow64_grow(void *array, size_t count, size_t item_size) {
+    bool full = (count & (count - 1)) == 0; // the capacity is the next power of two
+    return full ? glow64_allocated(reallocarray(array, count ? 2 * count : 1, item_size)) : array;
+}
+
+char *glow64_format(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return glow64_allocated(length < 0 ? NULL : text);
+}
+
+bool glow64_ends_with(const char *text, const char *end) {
+    size_t length = strlen(text), end_length = strlen(end);
+    return length >= end_length && strcasecmp(text + length - end_length, end) == 0;
+}
+
+const char *glow64_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+void glow64_strings_add(glow64_strings *list, const char *text) {
+    glow64_strings_take(list, glow64_allocated(strdup(text)));
+}
+
+void glow64_strings_take(glow64_strings *list, char *allocated_text) {
+    list->items = glow64_grow(list->items, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = allocated_text;
+    list->items[list->count] = NULL;
+}
+
+void glow64_strings_free(glow64_strings *list) {
+    for (size_t i = 0; i < list->count; i++) free(list->items[i]);
+    free(list->items);
+    *list = (glow64_strings){0};
+}

@@ -1,0 +1,28 @@
+// Strings, paths and small allocations. When memory runs out, these end the process with a message and status 2.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Returns `pointer`, the result of an allocation, unless it is NULL.
+void *glow64_allocated(void *pointer) __attribute__((returns_nonnull));
+
+// Returns `array`, of `count` items, with room for one more. It must have grown through this function alone.
+void *glow64_grow(void *array, size_t count, size_t item_size) __attribute__((returns_nonnull));
+
+// printf into a new string, which the caller frees.
+char *glow64_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+bool glow64_ends_with(const char *text, const char *end); // in either case
+const char *glow64_file_name(const char *path);           // what follows the last slash
+static inline const char *glow64_plural(size_t count) { return count == 1 ? "" : "s"; }
+
+// A list that owns its strings. Zero is empty; otherwise `items` ends with NULL.
+typedef struct {
+    char **items;
+    size_t count;
+} glow64_strings;
+
+void glow64_strings_add(glow64_strings *list, const char *text);
+void glow64_strings_take(glow64_strings *list, char *allocated_text);
+void glow64_strings_free(glow64_strings *list);
