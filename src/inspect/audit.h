@@ -6,7 +6,7 @@
 //   in playback.show:     frame_audit result = audit_end_frame(audit, frame);
 //
 // A ROM draws ahead of the picture on screen. So a frame's work ends at the last write to its buffer, and what came
-// after that counts towards later frames.
+// after that counts towards later frames. A buffer shown again untouched has the audit it had before.
 #pragma once
 
 #include "inspect/hazards.h"
@@ -21,6 +21,8 @@ typedef struct {
     double rdp_ms;                  // an estimate; 0 unless the audit is timed
     double rsp_ms;
     bool extrapolated; // rdp_ms includes drawing on a 32-bit image, for which there are no measurements
+    // Where the frame's work lies among the playback's events, which are its commands and DMA rows, counted from 0.
+    uint64_t first_event, end_event;
 } frame_audit;
 
 // Untimed, it observes only commands, which costs next to nothing. Timed, the RDP draws one primitive at a time.

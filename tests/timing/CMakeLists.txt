@@ -1,0 +1,5 @@
+add_executable(fit_timing fit.c)
+target_include_directories(fit_timing PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fit_timing PRIVATE glow64_tools)
+add_test(NAME timing-fit COMMAND fit_timing)
+set_tests_properties(timing-fit PROPERTIES SKIP_RETURN_CODE 77)
