@@ -1,0 +1,13 @@
+#include "triangle.h"
+
+// Exported by both of libdragon's branches, but declared only in a header that they do not install.
+void __rdpq_autosync_use(uint32_t resources); // NOLINT(bugprone-reserved-identifier,readability-redundant-declaration)
+
+void glow64_triangle_queue(const glow64_triangle *command) {
+    // Mipmaps and two-texture combiners read other tiles than the one that the command names.
+    bool textured = command->opcode & GLOW64_TRIANGLE_TEXTURE;
+    __rdpq_autosync_use(AUTOSYNC_PIPE | (textured ? AUTOSYNC_TILES | AUTOSYNC_TMEMS : 0));
+    rspq_write_t writer = rspq_write_begin(RDPQ_OVL_ID, command->opcode, command->size);
+    for (int i = 0; i < command->size; i++) rspq_write_arg(&writer, command->words[i]);
+    rspq_write_end(&writer);
+}
