@@ -2,8 +2,6 @@
 
 #include "io/text.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdarg.h>
@@ -24,19 +22,10 @@ exit_status cli_fail(const char *format, ...) {
     return STATUS_ERROR;
 }
 
-// Returns what follows the number, or NULL. Unlike strtoull's, it has no sign, and a leading zero is not octal.
-static const char *scan_number(const char *text, uint64_t most, uint64_t *number) {
-    if (!isdigit((unsigned char)*text)) return NULL;
-    char *end;
-    errno = 0;
-    *number = strtoull(text, &end, text[0] == '0' && tolower(text[1]) == 'x' ? 16 : 10);
-    return errno || *number > most ? NULL : end;
-}
-
 bool cli_numbers(const char *text, const char *separators, uint32_t *numbers) {
     do {
         uint64_t number;
-        text = scan_number(text, UINT32_MAX, &number);
+        text = glow64_scan_number(text, UINT32_MAX, &number);
         if (!text || *text++ != *separators) return false;
         *numbers++ = (uint32_t)number;
     } while (*separators++);
@@ -56,7 +45,7 @@ bool cli_threads(const char *text, void *to, glow64_error *error) {
 }
 
 bool cli_u64(const char *text, void *to, glow64_error *error) {
-    const char *end = scan_number(text, UINT64_MAX, to);
+    const char *end = glow64_scan_number(text, UINT64_MAX, to);
     return (end && !*end) || glow64_fail(error, "expected a whole number");
 }
 

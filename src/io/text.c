@@ -1,5 +1,7 @@
 #include "io/text.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +26,14 @@ char *glow64_format(const char *format, ...) {
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     return glow64_allocated(length < 0 ? NULL : text);
+}
+
+const char *glow64_scan_number(const char *text, uint64_t most, uint64_t *number) {
+    if (!isdigit((unsigned char)*text)) return NULL;
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, text[0] == '0' && tolower(text[1]) == 'x' ? 16 : 10);
+    return errno || *number > most ? NULL : end;
 }
 
 bool glow64_ends_with(const char *text, const char *end) {

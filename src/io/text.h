@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // Returns `pointer`, the result of an allocation, unless it is NULL.
 void *glow64_allocated(void *pointer) __attribute__((returns_nonnull));
@@ -12,6 +13,9 @@ void *glow64_grow(void *array, size_t count, size_t item_size) __attribute__((re
 
 // printf into a new string, which the caller frees.
 char *glow64_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+// Reads a decimal or 0x number of at most `most`, and returns what follows it, or NULL. A leading zero is not octal.
+const char *glow64_scan_number(const char *text, uint64_t most, uint64_t *number);
 
 bool glow64_ends_with(const char *text, const char *end); // in either case
 const char *glow64_file_name(const char *path);           // what follows the last slash

@@ -1,0 +1,22 @@
+// The options of every command that takes a SOURCE.
+#pragma once
+
+#include "cli/options.h"
+#include "source/source.h"
+
+cli_reader cli_presses; // adds to a glow64_presses
+cli_reader cli_frames;  // adds to a glow64_frames
+
+// clang-format off
+#define CLI_SOURCE_OPTIONS(options)                                                                                    \
+    {"include", 'I', "DIR", "look for a program's headers here too", cli_strings, &(options)->include_folders},        \
+    {"define", 'D', "NAME[=VALUE]", "define a macro in a program", cli_strings, &(options)->defines},                  \
+    {"assets", 0, "DIR", "where rom:/ is (default: filesystem/ and assets/ beside the program)", cli_strings,          \
+     &(options)->asset_folders},                                                                                       \
+    {"skip-text", 0, NULL, "let a program that draws text run without it", cli_flag, &(options)->skip_text},           \
+    {"press", 0, "BUTTONS@FRAMES", "hold buttons, as in Start@10, A+Right@20-50 or stick=80:-40@60-", cli_presses,     \
+     &(options)->presses},                                                                                             \
+    {"until", 0, "TEXT", "run until the source prints this", cli_text, &(options)->until},                             \
+    {"timeout", 0, "SECONDS", "processor time allowed for one frame (default: 10 for a program)", cli_real,            \
+     &(options)->timeout}
+// clang-format on
