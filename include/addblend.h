@@ -6,9 +6,10 @@
 //     addblend_init();
 //     addblend_layer_t *glow = addblend_layer_new(320, 240, ADDBLEND_HALF);
 //     for (;;) {
-//         rdpq_attach(display_get(), NULL);
+//         surface_t *screen = display_get();
+//         rdpq_attach(screen, NULL);
 //         draw_the_scene();
-//         addblend_begin(glow, ADDBLEND_ADD, NULL);
+//         addblend_begin(glow, ADDBLEND_ADD, screen, NULL);
 //         addblend_sprite(&flare, 160, 120, &(rdpq_blitparms_t){.cx = 16, .cy = 16}, RGBA32(255, 160, 64, 255));
 //         addblend_end();
 //         rdpq_detach_show();
@@ -54,15 +55,15 @@ void addblend_layer_free(addblend_layer_t *layer);
 // The layer's RGBA32 pixels, to read.
 const surface_t *addblend_layer_surface(const addblend_layer_t *layer);
 
-// Starts a black layer over the attached RGBA16 surface. Not inside a block: the layer's bound could not see it run.
+// Starts a black layer over `screen`, an RGBA16 surface. Not inside a block, where the layer's bound cannot see.
 //
 // `depth` is NULL, or the scene's depth buffer, which then hides sprites in an ADDBLEND_FULL layer (addblend_depth).
 // Textures are filtered bilinearly. Until addblend_end, rdpq_mode_filter, rdpq_mode_tlut and the palette are yours to
 // change; any other mode, and any drawing of your own, needs addblend_declare first.
-void addblend_begin(addblend_layer_t *layer, addblend_mode_t mode, const surface_t *depth);
+void addblend_begin(addblend_layer_t *layer, addblend_mode_t mode, const surface_t *screen, const surface_t *depth);
 
-// Has the RSP combine what was drawn with the attached surface. That surface is the target again, with its whole area
-// as the scissor, in rdpq_set_mode_standard. The primitive and fog colours have changed.
+// Has the RSP combine what was drawn with the screen. What was attached before addblend_begin is the target again, with
+// its whole area as the scissor, in rdpq_set_mode_standard. The fill, primitive and fog colours have changed.
 void addblend_end(void);
 
 // ---- Drawing, between addblend_begin and addblend_end. Positions are in screen pixels at every resolution. ----
@@ -85,8 +86,9 @@ typedef enum {
 // Prepares for primitives of your own, or a block of them, that stay within a rectangle of the screen. `peak` bounds
 // the sum of their 8-bit colours at any one pixel, in any channel: 255 for each that overlaps, and at most 7 * 255.
 //
-// Sets the target, the blender and the fog colour, with dither and antialiasing off: leave those alone. The combiner,
-// textures and depth modes are yours to set. Multiply your screen positions by the result: 1, 0.5 or 0.25.
+// Sets rdpq_set_mode_standard, then the target, the blender and the fog colour: leave those alone, and dither and
+// antialiasing off. The rest is yours until the next sprite or smoke, which goes back to addblend_begin's modes.
+// Multiply your screen positions by the result: 1, 0.5 or 0.25.
 float addblend_declare(addblend_paint_t paint, float x0, float y0, float x1, float y1, int peak);
 
 // ---- Conversion alone: each channel becomes min(value, 31), and the alpha bit 1 ----
