@@ -43,6 +43,8 @@ typedef struct {
     int8_t stick_x, stick_y;
 } glow64_controller;
 
+enum { GLOW64_MAX_CALLERS = 16 };
+
 // Every callback may be NULL.
 typedef struct {
     unsigned threads; // as in glow64_rdp_desc
@@ -56,8 +58,10 @@ typedef struct {
     bool (*print)(void *user, const char *text, size_t length);
     // The state of the first controller, once `frames_shown` pictures have been shown.
     glow64_controller (*controller)(void *user, uint32_t frames_shown);
-    // The RDP commands that follow were queued by the call in a host program that returns to this address.
-    void (*caller)(void *user, const void *return_address);
+    // The call stack, innermost first, from which a host program queued the draw or RSP kernel that runs next.
+    void (*caller)(void *user, const void *const *return_addresses, size_t count);
+    // Stacks are slow to take: outside blocks, none is taken until this many pictures have been shown.
+    uint32_t callers_from_frame;
     // The RSP has just moved `size` consecutive bytes from RDRAM to DMEM, or back. Each row of a transfer is one call.
     void (*rsp_dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
     // Comes before any other call, with the memory that the RDP and RSP will work on. Any callback may read it.

@@ -34,7 +34,7 @@ void glow64_find_lines(const char *object, const uintptr_t *offsets, size_t coun
 
     glow64_strings command = {0};
     glow64_strings_add(&command, "addr2line");
-    glow64_strings_add(&command, "-aise"); // addresses, inlined calls, no folders, and this object:
+    glow64_strings_add(&command, "-aie"); // addresses, inlined calls, and this object:
     glow64_strings_add(&command, object);
     for (size_t i = 0; i < count && i < GLOW64_MAX_LINES; i++)
         glow64_strings_take(&command, glow64_format("0x%jx", (uintmax_t)offsets[i]));
