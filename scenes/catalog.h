@@ -24,11 +24,11 @@ typedef enum {
 
 typedef struct glow64_effect glow64_effect;
 
-enum { GLOW64_SCENE_NAME_SIZE = 32, GLOW64_SCENE_MAX_GOLDENS = 2 };
+enum { GLOW64_EFFECT_COUNT = 8, GLOW64_SCENE_NAME_SIZE = 32, GLOW64_SCENE_MAX_GOLDENS = 2 };
 
 typedef struct {
     char name[GLOW64_SCENE_NAME_SIZE];
-    const char *summary; // one line
+    const char *summary; // one line; empty for a scene that is not listed
     const glow64_effect *effect;
     glow64_technique technique;
     size_t golden_count; // at least 1
@@ -40,6 +40,9 @@ bool glow64_scene_listed(size_t index, glow64_scene *scene);
 
 // Finds any effect with any of its techniques, listed or not.
 bool glow64_scene_find(const char *name, glow64_scene *scene);
+
+// The same, by the effect's number. False if the effect lacks that technique.
+bool glow64_scene_of(size_t effect_index, glow64_technique technique, glow64_scene *scene);
 
 // The TECHNIQUE in a scene's name.
 const char *glow64_technique_name(glow64_technique technique);

@@ -1,0 +1,20 @@
+// A hundred white sprites, every one of which is at full strength over the centre of the screen. The sum there is
+// 3,100 in a channel that holds 255, so the layer has to be clamped on the way.
+#include "../props.h"
+
+enum { LAYERS = 100 };
+
+static const uint32_t deep[] = {0x040828, 0x102060, 0x301860, 0x100420};
+
+static void draw(glow64_stage *stage, float phase) {
+    glow64_sky(stage, deep, 4, STAGE_HEIGHT, 80);
+    for (int i = 0; i < LAYERS; i++) {
+        // A few long rays and many short ones, at the golden angle so that none hides another.
+        float size = (36 + 300 / (1 + 0.11f * i) * ramp(LAYERS, 0, i)) * (1 + 0.1f * sine(chance(i, 1) + 6 * phase));
+        float turn = i * 0.190983f + (i % 2 ? phase : -phase) / 2;
+        glow64_stage_glow(stage, (glow64_sprite){ART_RAY, 160, 120, size, RGB(0xFFFFFF), turn, 0, 0});
+    }
+}
+
+const glow64_effect glow64_hundred_layers = {
+    .name = "hundred-layers", .draw = draw, .period = 1200, .golden_frame = 0, .technique = GLOW64_FULL};

@@ -1,0 +1,90 @@
+// What an effect draws on. The effect says what is in its picture, back to front: solids, smoke and glows. The stage
+// turns that into the libdragon and addblend calls of one technique, so that every technique draws the same scene.
+#pragma once
+
+#include "art.h"
+#include "catalog.h"
+
+#include <addblend.h>
+
+enum { STAGE_WIDTH = 320, STAGE_HEIGHT = 240 };
+
+typedef enum { PAINT_NOTHING, PAINT_SOLID, PAINT_SMOKE, PAINT_GLOW, PAINT_RIBBON } glow64_paint;
+
+// Starts as zero. Textures and buffers are made when first needed.
+typedef struct {
+    // NULL, or called before and after each conversion or composite, to time it.
+    void (*converting)(bool starts);
+
+    surface_t art[ART_COUNT], font;
+    surface_t depth, scratch;
+    addblend_layer_t *layers[ADDBLEND_QUARTER + 1];
+
+    // Of the frame being drawn.
+    glow64_technique technique;
+    surface_t *screen;
+    bool has_depth;
+    addblend_mode_t composite; // how the next glow layer meets the scene; an effect may change it
+    addblend_layer_t *layer;   // that is being drawn, or NULL
+    glow64_paint paint;        // that the RDP is set up for
+} glow64_stage;
+
+struct glow64_effect {
+    const char *name;
+    void (*draw)(glow64_stage *stage, float phase); // which runs from 0 to 1, and starts again
+    uint32_t period;                                // in frames
+    uint32_t golden_frame;
+    glow64_technique technique; // that suits it best
+    bool has_depth;
+    bool on_black;    // its solids do not cover the screen
+    bool needs_layer; // it shows what only a glow layer does
+};
+
+// RGBA16, or RGBA32 for a technique whose picture would lose by that.
+tex_format_t glow64_stage_format(glow64_technique technique);
+
+// Draws a frame on `screen`, which is attached and has that format.
+void glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t frame, surface_t *screen);
+
+const surface_t *glow64_stage_art(glow64_stage *stage, glow64_art art);
+const surface_t *glow64_stage_font(glow64_stage *stage);
+
+// ---- For effects ----
+
+typedef struct {
+    float x, y;
+    color_t color;
+    float z; // from 0, the nearest, to 1
+} glow64_corner;
+
+void glow64_stage_triangle(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_corner c);
+
+typedef struct {
+    glow64_art art;
+    float x, y, size; // its centre and width, in pixels
+    color_t tint;
+    float turn;   // its rotation
+    float aspect; // its height over its width, after the rotation; 0 is 1
+    float z;
+} glow64_sprite;
+
+void glow64_stage_smoke(glow64_stage *stage, glow64_sprite sprite);
+void glow64_stage_glow(glow64_stage *stage, glow64_sprite sprite);
+
+typedef struct {
+    float x, y, width;
+    color_t color;
+} glow64_knot;
+
+// A glowing band through the knots, which may cross itself once. The texture slides along it by `scroll` lengths.
+void glow64_stage_ribbon(glow64_stage *stage, glow64_art art, const glow64_knot *knots, int count, float scroll);
+
+// Brings the glow layer onto the screen now, as the next solid would, so that the effect can call rdpq itself.
+void glow64_stage_flatten(glow64_stage *stage);
+
+typedef struct {
+    float x0, y0, x1, y1;
+} glow64_box;
+
+// As addblend_declare, for an effect that needs a layer and draws glows with rdpq itself.
+float glow64_stage_declare(glow64_stage *stage, glow64_box area, int peak);
