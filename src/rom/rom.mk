@@ -14,7 +14,7 @@ N64_CFLAGS += -fdiagnostics-color=auto
 WRAPPED := $(shell sed -n 's/^[a-z].* WRAP(\([a-z0-9_]*\)).*/\1/p' glow64/src/rom/agreement.c)
 N64_LDFLAGS += $(WRAPPED:%=--wrap=%)
 
-LIBRARY := $(wildcard $(addprefix glow64/src/,draw/*.c addblend/*.c addblend/n64/*.c addblend/n64/*.S rom/*.c))
+LIBRARY := $(wildcard $(addprefix glow64/src/,draw/*.c addblend/*.c addblend/console/*.c addblend/console/*.S rom/*.c))
 LIBRARY_OBJECTS := $(patsubst %,$(BUILD_DIR)/%.o,$(basename $(LIBRARY)))
 $(LIBRARY_OBJECTS): CFLAGS += -Iglow64/src -Iglow64/src/draw
 
