@@ -1,4 +1,12 @@
 // The RSP: a MIPS core with a vector unit of eight 16-bit lanes, 4 KiB each of IMEM and DMEM, and a DMA engine.
+//
+//                 +-> scalar unit <-> DMEM <-> DMA <-> RDRAM
+//     IMEM -> pair|        ^           | ^               |
+//                 +-> vector unit <----|-+               v
+//                                      +----> DP registers -> feed_rdp
+//
+// Not modelled: the single-step bit, which is only stored; the time that the RDP takes, and its three busy counters;
+// and other users of RDRAM slowing DMA down.
 #pragma once
 
 #include <glow64/error.h>
@@ -6,7 +14,7 @@
 
 typedef struct glow64_rsp glow64_rsp;
 
-enum { GLOW64_RSP_MEMORY_SIZE = 4096 };
+enum { GLOW64_RSP_MEMORY_SIZE = 4096, GLOW64_RSP_IMEM = 0x1000 };
 
 // Coprocessor 0, which the CPU also sees, at 0x04040000 (SP) and 0x04100000 (DP).
 typedef enum {
@@ -39,19 +47,32 @@ typedef struct {
 // A second-hand figure from a console, with its worst set-up time: the cautious choice for a budget.
 #define GLOW64_DMA_RATE_CONSOLE ((glow64_dma_rate){555, 27})
 
+// One instruction that has just run. It cost `stalls + !paired + jumps` cycles.
+typedef struct {
+    uint32_t pc, word;
+    uint64_t cycle;     // in which it issued, counted as glow64_rsp_cycles_worked does
+    unsigned stalls;    // cycles that it waited for an earlier result
+    bool paired;        // it issued together with the instruction before it
+    bool jumps;         // it is the delay slot of a taken branch
+    bool waits_for_dma; // it is in a loop that goes round again because a DMA is under way
+} glow64_rsp_step;
+
 // Every callback may be NULL.
 typedef struct {
     glow64_rdram *rdram;
     glow64_dma_rate dma_rate;
+    bool baseline; // leaves AVX2 unused, which changes only the speed
     void *user;
     // Receives the words between DP_CURRENT and DP_END, from RDRAM or DMEM. Returns whether they held a Sync Full.
     bool (*feed_rdp)(void *user, const uint64_t *words, size_t count);
     void (*interrupt)(void *user, bool raised); // the SP line into the MIPS interface
-    // One row of a DMA is about to move, to or from DMEM or IMEM: the time to finish any drawing that it could touch.
+    // One row of a DMA has moved, to or from DMEM or IMEM.
     void (*dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
+    // Follows every instruction, and may read the registers and memories. It slows the model but changes no result.
+    void (*step)(void *user, const glow64_rsp_step *step);
 } glow64_rsp_desc;
 
-// Starts halted, with all state zero.
+// Starts halted, with all state zero. Returns NULL when out of memory.
 glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc);
 void glow64_rsp_destroy(glow64_rsp *rsp);
 
@@ -67,7 +88,16 @@ void glow64_rsp_set_pc(glow64_rsp *rsp, uint32_t pc);
 uint32_t glow64_rsp_scalar(const glow64_rsp *rsp, unsigned index);
 void glow64_rsp_set_scalar(glow64_rsp *rsp, unsigned index, uint32_t value);
 
-// Lets about `cycles` pass, or fewer if the processor halts and its DMA ends. Returns how many passed.
+typedef struct {
+    uint16_t registers[32][8];
+    uint16_t accumulator[3][8]; // high, middle, low
+    uint16_t controls[3];       // VCO, VCC, VCE
+} glow64_rsp_vector_unit;
+
+void glow64_rsp_read_vector_unit(const glow64_rsp *rsp, glow64_rsp_vector_unit *unit);
+
+// Lets `cycles` pass, and more up to the next branch or 128 instructions, or fewer if the processor halts and its DMA
+// ends. Returns how many passed. DMA moves only in here, also while the processor is halted.
 uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles);
 bool glow64_rsp_halted(const glow64_rsp *rsp);
 // The cycles, since creation, in which the processor ran or a DMA was under way.
@@ -76,3 +106,9 @@ uint64_t glow64_rsp_cycles_worked(const glow64_rsp *rsp);
 // Runs from `pc` to `break` and the end of all DMA, and adds the time to `*cycles`. Fails after `limit` cycles,
 // naming the PC and the loop it was in.
 bool glow64_rsp_run_to_break(glow64_rsp *rsp, uint32_t pc, uint64_t limit, uint64_t *cycles, glow64_error *error);
+
+enum { GLOW64_RSP_DISASSEMBLY_SIZE = 48 };
+
+// The instruction `word`, which lies at `pc`, as in "vmudh $v27, $v27, $v30.e4".
+void glow64_rsp_disassemble(uint32_t word, uint32_t pc, char text[GLOW64_RSP_DISASSEMBLY_SIZE]);
+const char *glow64_rsp_scalar_name(unsigned index);

@@ -1,0 +1,44 @@
+// A block is a run of instructions up to a branch and its delay slot, decoded and timed once.
+//
+// Blocks outlive changes to IMEM. Each keeps the words that it was made from, so when an overlay comes back, its blocks
+// cost one comparison each.
+#pragma once
+
+#include "rsp/pipeline.h"
+
+// All that a block's contents and time depend on, besides IMEM. Compared as bytes, so it has no padding.
+typedef struct {
+    rsp_pipeline pipeline;
+    uint16_t pc;
+    uint16_t in_delay_slot; // of a taken branch in an earlier block; then the block is this one instruction
+} rsp_entry;
+
+typedef struct rsp_block rsp_block;
+struct rsp_block {
+    rsp_block *successor[2]; // the last one seen, by whether the branch was taken
+    uint64_t imem_version;   // in which the words were last found unchanged
+    uint16_t cycles;         // without a taken branch's
+    uint16_t end_pc;
+    bool has_delay_slot; // false without a branch, and for a branch in whose delay slot is another
+    bool polls;          // it branches to its own start, and changes nothing but scalar registers
+    uint16_t word_count;
+    rsp_entry entry;
+    rsp_pipeline exit;
+    rsp_block *sibling; // another block at the same PC
+    const uint8_t *words;
+    rsp_op ops[];
+};
+
+enum {
+    BLOCK_CACHE_SIZE = 2 << 20, // many times a game's overlays; pages cost nothing until they are touched
+};
+
+typedef struct {
+    rsp_block *by_pc[GLOW64_RSP_MEMORY_SIZE / 4];
+    uint8_t *memory;
+    size_t used;
+} rsp_block_cache;
+
+// The block that starts at `entry` with today's IMEM. If `link` is not NULL, it is a field of another block, and is
+// set to the result. The call may drop every other block.
+rsp_block *glow64_rsp_find_block(glow64_rsp *rsp, const rsp_entry *entry, rsp_block **link);

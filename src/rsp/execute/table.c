@@ -1,0 +1,35 @@
+// The index of the handlers, and those that are no instruction's.
+#include "rsp/execute/handler.h"
+
+INSTRUCTION(nothing) {}
+
+HANDLER(end_of_block) { rsp->accumulator = (rsp_accumulator){low, middle, high}; }
+
+static __attribute__((noinline)) void report_step(glow64_rsp *rsp, const rsp_op *op) {
+    // A block's own branch jumps after its delay slot, and an earlier block's after this block's one instruction.
+    bool is_branch = glow64_rsp_decode(op->timing.word).traits & BRANCHES;
+    bool jumps = rsp->delayed_target != NO_JUMP || (rsp->branch_target != NO_JUMP && !is_branch);
+    glow64_rsp_step step = {
+        .pc = op->timing.pc,
+        .word = op->timing.word,
+        .cycle = rsp->now + op->timing.cycle,
+        .stalls = op->timing.stalls,
+        .paired = op->timing.paired,
+        .jumps = op->timing.last && jumps,
+        .waits_for_dma = rsp->waits_for_dma,
+    };
+    rsp->desc.step(rsp->desc.user, &step);
+}
+
+INSTRUCTION(observe) {
+    rsp->accumulator = *acc;
+    report_step(rsp, op);
+}
+
+// Several opcodes share a handler, which is then declared more than once.
+#define DECLARE(slot, name, handler, ...) rsp_handler VARIANT_NAME(handler);
+RSP_OPCODES(DECLARE) // NOLINT(readability-redundant-declaration)
+
+#define INDEX(slot, name, handler, ...) [slot] = VARIANT_NAME(handler),
+rsp_handler *const VARIANT_NAME(handlers)[SLOT_COUNT] = {
+    [END_OF_BLOCK] = VARIANT_NAME(end_of_block), [OBSERVE] = VARIANT_NAME(observe), RSP_OPCODES(INDEX)};

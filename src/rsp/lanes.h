@@ -1,0 +1,75 @@
+// A vector register on the host, and the few operations that C's vector extensions cannot spell.
+#pragma once
+
+#include <stdint.h>
+
+#if defined(__SSSE3__)
+#include <tmmintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+// Lane 0 comes first. A flag or a comparison is a mask: -1 in the lanes where it holds.
+typedef int16_t lanes __attribute__((vector_size(16)));
+typedef uint16_t unsigned_lanes __attribute__((vector_size(16)));
+typedef int8_t bytes __attribute__((vector_size(16)));
+
+#define LANE_NUMBERS ((lanes){0, 1, 2, 3, 4, 5, 6, 7})
+#define LANE_BITS ((lanes){1, 2, 4, 8, 16, 32, 64, 128})
+#define BYTE_NUMBERS ((bytes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+// The RSP numbers a register's bytes from the high half of lane 0, and the host from the low half.
+#define REGISTER_BYTE_NUMBERS (BYTE_NUMBERS ^ 1)
+
+static inline lanes every_lane(int value) { return (lanes){0} + (int16_t)value; }
+
+static inline lanes choose(lanes mask, lanes if_set, lanes if_clear) { return (if_set & mask) | (if_clear & ~mask); }
+
+// Sums and products that wrap, which those of signed lanes may not.
+static inline lanes plus(lanes a, lanes b) { return (lanes)((unsigned_lanes)a + (unsigned_lanes)b); }
+static inline lanes minus(lanes a, lanes b) { return (lanes)((unsigned_lanes)a - (unsigned_lanes)b); }
+static inline lanes product_low(lanes a, lanes b) { return (lanes)((unsigned_lanes)a * (unsigned_lanes)b); }
+static inline lanes shift_left(lanes a, int count) { return (lanes)((unsigned_lanes)a << count); }
+static inline lanes shift_right_unsigned(lanes a, int count) { return (lanes)((unsigned_lanes)a >> count); }
+static inline lanes below_unsigned(lanes a, lanes b) { return (unsigned_lanes)a < (unsigned_lanes)b; }
+
+static inline lanes product_high_signed(lanes a, lanes b) {
+#if defined(__SSE2__)
+    return (lanes)_mm_mulhi_epi16((__m128i)a, (__m128i)b);
+#else
+    typedef int32_t wide __attribute__((vector_size(32)));
+    return __builtin_convertvector(__builtin_convertvector(a, wide) * __builtin_convertvector(b, wide) >> 16, lanes);
+#endif
+}
+
+static inline lanes product_high_unsigned(lanes a, lanes b) {
+#if defined(__SSE2__)
+    return (lanes)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
+#else
+    return plus(product_high_signed(a, b), plus(a & b >> 15, b & a >> 15));
+#endif
+}
+
+// The 32-bit values high:low, clamped to 16 signed bits.
+static inline lanes saturate(lanes high, lanes low) {
+#if defined(__SSE2__)
+    return (lanes)_mm_packs_epi32(_mm_unpacklo_epi16((__m128i)low, (__m128i)high),
+                                  _mm_unpackhi_epi16((__m128i)low, (__m128i)high));
+#else
+    return choose(high == low >> 15, low, high >> 15 ^ INT16_MAX);
+#endif
+}
+
+// Byte i is from[index[i] % 16]. Where an index is negative the result is unspecified.
+static inline bytes pick_bytes(bytes from, bytes index) {
+#if defined(__SSSE3__)
+    return (bytes)_mm_shuffle_epi8((__m128i)from, (__m128i)index);
+#elif defined(__aarch64__)
+    return (bytes)vqtbl1q_s8((int8x16_t)from, (uint8x16_t)(index & 15));
+#else
+    bytes picked = {0};
+    for (int i = 0; i < 16; i++) picked[i] = from[index[i] & 15];
+    return picked;
+#endif
+}

@@ -1,0 +1,106 @@
+// Runs block after block, with DMA beside them.
+#include "rsp/state.h"
+
+#include <inttypes.h>
+
+static uint64_t earlier(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+// Works out where and in what state the processor goes on after a block, whose branch went to `target`.
+static rsp_block *find_successor(glow64_rsp *rsp, rsp_block *block, uint32_t target) {
+    uint32_t jump = target;
+    if (!block->has_delay_slot) {
+        jump = rsp->delayed_target;
+        rsp->delayed_target = target;
+    }
+    rsp_entry entry = {.pipeline = block->exit, .pc = block->end_pc, .in_delay_slot = rsp->delayed_target != NO_JUMP};
+    if (jump != NO_JUMP) {
+        entry.pc = jump;
+        glow64_rsp_refetch(&entry.pipeline, jump);
+        rsp->now++;
+    }
+
+    // A branch in a delay slot, and the observer, need this function every time.
+    bool plain = !block->entry.in_delay_slot && !entry.in_delay_slot && !rsp->desc.step;
+    uint32_t end_pc = block->end_pc;
+    rsp_block *next = glow64_rsp_find_block(rsp, &entry, plain ? &block->successor[target != NO_JUMP] : NULL);
+    rsp->waits_for_dma = next->polls && next->end_pc == end_pc && rsp->saw_dma_busy;
+    return next;
+}
+
+static inline rsp_block *run_block(glow64_rsp *rsp, rsp_block *block) {
+    block->ops->run(rsp, block->ops, rsp->accumulator.low, rsp->accumulator.middle, rsp->accumulator.high);
+    rsp->now += block->cycles;
+
+    uint32_t target = rsp->branch_target;
+    rsp->branch_target = NO_JUMP;
+    bool taken = target != NO_JUMP;
+    rsp_block *next = block->successor[taken];
+    if (!next || next->imem_version != rsp->imem_version || (taken && next->entry.pc != target))
+        return find_successor(rsp, block, target);
+    rsp->now += taken;
+    return next;
+}
+
+// A loop that leaves every register as it was will do so again until something else happens, which is not before the
+// deadline. The turns until then only need counting.
+static rsp_block *run_polling_block(glow64_rsp *rsp, rsp_block *block) {
+    uint32_t before[DISCARD];
+    memcpy(before, rsp->scalars, sizeof before);
+    rsp_block *next = run_block(rsp, block);
+    if (next == block && block->successor[true] == block && rsp->now < rsp->deadline &&
+        memcmp(before, rsp->scalars, sizeof before) == 0) {
+        uint64_t period = block->cycles + 1;
+        rsp->now += (rsp->deadline - rsp->now) / period * period;
+    }
+    return next;
+}
+
+static void run_to_deadline(glow64_rsp *rsp) {
+    rsp_block *block = rsp->block;
+    if (!block || block->imem_version != rsp->imem_version) block = glow64_rsp_find_block(rsp, &rsp->entry, NULL);
+    while (rsp->now < rsp->deadline) block = block->polls ? run_polling_block(rsp, block) : run_block(rsp, block);
+    rsp->block = block;
+    rsp->entry = block->entry;
+}
+
+static bool is_working(const glow64_rsp *rsp) { return !glow64_rsp_halted(rsp) || rsp->dma.busy; }
+
+uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles) {
+    // Half the clock's range is for ever, and leaves room to pass the end by a block.
+    uint64_t start = rsp->now, end = start + earlier(cycles, (NEVER - start) / 2);
+    while (rsp->now < end && is_working(rsp)) {
+        rsp->deadline = earlier(end, rsp->dma.row_ends);
+        if (glow64_rsp_halted(rsp))
+            rsp->now = rsp->deadline;
+        else
+            run_to_deadline(rsp);
+        if (rsp->dma.row_ends <= rsp->now) glow64_rsp_advance_dma(rsp, rsp->now);
+    }
+    return rsp->now - start;
+}
+
+bool glow64_rsp_run_to_break(glow64_rsp *rsp, uint32_t pc, uint64_t limit, uint64_t *cycles, glow64_error *error) {
+    enum { WATCHED_CYCLES = 100000 }; // the last ones run a block at a time, to see which addresses they visit
+    uint64_t start = rsp->now;
+    glow64_rsp_set_pc(rsp, pc);
+    rsp->status &= ~(STATUS_HALTED | STATUS_BROKE);
+    glow64_rsp_run(rsp, limit - earlier(limit / 2, WATCHED_CYCLES));
+
+    uint32_t lowest = rsp->entry.pc, highest = lowest;
+    while (is_working(rsp) && rsp->now - start < limit) {
+        rsp->block = glow64_rsp_find_block(rsp, &rsp->entry, NULL);
+        uint32_t first = rsp->entry.pc, last = (rsp->block->end_pc - 4) & PC_MASK;
+        lowest = earlier(lowest, first <= last ? first : 0);
+        highest = max32(highest, first <= last ? last : PC_MASK);
+        glow64_rsp_run(rsp, 1);
+    }
+    *cycles += rsp->now - start;
+    if (!is_working(rsp)) return true;
+    if (glow64_rsp_halted(rsp))
+        return glow64_fail(
+            error, "the microcode stopped, but its DMA did not end within the limit of %" PRIu64 " cycles", limit);
+    return glow64_fail(error,
+                       "the microcode did not reach break within the limit of %" PRIu64
+                       " cycles: its PC is 0x%03x, in a loop from 0x%03x to 0x%03x",
+                       limit, glow64_rsp_pc(rsp), lowest, highest);
+}

@@ -1,0 +1,113 @@
+// The RSP's state, and the calls between its units.
+#pragma once
+
+#include "rsp/blocks.h"
+
+#define NEVER UINT64_MAX
+
+enum {
+    RDRAM_ADDRESS_MASK = 0xFFFFF8, // as DMA and the RDP's registers see it
+    DIVIDE_TABLE_SIZE = 512,
+};
+
+// SP_STATUS, as it reads.
+enum {
+    STATUS_HALTED = 1 << 0,
+    STATUS_BROKE = 1 << 1,
+    STATUS_DMA_BUSY = 1 << 2,
+    STATUS_DMA_FULL = 1 << 3,
+    STATUS_SINGLE_STEP = 1 << 5,
+    STATUS_INTERRUPT_ON_BREAK = 1 << 6, // the eight signals follow
+};
+
+typedef struct {
+    lanes carry, not_equal; // VCO
+    lanes compare, clip;    // VCC
+    lanes extension;        // VCE
+} rsp_flags;
+
+typedef struct {
+    uint16_t high_input, high_output;
+    bool has_high_input;
+    uint16_t reciprocals[DIVIDE_TABLE_SIZE], inverse_roots[DIVIDE_TABLE_SIZE]; // the 16 bits after a leading 1
+} rsp_divider;
+
+typedef struct {
+    uint32_t memory_address, rdram_address;
+    uint32_t length; // skip (31-23), rows less one (19-12), bytes of a row less eight (11-3)
+    bool to_rdram;
+} rsp_transfer;
+
+typedef struct {
+    rsp_transfer active, queued; // reads see the first, and writes go to the second
+    bool busy, full;
+    uint64_t row_ends; // or NEVER
+} rsp_dma;
+
+// The registers through which commands reach the RDP.
+typedef struct {
+    uint32_t start, end, current;
+    uint32_t fetch_end; // of the run under way, which `end` may have left behind
+    uint32_t status;
+    uint64_t clock_cleared;
+} rsp_dp;
+
+struct glow64_rsp {
+    lanes vectors[32];
+    uint32_t scalars[DISCARD + 1];
+    rsp_accumulator accumulator; // inside a block, the handlers carry it instead
+    rsp_flags flags;
+
+    uint64_t now;      // cycles worked; inside a block, until its start
+    uint64_t deadline; // the next block may start before this without a look at DMA, the status or the caller
+    uint64_t imem_version;
+    uint32_t branch_target;  // of this block's branch, once it is taken, or NO_JUMP
+    uint32_t delayed_target; // of an earlier block's branch, whose delay slot comes next, or NO_JUMP
+    rsp_entry entry;         // where the processor stands between calls
+    rsp_block *block;        // that starts there, if known
+
+    uint32_t status; // without the DMA's bits
+    bool semaphore;
+    bool saw_dma_busy, waits_for_dma; // for the observer
+    rsp_dma dma;
+    rsp_dp dp;
+
+    glow64_rsp_desc desc;
+    rsp_handler *const *handlers;
+    rsp_divider divider;
+    // An access that wraps round the end of DMEM goes through a copy of the first bytes, placed after the last.
+    _Alignas(16) uint8_t dmem[GLOW64_RSP_MEMORY_SIZE + 16];
+    uint8_t imem[GLOW64_RSP_MEMORY_SIZE];
+    rsp_block_cache blocks;
+};
+
+extern rsp_handler *const glow64_rsp_handlers_baseline[SLOT_COUNT], *const glow64_rsp_handlers_avx2[SLOT_COUNT];
+
+// A control register as cfc2 reads it: a bit for each lane, with VCO's and VCC's second flag in the high byte.
+static inline uint16_t control_register(const rsp_flags *flags, unsigned index) {
+    lanes low = index == 0 ? flags->carry : index == 1 ? flags->compare : flags->extension;
+    lanes high = index == 0 ? flags->not_equal : index == 1 ? flags->clip : (lanes){0};
+    lanes bits = (low & LANE_BITS) | (high & shift_left(LANE_BITS, 8));
+    uint16_t value = 0;
+    for (int lane = 0; lane < 8; lane++) value |= bits[lane];
+    return value;
+}
+
+// registers.c: coprocessor 0 at cycle `when`, which may lie inside a block.
+uint32_t glow64_rsp_read_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint64_t when);
+void glow64_rsp_write_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when);
+void glow64_rsp_break(glow64_rsp *rsp);
+
+// dma.c
+void glow64_rsp_queue_dma(glow64_rsp *rsp, uint32_t length, bool to_rdram, uint64_t when);
+void glow64_rsp_advance_dma(glow64_rsp *rsp, uint64_t until);
+
+// dp.c
+uint32_t glow64_rsp_read_dp(const glow64_rsp *rsp, glow64_rsp_register index, uint64_t when);
+void glow64_rsp_write_dp(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when);
+
+// A status register is written as pairs of bits, "clear" and then "set". Both at once change nothing.
+static inline void apply_clear_set(uint32_t *status, uint32_t flag, uint32_t pair) {
+    if ((pair & 3) == 1) *status &= ~flag;
+    if ((pair & 3) == 2) *status |= flag;
+}
