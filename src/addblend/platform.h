@@ -5,6 +5,9 @@
 
 typedef enum { ADDBLEND_CONVERT, ADDBLEND_CLAMP, ADDBLEND_COMPOSITE } addblend_kernel;
 
+// With kernel_words.h, where each of those starts.
+#define ADDBLEND_KERNEL_ENTRIES ADDBLEND_KERNEL_CONVERT, ADDBLEND_KERNEL_CLAMP, ADDBLEND_KERNEL_COMPOSITE
+
 void addblend_platform_open(void);
 void addblend_platform_close(void);
 bool addblend_platform_in_block(void);

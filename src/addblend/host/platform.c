@@ -14,9 +14,7 @@ bool addblend_platform_in_block(void) { return glow64_host_in_block(); }
 void addblend_platform_queue(addblend_kernel kernel, const surface_t *source, const surface_t *target,
                              const uint32_t arguments[4]) {
     static const uint32_t words[] = {ADDBLEND_KERNEL_WORDS};
-    static const uint32_t entries[] = {[ADDBLEND_CONVERT] = ADDBLEND_KERNEL_CONVERT,
-                                       [ADDBLEND_CLAMP] = ADDBLEND_KERNEL_CLAMP,
-                                       [ADDBLEND_COMPOSITE] = ADDBLEND_KERNEL_COMPOSITE};
+    static const uint32_t entries[] = {ADDBLEND_KERNEL_ENTRIES};
     glow64_kernel_call call = {.words = words,
                                .count = sizeof words / sizeof *words,
                                .entry = entries[kernel],

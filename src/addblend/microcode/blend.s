@@ -3,9 +3,6 @@
 #
 # Meanwhile it stores the last call's RESULT in the row above, and loads SCENE for the next call.
 
-MODE_SUBTRACT = 1 # as addblend_mode_t
-MODE_AVERAGE = 3
-
 .macro store_result index
     sqv RESULT + \index, 16 * \index - 64, scene
 .endm
@@ -23,13 +20,17 @@ MODE_AVERAGE = 3
     .endr
 .endm
 
-blend_row:
-    bnez mode, other_modes
-    addiu temp, mode, -MODE_SUBTRACT
+# scene - glow is the complement of the scene's complement plus glow.
+subtract_row:
+    move temp, $0
+    each vnor, SCENE, SCENE, SCENE, , "b 1f"
+
+    .balign 8
 add_row:
-    start_sum GLOW
-saturate_row:
-    # Without the low bits that were added there, the bit above blue and the bit above green are those channels' carries.
+    ori temp, $0, 1
+1:  start_sum GLOW
+saturate_row: # and complements it, if temp is 0
+    # Without the low bits that were added there, the bit above blue and the bit above green are their carries.
     each_by vand, WORK, WORK, CARRY_BITS
     each vsubc, WORK, SUM, WORK, load_scene
     each_by vand, WORK, WORK, CARRY_BITS
@@ -38,46 +39,31 @@ saturate_row:
     # A carry times 31/32 fills the channel that it came from.
     .irp index, 0, 1, 2, 3
         vmudl UNUSED, WORK + \index, CONSTANTS, RED_BITS
+        .if \index == 3
+            beqz temp, 1f
+        .endif
         vmadn WORK + \index, RESULT + \index, CONSTANTS, RED_ONE
     .endr
-    beqz temp, 1f
-    nop
-    each vor, RESULT, SUM, WORK
-    jr $31
-    nop
-1:  each vnor, RESULT, SUM, WORK
-    jr $31
-    nop
+    each vor, RESULT, SUM, WORK, , "jr $31"
+1:  each vnor, RESULT, SUM, WORK, , "jr $31"
 
-other_modes:
-    bnez temp, 1f
-    addiu dma_shape, mode, -MODE_AVERAGE
-    # scene - glow is the complement of the scene's complement plus glow.
-    each vnor, SCENE, SCENE, SCENE
-    b add_row
-    nop
-
-1:  beqz dma_shape, average_row
-    nop
+add_quarter_row:
     each_by vmudl, SUM, GLOW, QUARTER
     each_by vand, SUM, SUM, LOWER_THREE
     start_sum SUM
     b saturate_row
-    nop
+    ori temp, $0, 1
 
 average_row:
     # Where the glow is black, the scene is averaged with itself. vaddc clears the flag that would mislead veq.
     vaddc UNUSED, ZERO, ZERO
     .irp index, 0, 1, 2, 3
-        veq UNUSED, GLOW + \index, ZERO;                store_result \index
+        veq UNUSED, GLOW + \index, ZERO;    store_result \index
         vmrg SUM + \index, SCENE + \index, GLOW + \index
     .endr
-    half_difference SCENE, SUM
     constant UNUSED, LANE, 1
-    .irp index, 0, 1, 2, 3
-        vor SUM + \index, SUM + \index, UNUSED, LANE
-    .endr
+    half_difference SCENE, SUM
+    each vor, SUM, SUM, UNUSED, step=0, lanes=LANE
     each vand, SUM, SUM, SCENE, load_scene
-    each vaddc, RESULT, SUM, WORK
-    jr $31
     addiu scene, scene, 64
+    each vaddc, RESULT, SUM, WORK, , "jr $31"

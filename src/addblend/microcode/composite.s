@@ -3,7 +3,7 @@
 # A row of the strip fills four vector registers, so the layer's row above stays in registers while the kernel walks
 # down. Rows come in chunks, of 8 for a full layer and 16 otherwise, through two buffers:
 #
-#     | 64 bytes that blend_row spoils | scene rows, 64 bytes apart | layer rows |
+#     | 64 bytes that blending spoils | scene rows, 64 bytes apart | layer rows |
 
 ROW_BUFFER = 80 # at the start of DMEM, for smooth_row
 COMPOSITE_BUFFER = 64 + 16 * 64 + 8 * 72
@@ -11,7 +11,7 @@ SPILL = ROW_BUFFER + 64 + 16 * 64 + 4 * 40 # a quarter layer leaves room after i
 
 # Four registers each.
 SCENE = 8
-GLOW = 12   # what blend_row combines with the scene
+GLOW = 12   # what is combined with the scene
 BELOW = 16  # the layer's next row, at the screen's resolution
 RESULT = 20
 WORK = 24
@@ -26,7 +26,7 @@ scalar dma_stride, 13 # between rows in RDRAM
 scalar dma_writes, 14
 scalar dma_shape, 2
 scalar scale_log2, 15
-scalar mode, 19
+scalar blend, 19      # the address of the mode's routine
 scalar rows_left, 20  # that have not been fetched
 scalar chunk_log2, 21
 scalar scene, 22
@@ -40,9 +40,13 @@ scalar next_rows, 30
 scalar scene_bytes, 7
 
 # One operation on each register of a row. `beside` is a load or store to issue with it, given the register's index.
-.macro each operation, vd, vs, vt, beside
+# `branch` goes before the last, which then fills its delay slot.
+.macro each operation, vd, vs, vt, beside, branch, step=1, lanes=0
     .irp index, 0, 1, 2, 3
-        \operation (\vd + \index), (\vs + \index), (\vt + \index)
+        .if \index == 3
+            \branch
+        .endif
+        \operation (\vd + \index), (\vs + \index), (\vt + \step * \index), \lanes
         .ifnb \beside
             \beside \index
         .endif
@@ -50,13 +54,8 @@ scalar scene_bytes, 7
 .endm
 
 # The same, with one of CONSTANTS as the last operand.
-.macro each_by operation, vd, vs, lanes, beside
-    .irp index, 0, 1, 2, 3
-        \operation (\vd + \index), (\vs + \index), CONSTANTS, \lanes
-        .ifnb \beside
-            \beside \index
-        .endif
-    .endr
+.macro each_by operation, vd, vs, lanes, beside, branch
+    each \operation, \vd, \vs, CONSTANTS, \beside, "\branch", 0, \lanes
 .endm
 
 .macro move_row operation, row, offset, base
@@ -69,15 +68,21 @@ scalar scene_bytes, 7
 addblend_kernel_composite:
     move return, $31
     bal load_constants
-    srl mode, target, 26
-    srl scale_log2, target, 24
+    srl dma_rows, target, 26
+here:
+    .irp routine, add_row, subtract_row, add_quarter_row, average_row # as addblend_mode_t
+        addiu blend, $31, %lo(\routine - here)
+        beqz dma_rows, 1f
+        addiu dma_rows, dma_rows, -1
+    .endr
+1:  srl scale_log2, target, 24
     andi scale_log2, scale_log2, 3
     andi rows_left, size, 0xFFFF
     srl scene_bytes, size, 16
     sll layer_bytes, scene_bytes, 2
     sll scene_bytes, scene_bytes, 1
-    addiu this, dmem, ROW_BUFFER + 64
-    addiu other, this, COMPOSITE_BUFFER
+    addiu other, dmem, ROW_BUFFER + 64
+    addiu this, other, COMPOSITE_BUFFER
     ori layer_pitch, $0, 32 * 4
     ori layer_offset, $0, 8 * 64 + 32
     beqz scale_log2, 1f
@@ -91,86 +96,55 @@ addblend_kernel_composite:
     srlv layer_bytes, layer_bytes, scale_log2
     addiu layer_bytes, layer_bytes, 8
     andi layer_bytes, layer_bytes, 0xFFF8
-    addu layer, this, layer_offset
-    move dma_dmem, layer
+    addu dma_dmem, other, layer_offset
     ori dma_rows, $0, 1
     bal read_layer_rows
     move temp, $0
     bal wait_for_dma
     nop
-    bal scale_row
-    nop
 
-1:  bal fetch_scene
-    move dma_rdram, target
-    bal fetch_layer
-    nop
-    bal wait_for_dma
-    nop
+    # An empty chunk above the strip comes first. It fetches the next, and leaves a smaller layer's first row in BELOW.
+1:  andi temp, strides, 0xFFFF
+    sllv temp, temp, chunk_log2
+    subu target, target, temp
+    move next_rows, $0
 
 next_strip_chunk:
     swap_buffers
     move scene, this
     sll scene_end, next_rows, 6
     addu scene_end, scene_end, this
+    # The DMA queue will be full for a while, so the layer's next rows are fetched some turns into the chunk.
+    srl countdown, next_rows, 3
+    negu countdown, countdown
     andi temp, strides, 0xFFFF
     sllv temp, temp, chunk_log2
     bal fetch_scene
     addu dma_rdram, target, temp
-    addu layer, this, layer_offset
+    move_row lqv, SCENE, 0, scene
     addiu temp, scale_log2, -1
+    beqz temp, half_rows
+    addu layer, this, layer_offset
+    bgtz temp, quarter_rows
     move pixels, layer
+
+    subu temp, scene, scene_end
     bltzal temp, convert_pixels
     addiu pixels_end, layer, 8 * 32 * 4
-    move_row lqv, SCENE, 0, scene
-    # The DMA queue is full now. The layer's next rows are asked for two turns later, when it has room.
-    addiu countdown, $0, -2
-
-next_layer_row:
-    bgezal countdown, fetch_layer
-    addiu countdown, countdown, 1
-    bnez scale_log2, 1f
+    bal fetch_layer
     nop
-    move_row lqv, GLOW, 0, layer
-    b last_row
+    lqv GLOW + 0, 0, layer
+full_rows:
+    lqv GLOW + 1, 16, layer
+    lqv GLOW + 2, 32, layer
+    lqv GLOW + 3, 48, layer
+    jalr blend
     addiu layer, layer, 64
-
-1:  each vor, GLOW, BELOW, BELOW
-    bal blend_row
-    nop
-    bal scale_row
-    nop
-    addiu temp, scale_log2, -1
-    beqz temp, row_before_below
-    nop
-
-    # At a quarter, the rows a quarter and half of the way down come first.
-    addiu dma_dmem, dmem, SPILL
-    move_row sqv, GLOW, 0, dma_dmem
-    move_row sqv, BELOW, 64, dma_dmem
-    bal move_halfway_down
-    nop
-    move_row lqv, BELOW, 0, dma_dmem
-    move_row sqv, GLOW, 0, dma_dmem
-    bal move_halfway_down
-    nop
-    bal blend_row
-    nop
-    move_row lqv, GLOW, 0, dma_dmem
-    move_row lqv, BELOW, 64, dma_dmem
-    bal blend_row
-    nop
-
-row_before_below:
-    bal move_halfway_down
-    nop
-last_row:
-    bal blend_row
-    nop
     subu temp, scene_end, scene
-    bgtz temp, next_layer_row
-    nop
+    bgtz temp, full_rows
+    lqv GLOW + 0, 0, layer
 
+chunk_done:
     move_row sqv, RESULT, -64, scene
     bal wait_for_dma
     subu dma_rows, scene_end, this
