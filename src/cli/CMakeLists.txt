@@ -4,3 +4,13 @@ target_include_directories(glow64 PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(glow64 PRIVATE GLOW64_VERSION="${PROJECT_VERSION}")
 target_link_libraries(glow64 PRIVATE glow64_tools)
 set_target_properties(glow64 PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(glow64::glow64 ALIAS glow64)
+
+# The programs that it loads call its libdragon, so it holds all of that and exports it.
+file(GLOB host_ready CONFIGURE_DEPENDS ../libdragon/CMakeLists.txt)
+if(host_ready)
+  target_sources(glow64 PRIVATE $<TARGET_OBJECTS:glow64_host>)
+else()
+  set_source_files_properties(list.c render.c test.c PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+set_target_properties(glow64 PROPERTIES ENABLE_EXPORTS ON)

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MAX_OPTIONS = 32, FIRST_LONG_CODE = 256, MAX_THREADS = 64 };
 
@@ -20,6 +21,13 @@ exit_status cli_fail(const char *format, ...) {
     va_end(arguments);
     fputc('\n', stderr);
     return STATUS_ERROR;
+}
+
+bool cli_may_replace(const char *path, const char *suffix, glow64_error *error) {
+    struct stat status;
+    if (glow64_ends_with(path, suffix) || stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
+        return true;
+    return glow64_fail(error, "%s exists and is not a %s file, so it is left as it is", path, suffix);
 }
 
 bool cli_numbers(const char *text, const char *separators, uint32_t *numbers) {

@@ -1,7 +1,6 @@
 #include "image/compare.h"
 
 #include "base/bits.h"
-#include "io/text.h"
 
 #include <stdlib.h>
 
@@ -70,4 +69,16 @@ char *glow64_describe_difference(const glow64_difference *difference) {
     return glow64_format("%u of %u pixels differ%s, by up to %u, within %u,%u to %u,%u", difference->pixels,
                          difference->compared, difference->pixels == 1 ? "s" : "", difference->largest,
                          difference->left, difference->top, difference->right, difference->bottom);
+}
+
+void glow64_describe_rules(const glow64_compare_rules *rules, glow64_strings *lines) {
+    for (size_t i = 0; i < rules->ignored_count; i++)
+        glow64_strings_take(lines, glow64_format("the region %s is ignored", rules->ignored[i].label));
+    if (rules->tolerance)
+        glow64_strings_take(lines, glow64_format("differences of up to %u are ignored", rules->tolerance));
+}
+
+bool glow64_compared_any(const glow64_difference *difference, glow64_error *error) {
+    return difference->compared || glow64_sizes_differ(difference) ||
+           glow64_fail(error, "the ignored regions cover the whole picture, so there is nothing to compare");
 }

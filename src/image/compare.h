@@ -2,14 +2,16 @@
 #pragma once
 
 #include "image/image.h"
+#include "io/text.h"
 
 typedef struct {
     uint32_t x, y, width, height;
+    const char *label; // as the user gave it
 } glow64_region;
 
 // Zero asks for an exact match.
 typedef struct {
-    const glow64_region *ignored;
+    glow64_region *ignored;
     size_t ignored_count;
     uint32_t tolerance; // a channel may be off by this much
 } glow64_compare_rules;
@@ -34,3 +36,8 @@ static inline bool glow64_differs(const glow64_difference *difference) {
 
 // As in "12 of 76800 pixels differ, by up to 8, within 10,20 to 13,22". The caller frees it.
 char *glow64_describe_difference(const glow64_difference *difference);
+// Adds a line for each way in which the rules loosen the comparison.
+void glow64_describe_rules(const glow64_compare_rules *rules, glow64_strings *lines);
+
+// Fails if the ignored regions left no pixel, as such a comparison can find nothing.
+bool glow64_compared_any(const glow64_difference *difference, glow64_error *error);

@@ -33,11 +33,10 @@ static int read_all(int file, size_t limit, glow64_bytes *bytes) {
     }
 }
 
-bool glow64_read_file(const char *path, size_t limit, const char *kind, glow64_bytes *bytes, glow64_error *error) {
+bool glow64_read_descriptor(int file, const char *path, size_t limit, const char *kind, glow64_bytes *bytes,
+                            glow64_error *error) {
     *bytes = (glow64_bytes){0};
-    int file = open(path, O_RDONLY | O_CLOEXEC);
     int cause = file < 0 ? errno : read_all(file, limit, bytes);
-    if (file >= 0) close(file);
     if (!cause) return true;
     free(bytes->data);
     *bytes = (glow64_bytes){0};
@@ -45,6 +44,13 @@ bool glow64_read_file(const char *path, size_t limit, const char *kind, glow64_b
     bool in_mib = limit >= 1 << 20;
     return glow64_fail(error, "%s is too large: the limit for %s is %zu %s", path, kind, in_mib ? limit >> 20 : limit,
                        in_mib ? "MiB" : "bytes");
+}
+
+bool glow64_read_file(const char *path, size_t limit, const char *kind, glow64_bytes *bytes, glow64_error *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool whole = glow64_read_descriptor(file, path, limit, kind, bytes, error);
+    if (file >= 0) close(file);
+    return whole;
 }
 
 static atomic_int writes_in_progress, interrupted_by;

@@ -13,6 +13,9 @@ typedef struct {
 
 // Reads a file or a pipe of at most `limit` bytes. `kind` names it in the refusal, as in "a ROM".
 bool glow64_read_file(const char *path, size_t limit, const char *kind, glow64_bytes *bytes, glow64_error *error);
+// The same for the result of open(), which may have failed. `path` is only for messages.
+bool glow64_read_descriptor(int file, const char *path, size_t limit, const char *kind, glow64_bytes *bytes,
+                            glow64_error *error);
 
 // Replaces the file at once, or fails and leaves it as it was. Follows a symbolic link, keeps the permissions, and
 // writes straight into a device or a pipe. Any thread may call it.

@@ -18,6 +18,9 @@ typedef struct {
 // Runs them in order, `at_once` at a time. `tick`, unless NULL, is called about ten times a second meanwhile.
 void glow64_run_children(glow64_child *children, size_t count, unsigned at_once, void (*tick)(void *), void *user);
 
+// How many processors this process may use.
+unsigned glow64_processors(void);
+
 bool glow64_run_in_child(bool (*work)(void *user, glow64_error *error), void *user, glow64_error *error);
 
 // Zeroed memory that later children share with the caller.

@@ -1,0 +1,93 @@
+#include "source/render.h"
+#include "cli/source_options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const char *output;
+    glow64_frames frame, frames, field;
+    unsigned threads;
+    glow64_source_options source;
+} request;
+
+static void report_wraps(const glow64_shoot *shoot) {
+    if (!shoot->wrapped) return;
+    const glow64_wraps *wraps = &shoot->worst_wraps;
+    if (shoot->wrapped > 1) fprintf(stderr, "Blends wrapped in %u frames. The worst is ", shoot->wrapped);
+    fprintf(stderr, "frame %u: %u pixel%s wrapped, within %u,%u to %u,%u (glow64 inspect shows why)\n",
+            shoot->worst_frame, wraps->pixels, glow64_plural(wraps->pixels), wraps->left, wraps->top, wraps->right,
+            wraps->bottom);
+}
+
+static bool check_output_file(const char *path, glow64_error *error) {
+    struct stat status;
+    if (stat(path, &status)) return true;
+    if (S_ISDIR(status.st_mode)) return glow64_fail(error, "%s is a folder: name a PNG file, or use --frames", path);
+    return cli_may_replace(path, ".png", error);
+}
+
+static bool render(request *wanted, const glow64_source *source, glow64_error *error) {
+    glow64_shoot shoot = {.source = source, .frames = wanted->field.count ? wanted->field : wanted->frame};
+    glow64_png_target target = {.file = wanted->output, .name = source->name};
+    glow64_range first = {0, 0};
+    if (wanted->frames.count) {
+        if (wanted->output && glow64_ends_with(wanted->output, ".png"))
+            return glow64_fail(error, "--frames writes one PNG per frame, so -o names a folder, not %s",
+                               wanted->output);
+        shoot.frames = wanted->frames;
+        target = (glow64_png_target){.folder = wanted->output, .name = source->name};
+    } else if (wanted->output && !check_output_file(wanted->output, error)) {
+        return false;
+    } else if (!shoot.frames.count && !wanted->source.until) {
+        shoot.frames = (glow64_frames){&first, 1};
+    }
+    if (!glow64_render(&shoot, &target, wanted->threads, "Rendering", error)) return false;
+    if (!shoot.shown && wanted->output)
+        fprintf(stderr, "%s showed no picture, so nothing was written to %s\n", source->words.items[0], wanted->output);
+    report_wraps(&shoot);
+    return true;
+}
+
+static bool check_request(request *wanted, glow64_error *error) {
+    if (!wanted->output && !wanted->source.until)
+        return glow64_fail(error, "render needs -o, to say where the picture goes");
+    uint32_t singles = glow64_frames_total(&wanted->frame) + glow64_frames_total(&wanted->field);
+    if (singles + (wanted->frames.count > 0) > 1)
+        return glow64_fail(error, "choose one --frame or --field, or else several frames with --frames");
+    wanted->source.fields |= wanted->field.count > 0;
+    return true;
+}
+
+exit_status command_render(int argc, char **argv) {
+    request wanted = {0};
+    const cli_option options[] = {
+        {"output", 'o', "PATH", "the PNG file; with --frames, the folder", cli_text, &wanted.output},
+        {"frame", 0, "N", "which picture, counting from 0 (default: 0; with --until, the last)", cli_frames,
+         &wanted.frame},
+        {"frames", 0, "A-B", "several pictures, as in 0-59 or 0,30-39", cli_frames, &wanted.frames},
+        {"field", 0, "N", "what a ROM has on screen at this video field", cli_frames, &wanted.field},
+        CLI_SOURCE_OPTIONS(&wanted.source),
+        CLI_THREADS_OPTION(&wanted.threads),
+        {0},
+    };
+    const char *about =
+        "Draws SOURCE to PNG. It is a scene's name, a libdragon program (one or more .c files), a ROM or a "
+        "capture.";
+    cli_operands words =
+        cli_parse(&(cli_syntax){"SOURCE... -o PATH [options]", about, options, 1, INT_MAX}, argc, argv);
+
+    glow64_error error;
+    glow64_source source = {0};
+    bool rendered = check_request(&wanted, &error) &&
+                    glow64_source_open(&source, words.words, (size_t)words.count, &wanted.source, &error) &&
+                    render(&wanted, &source, &error);
+    glow64_source_close(&source);
+    glow64_source_options_free(&wanted.source);
+    free(wanted.frame.ranges);
+    free(wanted.frames.ranges);
+    free(wanted.field.ranges);
+    return rendered ? STATUS_OK : cli_fail("%s", error.message);
+}
