@@ -1,110 +1,131 @@
 #include "rsp/state.h"
+#include "rsp/streamline.h"
 
 enum {
     // Without sibling calls, as in a debug build, each op takes a stack frame until its block ends.
-    MOST_INSTRUCTIONS = 128,
-    // A pair and a delay slot can pass the limit, and one more word is looked at. Each may have an observer's op.
-    LARGEST_BLOCK = sizeof(rsp_block) + (MOST_INSTRUCTIONS + 4) * (2 * sizeof(rsp_op) + 4),
+    // A pair and a delay slot can pass this limit.
+    MOST_INSTRUCTIONS = MOST_TASKS - 4,
+    LARGEST_BLOCK = sizeof(rsp_block) + MOST_TASKS * (2 * sizeof(rsp_op) + 4), // with an observer
 };
 
 typedef struct {
     const glow64_rsp *rsp;
     rsp_block *block;
-    rsp_op *next_op;
-    unsigned instruction_count;
-    bool acts;   // on anything but scalar registers
-    bool counts; // it computes, and so is no idle loop unless it also reads a status
-    bool reads_status;
+    unsigned count;
+    rsp_task tasks[MOST_TASKS];
+    rsp_timing timings[MOST_TASKS];
 } builder;
 
 static uint32_t pc_of(const builder *b, unsigned index) { return (b->block->entry.pc + 4 * index) & PC_MASK; }
 
 static rsp_instruction look_ahead(builder *b, unsigned distance) {
-    unsigned index = b->instruction_count + distance;
+    unsigned index = b->count + distance;
     if (b->block->word_count <= index) b->block->word_count = index + 1;
     return glow64_rsp_decode(load_be32(b->rsp->imem + pc_of(b, index)));
 }
 
-static bool is_mfc0(const rsp_instruction *instruction) { return instruction->slot == COP0; }
-static bool is_mtc0(const rsp_instruction *instruction) { return instruction->slot == COP0 + 4; }
-
 static bool may_halt(const rsp_instruction *instruction) {
-    return instruction->traits & BREAKS || (is_mtc0(instruction) && field_cop0(instruction->word) == GLOW64_SP_STATUS);
+    return instruction->slot == BREAK ||
+           (instruction->slot == MTC0 && field_cop0(instruction->word) == GLOW64_SP_STATUS);
 }
 
 static bool changes_only_scalars(const rsp_instruction *instruction) {
-    if (is_mfc0(instruction)) {
+    if (instruction->slot == MFC0) {
         glow64_rsp_register index = field_cop0(instruction->word);
         return index != GLOW64_SP_SEMAPHORE && index != GLOW64_DP_CLOCK;
     }
     return !(instruction->traits & (STORES | IN_VECTOR_UNIT | BREAKS)) && !instruction->writes.vectors;
 }
 
-static void append(builder *b, const rsp_instruction *instruction, unsigned stalls, bool paired) {
-    uint32_t pc = pc_of(b, b->instruction_count++);
-    bool inert = changes_only_scalars(instruction);
-    b->acts |= !inert;
-    b->counts |= instruction->writes.scalars != 0;
-    b->reads_status |= is_mfc0(instruction);
+static bool does_nothing(const rsp_instruction *instruction) {
+    if (instruction->slot == VNOP || instruction->slot == VNULL) return true;
+    return changes_only_scalars(instruction) && !instruction->writes.scalars && !(instruction->traits & BRANCHES);
+}
 
-    if (!inert || instruction->writes.scalars || instruction->traits & BRANCHES) {
-        rsp_op op = glow64_rsp_operands(instruction, pc);
-        op.run = b->rsp->handlers[instruction->slot];
-        if (is_mfc0(instruction) || is_mtc0(instruction)) op.timing.cycle = b->block->cycles;
-        *b->next_op++ = op;
+// Whether a loop of these could be waiting for something outside the processor, or for ever.
+static bool could_be_idle(const builder *b) {
+    bool reads_status = false, computes = false;
+    for (unsigned i = 0; i < b->count; i++) {
+        const rsp_instruction *instruction = &b->tasks[i].instruction;
+        if (!changes_only_scalars(instruction)) return false;
+        reads_status |= instruction->slot == MFC0;
+        computes |= instruction->writes.scalars != 0;
     }
-    if (b->rsp->desc.step) {
-        *b->next_op++ = (rsp_op){
-            .run = b->rsp->handlers[OBSERVE],
-            .timing = {.word = instruction->word, .pc = pc, .stalls = stalls, .paired = paired},
-        };
-    }
+    return reads_status || !computes;
+}
+
+static void append(builder *b, const rsp_instruction *instruction, rsp_timing timing) {
+    timing.word = instruction->word;
+    timing.pc = pc_of(b, b->count);
+    rsp_op op = glow64_rsp_operands(instruction, timing.pc);
+    op.run = b->rsp->handlers[instruction->slot];
+    if (instruction->slot == MFC0 || instruction->slot == MTC0) op.timing.cycle = b->block->cycles;
+    b->timings[b->count] = timing;
+    b->tasks[b->count++] = (rsp_task){*instruction, op};
 }
 
 // Appends what issues in the next cycle, and returns the scalar unit's part of it, if there is one.
-static rsp_instruction append_group(builder *b) {
+static const rsp_task *append_group(builder *b) {
     rsp_block *block = b->block;
     rsp_instruction group[2] = {look_ahead(b, 0), look_ahead(b, 1)};
     bool pair = !block->entry.in_delay_slot && glow64_rsp_pairs(&block->exit, &group[0], &group[1]);
 
     // A pair waits together. The second is blamed for whatever the first would not have waited alone.
     rsp_pipeline if_alone = block->exit;
-    unsigned stalls = glow64_rsp_issue(&block->exit, group, 1 + pair);
-    unsigned first_stalls = pair ? (unsigned)min32(glow64_rsp_issue(&if_alone, group, 1), stalls) : stalls;
-    rsp_op *first_op = b->next_op;
-    append(b, &group[0], first_stalls, false);
-    if (pair) append(b, &group[1], stalls - first_stalls, true);
-    for (rsp_op *op = first_op; op < b->next_op; op++)
-        if (op->run == b->rsp->handlers[OBSERVE]) op->timing.cycle = block->cycles + stalls;
-    block->cycles += stalls + 1;
-    return group[pair && group[0].traits & IN_VECTOR_UNIT];
+    int stalls = glow64_rsp_issue(&block->exit, group, 1 + pair);
+    int first_stalls = pair ? min32(glow64_rsp_issue(&if_alone, group, 1), stalls) : stalls;
+    uint16_t cycle = block->cycles + stalls;
+    const rsp_task *first = &b->tasks[b->count];
+    append(b, &group[0], (rsp_timing){.cycle = cycle, .stalls = first_stalls});
+    if (pair) append(b, &group[1], (rsp_timing){.cycle = cycle, .stalls = stalls - first_stalls, .paired = true});
+    block->cycles = cycle + 1;
+    return first + (pair && group[0].traits & IN_VECTOR_UNIT);
 }
 
 static void append_instructions(builder *b) {
     rsp_block *block = b->block;
-    rsp_instruction last;
+    const rsp_task *last;
     do {
         last = append_group(b);
-        if (block->entry.in_delay_slot || may_halt(&last)) return;
-    } while (!(last.traits & BRANCHES) && b->instruction_count < MOST_INSTRUCTIONS);
-    if (!(last.traits & BRANCHES) || look_ahead(b, 0).traits & BRANCHES) return;
+        if (block->entry.in_delay_slot || may_halt(&last->instruction)) return;
+    } while (!(last->instruction.traits & BRANCHES) && b->count < MOST_INSTRUCTIONS);
+    if (!(last->instruction.traits & BRANCHES) || look_ahead(b, 0).traits & BRANCHES) return;
 
-    bool loops = glow64_rsp_branch_target(&last, pc_of(b, b->instruction_count - 1)) == block->entry.pc;
     append_group(b);
     block->has_delay_slot = true;
-    block->polls = loops && !b->acts && (b->reads_status || !b->counts);
+    block->polls = last->op.branch.target == block->entry.pc && could_be_idle(b);
+}
+
+// Each of these two returns the end of the ops that it wrote.
+static rsp_op *write_observed_ops(builder *b, rsp_op *ops) {
+    b->timings[b->count - 1].last = true;
+    for (unsigned i = 0; i < b->count; i++) {
+        if (!does_nothing(&b->tasks[i].instruction)) *ops++ = b->tasks[i].op;
+        *ops++ = (rsp_op){.run = b->rsp->handlers[OBSERVE], .timing = b->timings[i]};
+    }
+    return ops;
+}
+
+static rsp_op *write_fast_ops(builder *b, rsp_op *ops) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < b->count; i++)
+        if (!does_nothing(&b->tasks[i].instruction)) b->tasks[count++] = b->tasks[i];
+    return glow64_rsp_streamline(b->tasks, count, ops);
 }
 
 static rsp_block *build(glow64_rsp *rsp, const rsp_entry *entry) {
     rsp_block *block = (rsp_block *)(rsp->blocks.memory + rsp->blocks.used);
     *block = (rsp_block){.entry = *entry, .exit = entry->pipeline};
-    builder b = {.rsp = rsp, .block = block, .next_op = block->ops};
+    builder b; // too large to clear
+    b.rsp = rsp;
+    b.block = block;
+    b.count = 0;
     append_instructions(&b);
-    if (rsp->desc.step) b.next_op[-1].timing.last = true;
-    *b.next_op++ = (rsp_op){.run = rsp->handlers[END_OF_BLOCK]};
-    block->end_pc = pc_of(&b, b.instruction_count);
+    block->end_pc = pc_of(&b, b.count);
+    rsp_op *last_op = rsp->desc.step ? write_observed_ops(&b, block->ops) : write_fast_ops(&b, block->ops);
+    *last_op = (rsp_op){.run = rsp->handlers[END_OF_BLOCK]};
 
-    uint8_t *words = (uint8_t *)b.next_op;
+    uint8_t *words = (uint8_t *)(last_op + 1);
     for (unsigned i = 0; i < block->word_count; i++) memcpy(words + 4 * i, rsp->imem + pc_of(&b, i), 4);
     block->words = words;
     size_t end = words + 4 * block->word_count - rsp->blocks.memory;

@@ -9,12 +9,12 @@ static unsigned assigned_or(unsigned slot, unsigned reserved) {
 
 static unsigned slot_of(uint32_t word) {
     switch (word >> 26) {
-    case 0x00: return assigned_or(SPECIAL + bit_field(word, 0, 6), RESERVED_SPECIAL);
+    case 0x00: return assigned_or(SPECIAL + bit_field(word, 0, 6), RESERVED);
     case 0x01: return REGIMM + field_rt(word);
     case 0x10: return COP0 + field_rs(word);
     case 0x12:
         if (field_rs(word) < 16) return COP2 + field_rs(word);
-        return assigned_or(VECTOR + bit_field(word, 0, 6), RESERVED_VECTOR);
+        return assigned_or(VECTOR + bit_field(word, 0, 6), VRESERVED);
     case 0x32: return VECTOR_LOAD + field_rd(word);
     case 0x3A: return VECTOR_STORE + field_rd(word);
     default: return PRIMARY + (word >> 26);
@@ -45,55 +45,11 @@ rsp_instruction glow64_rsp_decode(uint32_t word) {
 }
 
 uint32_t glow64_rsp_branch_target(const rsp_instruction *instruction, uint32_t pc) {
-    bool absolute = glow64_rsp_opcodes[instruction->slot].operands[0] == 'j';
+    bool absolute = instruction->slot == J || instruction->slot == JAL;
     return ((absolute ? 0 : pc + 4) + (instruction->word << 2)) & PC_MASK;
 }
 
 int glow64_rsp_vector_offset(const rsp_instruction *instruction) {
     static const uint8_t units[] = {1, 2, 4, 8, 16, 16, 8, 8, 16, 16, 16, 16};
     return sign_extend(instruction->word, 7) * units[field_rd(instruction->word)];
-}
-
-// Elements 0 and 1 are the whole register. Then one lane stands for each pair (2-3), each half (4-7), or all (8-15).
-static bytes element_pattern(unsigned element) {
-    unsigned span = element < 2 ? 1 : element < 4 ? 2 : element < 8 ? 4 : 8;
-    lanes lane = (LANE_NUMBERS & every_lane(-(int)span)) | every_lane(element & (span - 1));
-    return (bytes)(lane * 0x0202 + 0x0100);
-}
-
-static uint16_t vector_offset(unsigned index) { return index * sizeof(lanes); }
-
-rsp_op glow64_rsp_operands(const rsp_instruction *instruction, uint32_t pc) {
-    uint32_t word = instruction->word, traits = instruction->traits;
-    rsp_op op = {
-        .d = instruction->writes.scalars ? __builtin_ctz(instruction->writes.scalars) : DISCARD,
-        .s = field_rs(word),
-        .t = field_rt(word),
-        .immediate = (int16_t)word,
-    };
-    if (traits & BRANCHES) {
-        op.branch.target = glow64_rsp_branch_target(instruction, pc);
-        op.branch.link = (pc + 8) & PC_MASK;
-    } else if (traits & IN_VECTOR_UNIT) {
-        op.d = vector_offset(field_vd(word));
-        op.s = vector_offset(field_vs(word));
-        op.t = vector_offset(field_vt(word));
-        op.immediate = (int16_t)field_element(word);
-        op.pattern = element_pattern(field_element(word));
-    } else if (instruction->reads.vectors | instruction->writes.vectors) {
-        int8_t first = (int8_t)field_byte(word);
-        op.pattern = instruction->writes.vectors ? REGISTER_BYTE_NUMBERS - first : (BYTE_NUMBERS + first) ^ 1;
-        if (traits & (READS_VS | WRITES_VS)) {
-            op.s = vector_offset(field_vs(word));
-        } else {
-            op.d = field_byte(word);
-            op.t = vector_offset(field_vt(word));
-            op.immediate = (int16_t)glow64_rsp_vector_offset(instruction);
-        }
-    } else if (traits & LOADS && traits & STORES) {
-        op.s = field_rd(word);
-    } else if (instruction->slot >= SPECIAL) {
-        op.immediate = (int16_t)field_shift(word);
-    }
-    return op;
 }

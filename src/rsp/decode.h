@@ -41,6 +41,10 @@ static inline unsigned field_vd(uint32_t word) { return field_shift(word); }
 static inline unsigned field_byte(uint32_t word) { return bit_field(word, 7, 4); }
 static inline glow64_rsp_register field_cop0(uint32_t word) { return (glow64_rsp_register)bit_field(word, 11, 4); }
 
+static inline bool addresses_dmem(const rsp_instruction *instruction) {
+    return (instruction->traits & MOVES) == LOADS || (instruction->traits & MOVES) == STORES;
+}
+
 rsp_instruction glow64_rsp_decode(uint32_t word);
 // Where a branch or jump at `pc` goes, unless a register says so.
 uint32_t glow64_rsp_branch_target(const rsp_instruction *instruction, uint32_t pc);

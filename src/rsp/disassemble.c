@@ -54,13 +54,12 @@ void glow64_rsp_disassemble(uint32_t word, uint32_t pc, char text[GLOW64_RSP_DIS
     enum { SIZE = GLOW64_RSP_DISASSEMBLY_SIZE };
     rsp_instruction instruction = glow64_rsp_decode(word);
     const rsp_opcode *opcode = &glow64_rsp_opcodes[instruction.slot];
-    if (!opcode->name) {
-        snprintf(text, SIZE, ".word 0x%08x", word);
-    } else if (!word || !*opcode->operands) {
-        snprintf(text, SIZE, "%s", word ? opcode->name : "nop");
-    } else {
-        int length = snprintf(text, SIZE, "%s ", opcode->name);
-        for (const char *letter = opcode->operands; *letter && length < SIZE; letter++)
-            length += print_operand(text + length, SIZE - length, *letter, &instruction, pc);
+    if (!word || !opcode->name) {
+        snprintf(text, SIZE, word ? ".word 0x%08x" : "nop", word);
+        return;
     }
+    int length = snprintf(text, SIZE, *opcode->operands ? "%s " : "%s", opcode->name);
+    for (char *letter = text; *letter; letter++) *letter = (char)(*letter | ('a' - 'A'));
+    for (const char *letter = opcode->operands; *letter && length < SIZE; letter++)
+        length += print_operand(text + length, SIZE - length, *letter, &instruction, pc);
 }

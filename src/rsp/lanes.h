@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#if defined(__SSSE3__)
-#include <tmmintrin.h>
+#if defined(__SSE4_1__)
+#include <smmintrin.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
 #elif defined(__aarch64__)
@@ -15,6 +15,7 @@
 typedef int16_t lanes __attribute__((vector_size(16)));
 typedef uint16_t unsigned_lanes __attribute__((vector_size(16)));
 typedef int8_t bytes __attribute__((vector_size(16)));
+typedef uint64_t halves __attribute__((vector_size(16)));
 
 #define LANE_NUMBERS ((lanes){0, 1, 2, 3, 4, 5, 6, 7})
 #define LANE_BITS ((lanes){1, 2, 4, 8, 16, 32, 64, 128})
@@ -61,15 +62,26 @@ static inline lanes saturate(lanes high, lanes low) {
 #endif
 }
 
-// Byte i is from[index[i] % 16]. Where an index is negative the result is unspecified.
+// Byte i is from[index[i] % 16], or zero where the index is negative.
 static inline bytes pick_bytes(bytes from, bytes index) {
-#if defined(__SSSE3__)
+#if defined(__SSE4_1__)
     return (bytes)_mm_shuffle_epi8((__m128i)from, (__m128i)index);
 #elif defined(__aarch64__)
-    return (bytes)vqtbl1q_s8((int8x16_t)from, (uint8x16_t)(index & 15));
+    return (bytes)vqtbl1q_s8((int8x16_t)from, (uint8x16_t)(index & (INT8_MIN | 15)));
 #else
-    bytes picked = {0};
-    for (int i = 0; i < 16; i++) picked[i] = from[index[i] & 15];
-    return picked;
+    uint64_t low = 0, high = 0;
+    for (int i = 7; i >= 0; i--) {
+        low = low << 8 | (uint8_t)from[index[i] & 15];
+        high = high << 8 | (uint8_t)from[index[8 + i] & 15];
+    }
+    return (bytes)(halves){low, high} & (index >= 0);
+#endif
+}
+
+static inline bytes choose_by_sign(bytes sign, bytes if_negative, bytes otherwise) {
+#if defined(__SSE4_1__)
+    return (bytes)_mm_blendv_epi8((__m128i)otherwise, (__m128i)if_negative, (__m128i)sign);
+#else
+    return (bytes)choose((lanes)(sign < 0), (lanes)if_negative, (lanes)otherwise);
 #endif
 }

@@ -18,6 +18,14 @@ typedef struct {
     lanes low, middle, high;
 } rsp_accumulator;
 
+typedef struct {
+    uint32_t word;
+    uint16_t pc;
+    uint16_t cycle; // since the block began
+    uint8_t stalls;
+    bool paired, last;
+} rsp_timing;
+
 typedef struct rsp_op rsp_op;
 typedef void rsp_handler(glow64_rsp *rsp, const rsp_op *op, lanes low, lanes middle, lanes high);
 
@@ -33,12 +41,6 @@ struct rsp_op {
         struct {
             uint16_t target, link;
         } branch;
-        struct {
-            uint32_t word;
-            uint16_t pc;
-            uint16_t cycle; // since the block began
-            uint8_t stalls;
-            bool paired, last;
-        } timing; // for mfc0, mtc0 and the observer
+        rsp_timing timing; // for mfc0, mtc0 and the observer
     };
 };

@@ -3,6 +3,7 @@
 bool glow64_rsp_pairs(const rsp_pipeline *pipeline, const rsp_instruction *first, const rsp_instruction *second) {
     if (pipeline->alone || first->traits & (BRANCHES | BREAKS)) return false;
     if (!((first->traits ^ second->traits) & IN_VECTOR_UNIT)) return false;
+    if ((first->traits | second->traits) & NEVER_WAITS) return true;
     uint32_t touched = second->reads.vectors | second->writes.vectors;
     if (second->traits & SEEMS_TO_READ_VS) touched |= 1U << field_vs(second->word);
     if (second->traits & SEEMS_TO_READ_VD && first->traits & MISLEADS_VNOP) touched |= 1U << field_vd(second->word);
@@ -26,9 +27,12 @@ static bool must_wait(const rsp_pipeline *pipeline, const rsp_instruction *instr
            (instruction->traits & STORES && pipeline->loaded[1]);
 }
 
-unsigned glow64_rsp_issue(rsp_pipeline *pipeline, const rsp_instruction *group, unsigned count) {
+int glow64_rsp_issue(rsp_pipeline *pipeline, const rsp_instruction *group, unsigned count) {
+    static const rsp_instruction unseen = {0};
     const rsp_instruction *first = group, *last = group + count - 1;
-    unsigned stalls = 0;
+    if (first->traits & NEVER_WAITS) first = &unseen;
+    if (last->traits & NEVER_WAITS) last = &unseen;
+    int stalls = 0;
     for (; must_wait(pipeline, first) || must_wait(pipeline, last); stalls++) advance(pipeline, 0, 0, false);
 
     // Only a load's scalar result comes late: the others are forwarded.

@@ -14,6 +14,6 @@ typedef struct {
 // Whether `second` issues in the same cycle as `first`.
 bool glow64_rsp_pairs(const rsp_pipeline *pipeline, const rsp_instruction *first, const rsp_instruction *second);
 // Issues one instruction or a pair, which takes a cycle. Returns how many more it had to wait before.
-unsigned glow64_rsp_issue(rsp_pipeline *pipeline, const rsp_instruction *group, unsigned count);
+int glow64_rsp_issue(rsp_pipeline *pipeline, const rsp_instruction *group, unsigned count);
 // Spends the cycle that a taken branch costs after its delay slot.
 void glow64_rsp_refetch(rsp_pipeline *pipeline, uint32_t target);

@@ -13,7 +13,7 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNUSED __attribute__((unused))
 #define HANDLER(name)                                                                                                  \
-    rsp_handler VARIANT_NAME(name);                                                                                    \
+    __attribute__((visibility("hidden"))) rsp_handler VARIANT_NAME(name);                                              \
     void VARIANT_NAME(name)(glow64_rsp * rsp, const rsp_op *op UNUSED, lanes low, lanes middle, lanes high)
 
 // INSTRUCTION(name) { ... } has `rsp`, `op` and the accumulator `acc`. The next op runs after it.
@@ -21,8 +21,9 @@
     INLINE void do_##name(glow64_rsp *rsp, const rsp_op *op, rsp_accumulator *acc);                                    \
     HANDLER(name) {                                                                                                    \
         rsp_accumulator acc = {low, middle, high};                                                                     \
-        do_##name(rsp, op, &acc);                                                                                      \
-        op[1].run(rsp, op + 1, acc.low, acc.middle, acc.high);                                                         \
+        do do_##name(rsp, op++, &acc);                                                                                 \
+        while (op->run == VARIANT_NAME(name));                                                                         \
+        op->run(rsp, op, acc.low, acc.middle, acc.high);                                                               \
     }                                                                                                                  \
     INLINE void do_##name(glow64_rsp *rsp UNUSED, const rsp_op *op UNUSED, rsp_accumulator *acc UNUSED)
 

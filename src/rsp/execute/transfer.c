@@ -1,22 +1,22 @@
-// Vector loads, stores and moves. Each is a permutation of up to 16 bytes, so no alignment or element is a special
-// case. The element, op->d, counts bytes: a load stops at the register's end, and a store wraps round it.
+// Vector loads, stores and moves. Each is a permutation of up to 16 bytes, which operands.c has prepared, so no
+// alignment or element is a special case. op->d is the element.
 #include "rsp/execute/handler.h"
 
 #define VT (*vector_at(rsp, op->t))
 
 typedef uint8_t unsigned_bytes __attribute__((vector_size(16)));
-typedef uint64_t halves __attribute__((vector_size(16)));
 
-// Byte i of rotation(n) is n + i. As an index it turns 16 bytes round by n.
-INLINE bytes rotation(unsigned n) {
-    static const int8_t counting[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-                                        16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    bytes index;
-    memcpy(&index, counting + n, sizeof index);
-    return index;
+// Adds n, at most 16, to each byte. A sum past 127 turns negative.
+INLINE bytes offset_by(bytes index, size_t n) {
+#define SPLAT(n)                                                                                                       \
+    { (n) * 0x0101010101010101, (n)*0x0101010101010101 }
+#define FOUR_SPLATS(n) SPLAT(n), SPLAT((n) + 1), SPLAT((n) + 2), SPLAT((n) + 3)
+    static const halves splats[] = {FOUR_SPLATS(0), FOUR_SPLATS(4), FOUR_SPLATS(8), FOUR_SPLATS(12), SPLAT(16)};
+    return (bytes)((unsigned_bytes)index + (unsigned_bytes)splats[n]);
 }
 
-INLINE bytes every_byte(unsigned n) { return rotation(n) - BYTE_NUMBERS; }
+// As an index, this turns 16 bytes round by n.
+INLINE bytes rotation(size_t n) { return offset_by(BYTE_NUMBERS, n); }
 
 // Between a register's lanes and the console's byte order.
 INLINE lanes swap_bytes(lanes value) { return shift_left(value, 8) | shift_right_unsigned(value, 8); }
@@ -33,15 +33,13 @@ INLINE bytes read_bytes(glow64_rsp *rsp, uint32_t address, size_t size) {
     return (bytes)(halves){few, 0};
 }
 
-// Where a load's pattern lies within its first `size` bytes.
-INLINE lanes reaches(const rsp_op *op, uint8_t size) { return (lanes)((unsigned_bytes)op->pattern < size); }
+// The bytes whose index is negative keep their value.
+INLINE void replace(lanes *into, bytes index, bytes data) { *into = (lanes)choose_by_sign(index, (bytes)*into, data); }
 
-INLINE void insert(lanes *into, const rsp_op *op, bytes data, size_t size) {
-    *into = choose(reaches(op, size), (lanes)pick_bytes(data, op->pattern), *into);
-}
+INLINE void insert(lanes *into, bytes index, bytes from) { replace(into, index, pick_bytes(from, index)); }
 
 INLINE void load(glow64_rsp *rsp, const rsp_op *op, size_t size) {
-    insert(&VT, op, read_bytes(rsp, address_of(rsp, op), size), size);
+    insert(&VT, op->pattern, read_bytes(rsp, address_of(rsp, op), size));
 }
 
 INSTRUCTION(lbv) { load(rsp, op, 1); }
@@ -49,40 +47,33 @@ INSTRUCTION(lsv) { load(rsp, op, 2); }
 INSTRUCTION(llv) { load(rsp, op, 4); }
 INSTRUCTION(ldv) { load(rsp, op, 8); }
 
-INSTRUCTION(mtc2) { insert(vector_at(rsp, op->s), op, (bytes)(halves){__builtin_bswap16(rsp->scalars[op->t]), 0}, 2); }
+INSTRUCTION(mtc2) {
+    insert(vector_at(rsp, op->s), op->pattern, (bytes)(halves){__builtin_bswap16(rsp->scalars[op->t]), 0});
+}
 
 INSTRUCTION(mfc2) {
     rsp->scalars[op->d] = swap_bytes((lanes)pick_bytes((bytes)vector_at(rsp, op->s)[0], op->pattern))[0];
 }
 
-// lqv takes the bytes from its address to the end of that aligned line of 16, and lrv those before it, into the places
-// that they would have if lqv had run on from the line before.
-INLINE void load_line(glow64_rsp *rsp, const rsp_op *op, bool rest) {
+// lqv takes the bytes from its address to the end of that aligned line of 16. With another pattern this is lrv, which
+// takes those before the address, into the places that they would have if lqv had run on from the line before.
+INSTRUCTION(lqv) {
     uint32_t address = address_of(rsp, op);
-    bytes index = op->pattern + every_byte(address % 16);
-    bytes taken = rest ? index > 15 : (index < 16) & (op->pattern >= 0);
-    VT = choose((lanes)taken, (lanes)pick_bytes(read_bytes(rsp, address & ~15U, 16), index), VT);
+    insert(&VT, offset_by(op->pattern, address % 16), read_bytes(rsp, address & ~15U, 16));
 }
 
-INSTRUCTION(lqv) { load_line(rsp, op, false); }
-INSTRUCTION(lrv) { load_line(rsp, op, true); }
-
-// The packed loads see the 16 bytes from an address rounded down to 8, as a ring. Each lane takes the byte at its
-// offset, into bits 15-8.
-INLINE lanes load_packed(glow64_rsp *rsp, const rsp_op *op, lanes offsets) {
+// The packed loads see the 16 bytes from an address rounded down to 8 as a ring, and put one byte in each lane.
+INLINE lanes load_packed(glow64_rsp *rsp, const rsp_op *op, int shift) {
     uint32_t address = address_of(rsp, op);
-    bytes index = op->pattern + ((bytes)(offsets * 0x0101) + 16 - REGISTER_BYTE_NUMBERS - BYTE_NUMBERS);
-    return shift_left((lanes)pick_bytes(read_bytes(rsp, address & ~7U, 16), index + rotation(address % 8)), 8);
+    bytes ring = read_bytes(rsp, address & ~7U, 16);
+    return shift_left((lanes)pick_bytes(ring, offset_by(op->pattern, address % 8)), shift);
 }
 
-INSTRUCTION(lpv) { VT = load_packed(rsp, op, LANE_NUMBERS); }
-INSTRUCTION(luv) { VT = shift_right_unsigned(load_packed(rsp, op, LANE_NUMBERS), 1); }
-INSTRUCTION(lhv) { VT = shift_right_unsigned(load_packed(rsp, op, LANE_NUMBERS * 2), 1); }
+INSTRUCTION(lpv) { VT = load_packed(rsp, op, 8); }
+INSTRUCTION(luv) { VT = load_packed(rsp, op, 7); } // with another pattern, lhv
 
-INSTRUCTION(lfv) {
-    lanes fourths = shift_right_unsigned(load_packed(rsp, op, (lanes){0, 4, 8, 12, 8, 12, 0, 4}), 1);
-    VT = choose(reaches(op, 8), fourths, VT);
-}
+// The pattern marks in bit 6 the bytes that keep their value.
+INSTRUCTION(lfv) { replace(&VT, (bytes)shift_left((lanes)op->pattern, 1), (bytes)load_packed(rsp, op, 7)); }
 
 // The register whose `lane` lies on a transposing instruction's diagonal.
 INLINE lanes *diagonal(glow64_rsp *rsp, const rsp_op *op, unsigned lane) {

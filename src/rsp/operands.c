@@ -1,0 +1,78 @@
+// Does the part of an instruction's work that depends on its word alone, above all its permutation of bytes.
+#include "rsp/decode.h"
+
+// Elements 0 and 1 are the whole register. Then one lane stands for each pair (2-3), each half (4-7), or all (8-15).
+static bytes element_pattern(unsigned element) {
+    int span = element < 2 ? 1 : element < 4 ? 2 : element < 8 ? 4 : 8;
+    lanes lane = (LANE_NUMBERS & every_lane(-span)) | every_lane((int)element & (span - 1));
+    return (bytes)(lane * 0x0202 + 0x0100);
+}
+
+// A load's element counts bytes. It fills the register from there on, and stops at its end.
+static bytes reaches(int8_t element, int8_t size) {
+    return (REGISTER_BYTE_NUMBERS >= element) & (REGISTER_BYTE_NUMBERS - element < size);
+}
+
+static bytes only_where(bytes mask, bytes pattern) { return (pattern & mask) | (~mask & INT8_MIN); }
+
+static bytes contiguous_pattern(int8_t element, int8_t size) {
+    return only_where(reaches(element, size), REGISTER_BYTE_NUMBERS - element);
+}
+
+// A packed load gives each lane the one byte at its offset. There the element turns the memory round instead.
+static bytes packed_pattern(int8_t element, lanes offsets) { return (bytes)(((offsets - element) & 15) | INT16_MIN); }
+
+// The handlers of lqv, lrv and the packed loads add the address's misalignment to each byte of these.
+static bytes load_pattern(unsigned slot, int8_t element) {
+    switch (slot) {
+    case LQV: return only_where(reaches(element, 16), REGISTER_BYTE_NUMBERS - element + (128 - 16));
+    case LRV: return REGISTER_BYTE_NUMBERS - element - 16;
+    case LPV:
+    case LUV: return packed_pattern(element, LANE_NUMBERS);
+    case LHV: return packed_pattern(element, 2 * LANE_NUMBERS);
+    case LFV: return packed_pattern(element, (lanes){0, 4, 8, 12, 8, 12, 0, 4}) | (~reaches(element, 8) & 0x40);
+    case LTV: return (bytes){0};
+    case MTC2: return contiguous_pattern(element, 2);
+    default: return contiguous_pattern(element, (int8_t)(1 << (slot - LBV)));
+    }
+}
+
+// A store takes the register from the element on, and wraps round its end.
+static bytes store_pattern(int8_t element) { return (BYTE_NUMBERS + element) ^ 1; }
+
+static uint16_t offset_of_vector(unsigned index) { return index * sizeof(lanes); }
+
+rsp_op glow64_rsp_operands(const rsp_instruction *instruction, uint32_t pc) {
+    uint32_t word = instruction->word, traits = instruction->traits;
+    rsp_op op = {
+        .d = instruction->writes.scalars ? __builtin_ctz(instruction->writes.scalars) : DISCARD,
+        .s = field_rs(word),
+        .t = field_rt(word),
+        .immediate = (int16_t)word,
+    };
+    if (traits & BRANCHES) {
+        op.branch.target = glow64_rsp_branch_target(instruction, pc);
+        op.branch.link = (pc + 8) & PC_MASK;
+    } else if (traits & IN_VECTOR_UNIT) {
+        op.d = offset_of_vector(field_vd(word));
+        op.s = offset_of_vector(field_vs(word));
+        op.t = offset_of_vector(field_vt(word));
+        op.immediate = (int16_t)field_element(word);
+        op.pattern = element_pattern(field_element(word));
+    } else if (instruction->reads.vectors | instruction->writes.vectors) {
+        int8_t element = (int8_t)field_byte(word);
+        op.pattern = instruction->writes.vectors ? load_pattern(instruction->slot, element) : store_pattern(element);
+        if (addresses_dmem(instruction)) {
+            op.d = element;
+            op.t = offset_of_vector(field_vt(word));
+            op.immediate = (int16_t)glow64_rsp_vector_offset(instruction);
+        } else {
+            op.s = offset_of_vector(field_vs(word));
+        }
+    } else if ((traits & MOVES) == MOVES) {
+        op.s = field_rd(word);
+    } else if (instruction->slot >= SPECIAL) {
+        op.immediate = (int16_t)field_shift(word);
+    }
+    return op;
+}

@@ -1,0 +1,14 @@
+// Rearranges a block's ops so that the host runs them sooner. The block's result and its cycles stay the same.
+#pragma once
+
+#include "rsp/decode.h"
+
+enum { MOST_TASKS = 132 };
+
+typedef struct {
+    rsp_instruction instruction;
+    rsp_op op;
+} rsp_task;
+
+// Writes at most `count` ops, and returns their end.
+rsp_op *glow64_rsp_streamline(rsp_task *tasks, unsigned count, rsp_op *ops);
