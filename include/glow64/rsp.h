@@ -61,7 +61,7 @@ typedef struct {
 typedef struct {
     glow64_rdram *rdram;
     glow64_dma_rate dma_rate;
-    bool baseline; // leaves AVX2 unused, which changes only the speed
+    bool baseline; // leaves SSE4.1 and AVX2 unused, which changes only the speed
     void *user;
     // Receives the words between DP_CURRENT and DP_END, from RDRAM or DMEM. Returns whether they held a Sync Full.
     bool (*feed_rdp)(void *user, const uint64_t *words, size_t count);

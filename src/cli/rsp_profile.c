@@ -6,16 +6,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_ROWS = 1 << 16 }; // 64 overlays that each fill IMEM
+enum { MOST_WORDS_PER_ADDRESS = 64 };
 
 static rsp_costs *costs_of(rsp_profile *profile, const glow64_rsp_step *step) {
     rsp_profile_row **row = &profile->rows[step->pc / 4];
-    while (*row && (*row)->word != step->word) row = &(*row)->next;
-    if (!*row && profile->row_count < MOST_ROWS && (*row = calloc(1, sizeof **row))) {
-        (*row)->word = step->word;
-        profile->row_count++;
+    for (int i = 0; i < MOST_WORDS_PER_ADDRESS; i++, row = &(*row)->next) {
+        if (!*row) {
+            *row = calloc(1, sizeof **row);
+            if (!*row) break;
+            (*row)->word = step->word;
+        }
+        if ((*row)->word == step->word) return &(*row)->costs;
     }
-    return *row ? &(*row)->costs : &profile->unlisted;
+    return &profile->unlisted;
 }
 
 void rsp_profile_step(rsp_profile *profile, const glow64_rsp_step *step) {

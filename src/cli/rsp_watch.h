@@ -26,7 +26,6 @@ typedef struct rsp_profile_row {
 
 typedef struct {
     rsp_profile_row *rows[GLOW64_RSP_MEMORY_SIZE / 4];
-    size_t row_count;
     rsp_costs unlisted; // of the instructions that found no row
 } rsp_profile;
 

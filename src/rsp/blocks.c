@@ -6,6 +6,7 @@ enum {
     // A pair and a delay slot can pass this limit.
     MOST_INSTRUCTIONS = MOST_TASKS - 4,
     LARGEST_BLOCK = sizeof(rsp_block) + MOST_TASKS * (2 * sizeof(rsp_op) + 4), // with an observer
+    MOST_SIBLINGS = 64, // or microcode that keeps rewriting itself would slow every search
 };
 
 typedef struct {
@@ -140,16 +141,23 @@ static bool is_in_imem(const glow64_rsp *rsp, const rsp_block *block) {
            memcmp(block->words + before_wrap, rsp->imem, size - before_wrap) == 0;
 }
 
+// Takes the block for `entry` out of a list of siblings, if it is there. A list that has grown too long is cut.
+static rsp_block *unlink_match(const glow64_rsp *rsp, rsp_block **place, const rsp_entry *entry) {
+    for (int i = 0; *place && i < MOST_SIBLINGS; i++, place = &(*place)->sibling) {
+        rsp_block *block = *place;
+        if (memcmp(&block->entry, entry, sizeof *entry) == 0 && is_in_imem(rsp, block)) {
+            *place = block->sibling;
+            return block;
+        }
+    }
+    *place = NULL;
+    return NULL;
+}
+
 rsp_block *glow64_rsp_find_block(glow64_rsp *rsp, const rsp_entry *entry, rsp_block **link) {
     rsp_block_cache *cache = &rsp->blocks;
-    rsp_block **first = &cache->by_pc[entry->pc / 4], **place = first;
-    while (*place && (memcmp(&(*place)->entry, entry, sizeof *entry) != 0 || !is_in_imem(rsp, *place)))
-        place = &(*place)->sibling;
-
-    rsp_block *block = *place;
-    if (block) {
-        *place = block->sibling;
-    } else {
+    rsp_block **first = &cache->by_pc[entry->pc / 4], *block = unlink_match(rsp, first, entry);
+    if (!block) {
         if (cache->used + LARGEST_BLOCK > BLOCK_CACHE_SIZE) {
             *cache = (rsp_block_cache){.memory = cache->memory};
             link = NULL;

@@ -81,7 +81,8 @@ struct glow64_rsp {
     rsp_block_cache blocks;
 };
 
-extern rsp_handler *const glow64_rsp_handlers_baseline[SLOT_COUNT], *const glow64_rsp_handlers_avx2[SLOT_COUNT];
+typedef rsp_handler *const rsp_handler_table[SLOT_COUNT];
+extern rsp_handler_table glow64_rsp_handlers_baseline, glow64_rsp_handlers_sse4_1, glow64_rsp_handlers_avx2;
 
 // A control register as cfc2 reads it: a bit for each lane, with VCO's and VCC's second flag in the high byte.
 static inline uint16_t control_register(const rsp_flags *flags, unsigned index) {
