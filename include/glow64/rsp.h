@@ -66,7 +66,9 @@ typedef struct {
     // Receives the words between DP_CURRENT and DP_END, from RDRAM or DMEM. Returns whether they held a Sync Full.
     bool (*feed_rdp)(void *user, const uint64_t *words, size_t count);
     void (*interrupt)(void *user, bool raised); // the SP line into the MIPS interface
-    // One row of a DMA has moved, to or from DMEM or IMEM.
+    // One row of a DMA, to or from DMEM or IMEM, is about to move: the time to finish drawing that it could touch.
+    void (*before_dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
+    // That row has moved.
     void (*dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
     // Follows every instruction, and may read the registers and memories. It slows the model but changes no result.
     void (*step)(void *user, const glow64_rsp_step *step);

@@ -34,6 +34,7 @@ static void move(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size) {
     glow64_rdram *rdram = rsp->desc.rdram;
     bool in_imem = transfer->memory_address & GLOW64_RSP_IMEM;
     uint8_t *memory = (in_imem ? rsp->imem : rsp->dmem) + (transfer->memory_address & ADDRESS_MASK);
+    if (rsp->desc.before_dma) rsp->desc.before_dma(rsp->desc.user, transfer->rdram_address, size, transfer->to_rdram);
     if (transfer->to_rdram) {
         glow64_rdram_write(rdram, transfer->rdram_address, memory, size);
     } else {
