@@ -1,11 +1,34 @@
 // Boots a homebrew ROM: a VR4300 interpreter and just enough of the buses around the RDP and RSP models.
+//
+//   ROM ─► PI ─► RDRAM ◄─► CPU ─► RSP ─► RDP ─► RDRAM ─► VI ─► playback.show
+//          └─► ISViewer ─► playback.print        playback.controller ─► PIF ─► SI
+//
+//   glow64_console_desc desc = {.playback = {.show = save_picture}};
+//   if (!glow64_console_run(&desc, rom, size, &error)) puts(error.message);
+//
+// It is an NTSC console with 8 MiB and one controller, and the same ROM always runs the same way.
+// Not modelled: caches, the TLB, the time that instructions and drawing really take, the video filters, sound, saves,
+// controller accessories and Nintendo's boot code.
 #pragma once
 
 #include <glow64/playback.h>
 
+enum { GLOW64_ROM_SIZE_LIMIT = 252 << 20 }; // all of the cartridge's address space
+
+// A ROM has no way to exit. It has ended when its CPU jumps to itself and nothing more is shown or printed.
+typedef struct {
+    bool ended;    // false if the playback stopped it first
+    bool video_on; // it left a picture on screen, which `show_fields` would give
+    uint32_t pc;
+} glow64_console_ending;
+
 typedef struct {
     glow64_playback playback;
     bool show_fields; // `show` is called for every video field, instead of for every change of buffer
+    // The seconds of console time after which a ROM that shows and prints nothing has hung; 0 is 30. One that prints
+    // but shows nothing is given 20 times as long.
+    unsigned patience;
+    glow64_console_ending *ending; // if not NULL, receives how a successful run ended
 } glow64_console_desc;
 
 // Whether a file that starts with these bytes is a ROM, in any of the three byte orders.
