@@ -9,7 +9,7 @@ static float orb(float x, float y) {
     return square(saturate(1 - radius * radius)) * (0.25f + 0.8f * falloff(radius, 0.34f));
 }
 
-static float disc(float x, float y) { return ramp(1, 0.94f, length(x, y)); }
+static float disc(float x, float y) { return ramp(0.96f, 0.9f, length(x, y)); }
 
 static float spike(float along, float across) {
     float taper = saturate(1 - fabsf(along));
@@ -21,7 +21,7 @@ static float star(float x, float y) {
     return spike(x, y) + spike(y, x) + 0.9f * falloff(radius, 0.13f) * ramp(0.9f, 0, radius);
 }
 
-static float ray(float x, float y) { return 1.2f * spike(x, y) + ramp(0.2f, 0.06f, length(x, y)); }
+static float ray(float x, float y) { return 1.2f * spike(x, 1.4f * y) + ramp(0.13f, 0.03f, length(x, y)); }
 
 // A ball whose outline is pushed in and out by noise.
 static float billow(float x, float y) {
@@ -30,7 +30,7 @@ static float billow(float x, float y) {
 
 static float flame(float x, float y) {
     float folds = fabsf(2 * turbulence(3.1f * x + 23, 3.1f * y, 64) - 1);
-    return ramp(0, 0.55f, billow(x, y)) * saturate(0.38f + 1.5f * folds);
+    return ramp(0, 0.55f, billow(x, y)) * saturate(0.2f + 1.9f * folds);
 }
 
 static float smoke(float x, float y) { return ramp(0, 0.5f, billow(x, y)); }
@@ -71,7 +71,7 @@ surface_t glow64_art_make(glow64_art art) {
     surface_t texture = surface_alloc(kind == PUFF ? FMT_IA16 : FMT_I8, width, height);
     for (int row = 0; row < height; row++) {
         for (int column = 0; column < width; column++) {
-            float x = 2.0f * column / (width - 1) - 1, y = 2.0f * row / (height - 1) - 1;
+            float x = 2.0f * column / width - 1, y = 2.0f * row / height - 1;
             float light = recipes[art].shape(x, y);
             int texel = row * width + column;
             if (kind == PUFF)

@@ -194,7 +194,8 @@ static float higher(float a, float b) { return a > b ? a : b; }
 
 static void draw_band(const surface_t *texture, const glow64_knot *knots, int count, float scroll, float scale) {
     rdpq_mode_combiner(RDPQ_COMBINER_TEX_SHADE);
-    rdpq_tex_upload(TILE0, texture, &(rdpq_texparms_t){.t.repeats = REPEAT_INFINITE});
+    // Only t needs to repeat, but libdragon asserts unless s does too.
+    rdpq_tex_upload(TILE0, texture, &(rdpq_texparms_t){.s.repeats = REPEAT_INFINITE, .t.repeats = REPEAT_INFINITE});
     float edges[2][2][9]; // the left and right vertex at this knot and at the one before
     float t = fraction(scroll) * texture->height;
     for (int i = 0; i < count; i++) {
@@ -210,7 +211,7 @@ static void draw_band(const surface_t *texture, const glow64_knot *knots, int co
                                      knot->color.g / 255.0f,
                                      knot->color.b / 255.0f,
                                      1,
-                                     side * (texture->width - 1),
+                                     side * texture->width,
                                      t,
                                      1};
             memcpy(edges[i % 2][side], vertex, sizeof vertex);

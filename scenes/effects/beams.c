@@ -72,7 +72,7 @@ static void draw_strand(glow64_stage *stage, point from, point to, strand s, flo
         float along = (float)i / (KNOTS - 1), open = 0.3f + 0.7f * sqrtf(along);
         float jolt = noise(along * 13 + 50 * s.twist + from.x, phase * 64, 64) - 0.5f;
         float aside =
-            (s.swing * sine(2.2f * along + s.twist - 12 * phase) + s.jitter * jolt) * ramp(0, 0.3f, along) * open;
+            (s.swing * sine(1.5f * along + s.twist - 12 * phase) + s.jitter * jolt) * ramp(0, 0.3f, along) * open;
         point on = between(from, to, along);
         knots[i] = (glow64_knot){on.x + across.x * aside, on.y + across.y * aside, s.width * open,
                                  dimmed(s.color, ramp(1, 0.92f, along))};
@@ -83,12 +83,12 @@ static void draw_strand(glow64_stage *stage, point from, point to, strand s, flo
 static void draw_beam(glow64_stage *stage, point from, point to, color_t hue, float phase) {
     color_t pale = mix_colors(hue, RGB(0xFFFFFF), 0.45f);
     const strand strands[] = {
-        {ART_LINE, 92, 0, 0, 0, dimmed(hue, 0.7f)},
-        {ART_PLASMA, 46, 0, 0.1f, 0, hue},
-        {ART_PLASMA, 28, 0, 0.6f, 0, pale},
+        {ART_LINE, 130, 0, 0, 0, dimmed(hue, 0.7f)},
+        {ART_PLASMA, 64, 0, 0.1f, 0, hue},
+        {ART_PLASMA, 36, 0, 0.6f, 0, pale},
         {ART_LINE, 15, 0, 0, 3, pale},
-        {ART_LINE, 6, 19, 0, 0, pale},
-        {ART_LINE, 6, 19, 0.5f, 0, pale},
+        {ART_LINE, 6, 22, 0, 0, pale},
+        {ART_LINE, 6, 22, 0.5f, 0, pale},
         {ART_LINE, 4, 0, 0.3f, 56, pale},
     };
     for (unsigned i = 0; i < sizeof strands / sizeof *strands; i++) draw_strand(stage, from, to, strands[i], phase);
@@ -96,8 +96,7 @@ static void draw_beam(glow64_stage *stage, point from, point to, color_t hue, fl
     glow64_stage_glow(
         stage, (glow64_sprite){.art = ART_STAR, .x = from.x, .y = from.y, .size = 64, .tint = pale, .turn = 2 * phase});
     point halo = between(to, from, 0.2f);
-    glow64_stage_glow(stage,
-                      (glow64_sprite){.art = ART_ORB, .x = halo.x, .y = halo.y, .size = 170, .tint = faded(hue, 0.7f)});
+    glow64_stage_glow(stage, (glow64_sprite){.art = ART_ORB, .x = halo.x, .y = halo.y, .size = 200, .tint = hue});
 }
 
 static void draw_clash(glow64_stage *stage, point at, const color_t hues[2], float phase) {
@@ -112,7 +111,7 @@ static void draw_clash(glow64_stage *stage, point at, const color_t hues[2], flo
     }
     float pulse = 1 + 0.08f * sine(24 * phase);
     glow64_stage_glow(stage,
-                      (glow64_sprite){.art = ART_ORB, .x = at.x, .y = at.y, .size = 90 * pulse, .tint = RGB(0xFFE8C0)});
+                      (glow64_sprite){.art = ART_ORB, .x = at.x, .y = at.y, .size = 70 * pulse, .tint = RGB(0xFFE8A0)});
     glow64_stage_glow(
         stage, (glow64_sprite){
                    .art = ART_RAY, .x = at.x, .y = at.y, .size = 210 * pulse, .tint = RGB(0xC0A0E0), .turn = 0.31f});
@@ -121,7 +120,7 @@ static void draw_clash(glow64_stage *stage, point at, const color_t hues[2], flo
 
 static void draw(glow64_stage *stage, float phase) {
     const color_t hues[2] = {RGB(0x1878FF), RGB(0xFF2858)};
-    const point noses[2] = {{58, 156 + 3 * sine(2 * phase)}, {264, 66 + 3 * cosine(2 * phase)}};
+    const point noses[2] = {{66, 152 + 3 * sine(2 * phase)}, {254, 70 + 3 * cosine(2 * phase)}};
     point clash = between(noses[0], noses[1], 0.5f + 0.12f * sine(phase));
 
     glow64_sky(stage, space, 3, STAGE_HEIGHT, 150);

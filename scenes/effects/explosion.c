@@ -4,7 +4,7 @@
 enum { GROUND = 178, PUFFS = 20, FLAMES = 56, STREAMERS = 9, SPARKS = 28 };
 
 static const uint32_t dusk[] = {0x060A24, 0x101C48, 0x2C3068, 0x70487C};
-static const uint32_t fire[] = {0x000000, 0x500C04, 0xA02C08, 0xD05410, 0xE8802C};
+static const uint32_t fire[] = {0x000000, 0x480A02, 0x781C06, 0x90340E, 0xA05020};
 
 typedef struct {
     float age;    // from 0 to 1
@@ -51,7 +51,7 @@ static void draw_fire(glow64_stage *stage, const blast *b) {
                                                  .x = b->x + x,
                                                  .y = y,
                                                  .size = (76 - 26 * out + 14 * chance(i, 5)) * b->growth,
-                                                 .tint = GRADIENT(fire, b->heat * (1.25f - 0.6f * out)),
+                                                 .tint = GRADIENT(fire, b->heat * (1.2f - 0.62f * out)),
                                                  .turn = chance(i, 6) + b->age * (chance(i, 7) - 0.5f)});
     }
 }
@@ -59,29 +59,30 @@ static void draw_fire(glow64_stage *stage, const blast *b) {
 // Burning debris flies on a parabola, and its trail shows where it has been for the last `trail` of its flight.
 static void draw_debris(glow64_stage *stage, const blast *b, int index, float speed, float trail, float width) {
     enum { KNOTS = 6 };
-    float turn = 0.03f + 0.44f * fraction(index * 0.618034f), flight = sqrtf(b->age) * 1.6f;
+    float turn = 0.06f + 0.38f * fraction(index * 0.618034f), flight = sqrtf(b->age) * 1.6f;
     float burning = ramp(0.75f, 0.35f, b->age) * ramp(0, 0.03f, b->age);
     if (burning == 0) return;
     glow64_knot knots[KNOTS];
     for (int i = 0; i < KNOTS; i++) {
         float along = (float)i / (KNOTS - 1), t = flight * (1 - trail * (1 - along));
         knots[i] = (glow64_knot){
-            b->x + 1.15f * speed * t * cosine(turn), GROUND - 14 - speed * t * sine(turn) * 1.3f + 50 * t * t,
-            width * (0.5f + 0.5f * along), dimmed(mix_colors(RGB(0xFF4010), RGB(0xFFC060), along), along * burning)};
+            b->x + 1.15f * speed * t * cosine(turn), GROUND - 14 - speed * t * sine(turn) * 1.3f + 85 * t * t,
+            width * (1.5f - 0.7f * along), dimmed(mix_colors(RGB(0xFF4010), RGB(0xFFA040), along), along * burning)};
     }
     glow64_stage_ribbon(stage, ART_LINE, knots, KNOTS, 0);
     const glow64_knot *head = &knots[KNOTS - 1];
     glow64_stage_glow(
-        stage, (glow64_sprite){.art = ART_ORB, .x = head->x, .y = head->y, .size = 2.4f * width, .tint = head->color});
+        stage, (glow64_sprite){.art = ART_ORB, .x = head->x, .y = head->y, .size = 1.5f * width, .tint = head->color});
 }
 
 static void draw_dust(glow64_stage *stage, const blast *b) {
     for (int i = 0; i < 8; i++) {
         float side = (i % 2 ? 1 : -1) * (1 - i / 2 * 0.24f);
         color_t tint = lit(RGB(0x201824), RGB(0xB05018), b->heat * (1.1f - 0.7f * fabsf(side)));
-        glow64_stage_smoke(stage, (glow64_sprite){ART_SMOKE, b->x + 84 * side * b->growth, GROUND - 1,
-                                                  (58 - 16 * fabsf(side)) * b->growth,
-                                                  faded(tint, 0.9f * ramp(1, 0.5f, b->age)), 0.5f, 0.6f, 0});
+        glow64_stage_smoke(stage, (glow64_sprite){ART_SMOKE, b->x + 84 * side * b->growth,
+                                                  GROUND - 3 - 5 * chance(i, 11), (54 - 18 * fabsf(side)) * b->growth,
+                                                  faded(tint, 0.9f * ramp(1, 0.5f, b->age)),
+                                                  0.3f * (chance(i, 12) - 0.5f), 0.8f, 0});
     }
 }
 
@@ -107,10 +108,10 @@ static void draw(glow64_stage *stage, float phase) {
     float wave = ramp(0.5f, 0.1f, phase);
     if (wave > 0)
         glow64_ring(
-            stage, ART_LINE,
-            (glow64_hoop){b.x, GROUND + 4, 290 * sqrtf(phase), 0.15f, 10, dimmed(RGB(0xFFB070), wave * b.heat)});
-    for (int i = 0; i < STREAMERS; i++) draw_debris(stage, &b, i, 150 + 40 * chance(i, 10), 0.6f, 7);
-    for (int i = STREAMERS; i < STREAMERS + SPARKS; i++) draw_debris(stage, &b, i, 110 + 110 * chance(i, 10), 0.14f, 4);
+            stage, ART_PLASMA,
+            (glow64_hoop){b.x, GROUND + 4, 290 * sqrtf(phase), 0.15f, 13, dimmed(RGB(0xE07838), wave * b.heat)});
+    for (int i = 0; i < STREAMERS; i++) draw_debris(stage, &b, i, 185 + 50 * chance(i, 10), 0.55f, 7);
+    for (int i = STREAMERS; i < STREAMERS + SPARKS; i++) draw_debris(stage, &b, i, 140 + 120 * chance(i, 10), 0.16f, 3);
     draw_dust(stage, &b);
     draw_forest(stage);
 }

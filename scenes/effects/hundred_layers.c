@@ -10,7 +10,7 @@ static void draw(glow64_stage *stage, float phase) {
     glow64_sky(stage, deep, 4, STAGE_HEIGHT, 80);
     for (int i = 0; i < LAYERS; i++) {
         // A few long rays and many short ones, at the golden angle so that none hides another.
-        float size = (36 + 300 / (1 + 0.11f * i) * ramp(LAYERS, 0, i)) * (1 + 0.1f * sine(chance(i, 1) + 6 * phase));
+        float size = (48 + 290 / (1 + 0.05f * i) * ramp(LAYERS, 0, i)) * (1 + 0.1f * sine(chance(i, 1) + 6 * phase));
         float turn = i * 0.190983f + (i % 2 ? phase : -phase) / 2;
         glow64_stage_glow(stage, (glow64_sprite){ART_RAY, 160, 120, size, RGB(0xFFFFFF), turn, 0, 0});
     }

@@ -1,7 +1,7 @@
 // A magic circle in a forest clearing, with a whirl of rotating particles over it.
 #include "../props.h"
 
-enum { CENTRE_X = 160, CENTRE_Y = 194, STRANDS = 3, PARTICLES = 96, RUNES = 24, TOP = 52 };
+enum { CENTRE_X = 160, CENTRE_Y = 194, STRANDS = 3, PARTICLES = 120, RUNES = 24, TOP = 14, HEART = 96, POINTS = 7 };
 
 static const float flatness = 0.3f; // of circles on the ground
 static const uint32_t night[] = {0x04061A, 0x0A1434, 0x143850, 0x0C2434};
@@ -26,14 +26,14 @@ static void draw_clearing(glow64_stage *stage) {
 
 static void draw_circle(glow64_stage *stage, float phase) {
     const color_t ink = RGB(0x30E8B0), gold = RGB(0xE8C060);
-    glow64_stage_glow(stage, (glow64_sprite){ART_ORB, CENTRE_X, CENTRE_Y, 330, RGB(0x088068), 0, 0.34f, 0});
+    glow64_stage_glow(stage, (glow64_sprite){ART_ORB, CENTRE_X, CENTRE_Y, 350, RGB(0x10B090), 0, 0.34f, 0});
     glow64_ring(stage, ART_PLASMA, (glow64_hoop){CENTRE_X, CENTRE_Y, 112, flatness, 18, RGB(0x085858)});
-    static const float radii[] = {120, 100, 50};
+    static const float radii[] = {120, 100, 60};
     for (int i = 0; i < 3; i++)
         glow64_ring(stage, ART_LINE, (glow64_hoop){CENTRE_X, CENTRE_Y, radii[i], flatness, 4, ink});
-    for (int i = 0; i < 6; i++) {
-        const glow64_knot side[] = {on_ground(100, i / 6.0f + phase + 0.04f, 4, gold),
-                                    on_ground(100, (i + 2) / 6.0f + phase + 0.04f, 4, gold)};
+    for (int i = 0; i < POINTS; i++) {
+        const glow64_knot side[] = {on_ground(100, (float)i / POINTS + phase, 4, gold),
+                                    on_ground(100, (i + 2.0f) / POINTS + phase, 4, gold)};
         glow64_stage_ribbon(stage, ART_LINE, side, 2, 0);
         glow64_stage_glow(stage,
                           (glow64_sprite){.art = ART_STAR, .x = side[0].x, .y = side[0].y, .size = 28, .tint = gold});
@@ -47,12 +47,12 @@ static void draw_circle(glow64_stage *stage, float phase) {
     }
 }
 
-// A point of the whirl, which narrows from the circle at height 0 to the star at height 1.
+// A point of the whirl, which rises from the circle at height 0, closes round the heart, and opens again towards
+// height 1.
 static glow64_knot in_whirl(int strand, float height, float phase) {
-    float turn = (float)strand / STRANDS + 1.35f * height + 3 * phase,
-          radius = 84 * (1 - height) * (1 - 0.25f * height) + 4;
+    float turn = (float)strand / STRANDS + 1.1f * height + 3 * phase, radius = 46 + 250 * square(height - 0.42f);
     glow64_knot knot = on_ground(radius, turn, 0, GRADIENT(hues, height));
-    knot.y -= (CENTRE_Y - TOP) * height;
+    knot.y -= (CENTRE_Y - TOP - 16) * height;
     knot.width = 1 + 0.35f * sine(turn); // nearer is larger
     return knot;
 }
@@ -60,29 +60,30 @@ static glow64_knot in_whirl(int strand, float height, float phase) {
 static void draw_whirl(glow64_stage *stage, float phase) {
     const glow64_knot column[] = {{CENTRE_X, CENTRE_Y + 6, 70, RGB(0)},
                                   {CENTRE_X, CENTRE_Y - 8, 64, RGB(0x108880)},
-                                  {CENTRE_X, 120, 40, RGB(0x2038A0)},
-                                  {CENTRE_X, TOP, 22, RGB(0x7030A0)}};
+                                  {CENTRE_X, HEART, 40, RGB(0x3048C0)},
+                                  {CENTRE_X, TOP, 30, RGB(0x100418)}};
     glow64_stage_ribbon(stage, ART_PLASMA, column, 4, -6 * phase);
     for (int strand = 0; strand < STRANDS; strand++) {
         enum { KNOTS = 36 };
         glow64_knot trail[KNOTS];
         for (int i = 0; i < KNOTS; i++) {
             trail[i] = in_whirl(strand, (float)i / (KNOTS - 1), phase);
-            trail[i].color = dimmed(trail[i].color, 0.6f * trail[i].width * ramp(0, 4, i));
-            trail[i].width *= 9;
+            trail[i].color =
+                dimmed(trail[i].color, 0.75f * trail[i].width * ramp(0, 4, i) * ramp(KNOTS - 1, KNOTS - 9, i));
+            trail[i].width *= 12;
         }
         glow64_stage_ribbon(stage, ART_LINE, trail, KNOTS, 0);
     }
     for (int i = 0; i < PARTICLES; i++) {
         float height = fraction((float)i / PARTICLES + 2 * phase), stray = square(chance(i, 10)) * 20;
         glow64_knot at = in_whirl(i % STRANDS, height, phase);
-        glow64_stage_glow(stage,
-                          (glow64_sprite){.art = ART_STAR,
-                                          .x = at.x + stray * cosine(chance(i, 11) + 4 * phase),
-                                          .y = at.y + stray * sine(chance(i, 11) + 4 * phase),
-                                          .size = at.width * (12 + 26 * square(chance(i, 12))) * ramp(0, 0.04f, height),
-                                          .tint = mix_colors(at.color, RGB(0xFFFFFF), 0.35f),
-                                          .turn = chance(i, 13) + (i % 2 ? 5 : -5) * phase});
+        glow64_stage_glow(stage, (glow64_sprite){.art = ART_STAR,
+                                                 .x = at.x + stray * cosine(chance(i, 11) + 4 * phase),
+                                                 .y = at.y + stray * sine(chance(i, 11) + 4 * phase),
+                                                 .size = at.width * (12 + 26 * square(chance(i, 12))) *
+                                                         ramp(0, 0.04f, height) * ramp(1, 0.9f, height),
+                                                 .tint = mix_colors(at.color, RGB(0xFFFFFF), 0.35f),
+                                                 .turn = chance(i, 13) + (i % 2 ? 5 : -5) * phase});
     }
 }
 
@@ -92,9 +93,9 @@ static void draw(glow64_stage *stage, float phase) {
     draw_whirl(stage, phase);
     float pulse = 1 + 0.1f * sine(8 * phase);
     glow64_stage_glow(stage,
-                      (glow64_sprite){.art = ART_ORB, .x = CENTRE_X, .y = TOP, .size = 150, .tint = RGB(0x8030C0)});
-    glow64_stage_glow(stage, (glow64_sprite){ART_STAR, CENTRE_X, TOP, 110 * pulse, RGB(0xFFD0A0), phase, 0, 0});
-    glow64_stage_glow(stage, (glow64_sprite){ART_STAR, CENTRE_X, TOP, 64, RGB(0xFF90E0), 0.125f - phase, 0, 0});
+                      (glow64_sprite){.art = ART_ORB, .x = CENTRE_X, .y = HEART, .size = 190, .tint = RGB(0x6838E0)});
+    glow64_stage_glow(stage, (glow64_sprite){ART_STAR, CENTRE_X, HEART, 130 * pulse, RGB(0xFFD0A0), phase, 0, 0});
+    glow64_stage_glow(stage, (glow64_sprite){ART_STAR, CENTRE_X, HEART, 76, RGB(0xFF90E0), 0.125f - phase, 0, 0});
 }
 
 const glow64_effect glow64_spell = {

@@ -1,10 +1,10 @@
 // Wisps that circle a flame in a ring of pillars. The depth buffer hides whatever glows behind stone.
 #include "../props.h"
 
-enum { PILLARS = 8, WISPS = 3, LIGHTS = WISPS + 1, TAIL = 22, FLAMES = 14, SECTORS = 24 };
+enum { PILLARS = 8, WISPS = 3, LIGHTS = WISPS + 1, TAIL = 28, FLAMES = 14, SECTORS = 24 };
 
 static const uint32_t night[] = {0x050518, 0x141038, 0x38204C, 0x080614, 0x04040C};
-static const uint32_t hues[LIGHTS] = {0x2890FF, 0xFF38B0, 0x30FF88, 0xFF8828};
+static const uint32_t hues[LIGHTS] = {0x1878FF, 0xFF2098, 0x18F070, 0xFF7018};
 
 // The temple is round, so a place is a distance from its axis, an angle about it and a height.
 typedef struct {
@@ -33,12 +33,13 @@ static float project(vector v, glow64_corner *on_screen) {
 }
 
 static glow64_corner stone(const view *v, vector at, vector normal, float albedo) {
-    glow64_corner corner = {.color = dimmed(RGB(0x1C1C38), albedo * (1 + 0.4f * normal.y - 0.4f * normal.x))};
+    glow64_corner corner = {.color = dimmed(RGB(0x181830), albedo * (1 + 0.4f * normal.y - 0.4f * normal.x))};
     for (int i = 0; i < LIGHTS; i++) {
         vector to = {v->lights[i].x - at.x, v->lights[i].y - at.y, v->lights[i].z - at.z};
         float distance = length(length(to.x, to.y), to.z) + 0.01f;
         float facing = saturate(0.2f + 0.8f * (to.x * normal.x + to.y * normal.y + to.z * normal.z) / distance);
-        corner.color = lit(corner.color, RGB(hues[i]), albedo * facing * falloff(distance, i == WISPS ? 3.0f : 1.5f));
+        corner.color =
+            lit(corner.color, RGB(hues[i]), albedo * facing * square(falloff(distance, i == WISPS ? 3.8f : 2.1f)));
     }
     project(at, &corner);
     return corner;
@@ -72,7 +73,7 @@ static void draw_stonework(const view *v) {
                                       {0.24f, 3.1f}, {0.42f, 3.3f},  {0.42f, 3.45f}, {0, 3.45f}};
     draw_turned(v, (vector){0}, floor, 7, SECTORS, 0.4f);
     draw_turned(v, (vector){0}, altar, 6, 8, 0);
-    for (int i = 0; i < PILLARS; i++) draw_turned(v, place(3.7f, (i + 0.5f) / PILLARS + v->spin, 0), pillar, 9, 8, 0);
+    for (int i = 0; i < PILLARS; i++) draw_turned(v, place(3.7f, (i + 0.42f) / PILLARS + v->spin, 0), pillar, 9, 8, 0);
 }
 
 static void draw_glow(const view *v, glow64_art art, vector at, float size, color_t tint, float turn) {
@@ -82,8 +83,8 @@ static void draw_glow(const view *v, glow64_art art, vector at, float size, colo
 }
 
 static vector wisp_at(int wisp, float phase) {
-    float turn = (float)wisp / WISPS + 0.2f + 5 * phase;
-    return place(2.7f, turn, 1.5f + 0.7f * sine(2 * turn + 0.3f * wisp));
+    float turn = (float)wisp / WISPS + 0.1f + 5 * phase;
+    return place(3.3f + 1.2f * cosine(2 * turn), turn, 1.6f + 0.8f * sine(turn + 0.3f * wisp));
 }
 
 static void draw(glow64_stage *stage, float phase) {
@@ -97,16 +98,16 @@ static void draw(glow64_stage *stage, float phase) {
     for (int i = 0; i < FLAMES; i++) {
         float age = fraction((float)i / FLAMES + 30 * phase);
         vector at = place(0.3f * (1 - age), chance(i, 1), 1.2f + 1.6f * age * age + 0.3f * age);
-        draw_glow(&v, ART_FLAME, at, 1.5f - age, faded(RGB(0xFF7828), ramp(0, 0.1f, age) * ramp(1, 0.5f, age)),
+        draw_glow(&v, ART_FLAME, at, 1.5f - age, faded(RGB(0xE05818), ramp(0, 0.1f, age) * ramp(1, 0.5f, age)),
                   chance(i, 2) + age / 4);
     }
     for (int i = 0; i < WISPS; i++) {
         color_t hue = RGB(hues[i]);
-        draw_glow(&v, ART_ORB, v.lights[i], 3.2f, hue, 0);
+        draw_glow(&v, ART_ORB, v.lights[i], 3.6f, hue, 0);
         draw_glow(&v, ART_STAR, v.lights[i], 2.0f, RGB(0xFFFFFF), 4 * phase);
         for (int k = 0; k < TAIL; k++) {
             float behind = (float)k / TAIL;
-            draw_glow(&v, ART_ORB, wisp_at(i, phase - 0.045f * behind), mix(1.1f, 0.45f, behind),
+            draw_glow(&v, ART_ORB, wisp_at(i, phase - 0.035f * behind), mix(0.9f, 0.35f, behind),
                       faded(mix_colors(hue, RGB(0xFFFFFF), 0.15f), 1 - 0.8f * behind), 0);
         }
     }
