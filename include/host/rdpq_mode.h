@@ -25,7 +25,7 @@ void rdpq_mode_blender(rdpq_blender_t blender);
 void rdpq_mode_fog(rdpq_blender_t fog);
 
 typedef enum rdpq_antialias_s { AA_NONE, AA_STANDARD, AA_REDUCED } rdpq_antialias_t;
-void rdpq_mode_antialias(rdpq_antialias_t mode);
+void rdpq_mode_antialias(rdpq_antialias_t kind);
 
 // The colour's pattern, then the alpha's.
 typedef enum rdpq_dither_s {
@@ -68,6 +68,6 @@ typedef enum rdpq_mipmap_s {
     MIPMAP_INTERPOLATE_DETAIL = MIPMAP_INTERPOLATE | SOM_TEXTURE_DETAIL >> 32,
     MIPMAP_INTERPOLATE_SHQ = SOMX_LOD_INTERPOLATE_SHQ >> 32,
 } rdpq_mipmap_t;
-void rdpq_mode_mipmap(rdpq_mipmap_t mode, int num_levels);
+void rdpq_mode_mipmap(rdpq_mipmap_t kind, int num_levels);
 
 void rdpq_mode_persp(bool perspective);
