@@ -282,7 +282,8 @@ float addblend_declare(addblend_paint_t paint, float x0, float y0, float x1, flo
     frame.brush = CALLERS_OWN;
     rdpq_set_mode_standard();
     use_adding_blender();
-    if (paint == ADDBLEND_SOLID) rdpq_mode_blender(RDPQ_BLENDER((IN_RGB, FOG_ALPHA, IN_RGB, ZERO)));
+    // The second factor's ZERO is really 1/32, so its colour is the fog's black.
+    if (paint == ADDBLEND_SOLID) rdpq_mode_blender(RDPQ_BLENDER((IN_RGB, FOG_ALPHA, FOG_RGB, ZERO)));
     if (!addblend_box_is_empty(box)) {
         if (paint == ADDBLEND_SOLID)
             addblend_tiles_cover(&frame.layer->tiles, box, peak / 8 < WHITE ? peak / 8 : WHITE);

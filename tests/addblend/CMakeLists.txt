@@ -1,0 +1,5 @@
+glow64_add_tests(glow64_host)
+add_subdirectory(microcode)
+
+add_test(NAME microcode_words COMMAND ${PROJECT_SOURCE_DIR}/scripts/microcode --check)
+set_tests_properties(microcode_words PROPERTIES SKIP_RETURN_CODE 77)
