@@ -13,21 +13,21 @@ static const glow64_effect *const effects[] = {
     &glow64_temple, &glow64_hundred_layers, &glow64_playstation, &glow64_blender,
 };
 
-// Every effect and every technique is here at least once.
 static const struct {
     const char *name, *summary;
+    uint32_t later_golden; // a frame besides 0, or 0
 } listed[] = {
-    {"flares", "a field of moving flares, summed in 32 bits and clamped on the RSP"},
-    {"flares-wrapping", "the same, added straight onto a 16-bit screen, where sums wrap"},
-    {"flares-eighth", "the same, at 1/8 intensity before its conversion"},
-    {"explosion", "fire and smoke over a landscape, with a glow layer at half resolution"},
-    {"explosion-wrapping", "the same, wrapping"},
-    {"beams", "plasma beams that clash in orbit, with a glow layer at full resolution"},
-    {"spell", "rotating particles over a magic circle"},
-    {"temple", "wisps among pillars, hidden by the depth buffer"},
-    {"hundred-layers", "a hundred white layers over the centre of the screen"},
-    {"playstation", "the PlayStation's four blend modes"},
-    {"blender", "a chart of the blender's arithmetic, wrapping and clamped"},
+    {"flares", "a field of moving flares, summed in 32 bits and clamped on the RSP", 300},
+    {"flares-wrapping", "the same, added straight onto a 16-bit screen, where sums wrap", 0},
+    {"flares-eighth", "the same, at 1/8 intensity before its conversion", 0},
+    {"explosion", "fire and smoke over a landscape, with a glow layer at half resolution", 70},
+    {"explosion-wrapping", "the same, wrapping", 0},
+    {"beams", "plasma beams that clash in orbit, with a glow layer at full resolution", 0},
+    {"spell", "rotating particles over a magic circle", 0},
+    {"temple", "wisps among pillars, hidden by the depth buffer", 0},
+    {"hundred-layers", "a hundred white layers over the centre of the screen", 0},
+    {"playstation", "the PlayStation's four blend modes", 0},
+    {"blender", "a chart of the blender's arithmetic, wrapping and clamped", 0},
 };
 
 const char *glow64_technique_name(glow64_technique technique) {
@@ -40,11 +40,7 @@ bool glow64_scene_of(size_t effect_index, glow64_technique technique, glow64_sce
     if (effect_index >= GLOW64_EFFECT_COUNT) return false;
     const glow64_effect *effect = effects[effect_index];
     if (effect->needs_layer && (technique < GLOW64_FULL || technique > GLOW64_QUARTER)) return false;
-    *scene = (glow64_scene){.summary = "",
-                            .effect = effect,
-                            .technique = technique,
-                            .golden_count = 1,
-                            .golden_frames = {effect->golden_frame}};
+    *scene = (glow64_scene){.summary = "", .effect = effect, .technique = technique, .golden_count = 1};
     snprintf(scene->name, sizeof scene->name, "%s-%s", effect->name, glow64_technique_name(technique));
     return true;
 }
@@ -66,6 +62,7 @@ bool glow64_scene_find(const char *name, glow64_scene *scene) {
 bool glow64_scene_listed(size_t index, glow64_scene *scene) {
     if (index >= sizeof listed / sizeof *listed || !glow64_scene_find(listed[index].name, scene)) return false;
     scene->summary = listed[index].summary;
+    if (listed[index].later_golden) scene->golden_frames[scene->golden_count++] = listed[index].later_golden;
     return true;
 }
 

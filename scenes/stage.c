@@ -265,6 +265,6 @@ void glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t 
     else if (effect->on_black)
         rdpq_clear(RGB(0));
 
-    effect->draw(stage, (float)(int)(frame % effect->period) / (int)effect->period);
+    effect->draw(stage, (float)(int)((frame % effect->period + effect->start) % effect->period) / (int)effect->period);
     close_layer(stage);
 }

@@ -33,7 +33,7 @@ struct glow64_effect {
     const char *name;
     void (*draw)(glow64_stage *stage, float phase); // which runs from 0 to 1, and starts again
     uint32_t period;                                // in frames
-    uint32_t golden_frame;
+    uint32_t start;             // how far into that frame 0 is, so that the first picture is a good one
     glow64_technique technique; // that suits it best
     bool has_depth;
     bool on_black;    // its solids do not cover the screen

@@ -130,5 +130,4 @@ static void draw(glow64_stage *stage, float phase) {
     draw_clash(stage, clash, hues, phase);
 }
 
-const glow64_effect glow64_beams = {
-    .name = "beams", .draw = draw, .period = 360, .golden_frame = 0, .technique = GLOW64_FULL};
+const glow64_effect glow64_beams = {.name = "beams", .draw = draw, .period = 360, .technique = GLOW64_FULL};

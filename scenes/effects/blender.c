@@ -49,7 +49,7 @@ static void draw(glow64_stage *stage, float phase) {
 const glow64_effect glow64_blender = {.name = "blender",
                                       .draw = draw,
                                       .period = 1,
-                                      .golden_frame = 0,
+
                                       .technique = GLOW64_FULL,
                                       .on_black = true,
                                       .needs_layer = true};

@@ -4,7 +4,7 @@
 enum { GROUND = 178, PUFFS = 20, FLAMES = 56, STREAMERS = 9, SPARKS = 28 };
 
 static const uint32_t dusk[] = {0x060A24, 0x101C48, 0x2C3068, 0x70487C};
-static const uint32_t fire[] = {0x000000, 0x480A02, 0x781C06, 0x90340E, 0xA05020};
+static const uint32_t fire[] = {0x000000, 0x341204, 0x6C2208, 0x90340E, 0xA05020};
 
 typedef struct {
     float age;    // from 0 to 1
@@ -36,6 +36,13 @@ static void draw_smoke(glow64_stage *stage, const blast *b) {
                                                   .size = (46 + 22 * chance(i, 3)) * (b->growth + 0.4f * b->age),
                                                   .tint = faded(tint, ramp(0, 0.1f, b->age) * ramp(1, 0.6f, b->age)),
                                                   .turn = turn - 0.25f + 0.2f * (chance(i, 4) - 0.5f)});
+    }
+    // As the fire cools, soot fills its middle.
+    for (int i = 0; i < 7; i++) {
+        float radius = i ? 30 : 0, soot = ramp(0.25f, 0.5f, b->age) * ramp(1, 0.6f, b->age);
+        glow64_stage_smoke(stage, (glow64_sprite){ART_SMOKE, b->x + 1.2f * radius * cosine(i / 6.0f),
+                                                  b->y + radius * sine(i / 6.0f), 84, faded(RGB(0x342830), soot),
+                                                  chance(i, 13), 0, 0});
     }
 }
 
@@ -117,4 +124,4 @@ static void draw(glow64_stage *stage, float phase) {
 }
 
 const glow64_effect glow64_explosion = {
-    .name = "explosion", .draw = draw, .period = 180, .golden_frame = 40, .technique = GLOW64_HALF};
+    .name = "explosion", .draw = draw, .period = 180, .start = 38, .technique = GLOW64_HALF};

@@ -17,4 +17,4 @@ static void draw(glow64_stage *stage, float phase) {
 }
 
 const glow64_effect glow64_hundred_layers = {
-    .name = "hundred-layers", .draw = draw, .period = 1200, .golden_frame = 0, .technique = GLOW64_FULL};
+    .name = "hundred-layers", .draw = draw, .period = 1200, .technique = GLOW64_FULL};

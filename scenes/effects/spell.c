@@ -98,5 +98,4 @@ static void draw(glow64_stage *stage, float phase) {
     glow64_stage_glow(stage, (glow64_sprite){ART_STAR, CENTRE_X, HEART, 76, RGB(0xFF90E0), 0.125f - phase, 0, 0});
 }
 
-const glow64_effect glow64_spell = {
-    .name = "spell", .draw = draw, .period = 720, .golden_frame = 0, .technique = GLOW64_FULL};
+const glow64_effect glow64_spell = {.name = "spell", .draw = draw, .period = 720, .technique = GLOW64_FULL};

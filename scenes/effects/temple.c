@@ -114,4 +114,4 @@ static void draw(glow64_stage *stage, float phase) {
 }
 
 const glow64_effect glow64_temple = {
-    .name = "temple", .draw = draw, .period = 1800, .golden_frame = 0, .technique = GLOW64_FULL, .has_depth = true};
+    .name = "temple", .draw = draw, .period = 1800, .start = 44, .technique = GLOW64_FULL, .has_depth = true};
