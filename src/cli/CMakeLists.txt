@@ -7,10 +7,5 @@ set_target_properties(glow64 PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 add_executable(glow64::glow64 ALIAS glow64)
 
 # The programs that it loads call its libdragon, so it holds all of that and exports it.
-file(GLOB host_ready CONFIGURE_DEPENDS ../libdragon/CMakeLists.txt)
-if(host_ready)
-  target_sources(glow64 PRIVATE $<TARGET_OBJECTS:glow64_host>)
-else()
-  set_source_files_properties(list.c render.c test.c PROPERTIES HEADER_FILE_ONLY ON)
-endif()
+target_sources(glow64 PRIVATE $<TARGET_OBJECTS:glow64_host>)
 set_target_properties(glow64 PROPERTIES ENABLE_EXPORTS ON)

@@ -6,12 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-#pragma weak command_list
-#pragma weak command_render
-#pragma weak command_test
-#pragma weak command_diff
 #pragma weak command_replay
-#pragma weak command_rsp
 #pragma weak command_inspect
 #pragma weak command_verify
 #pragma weak command_bench

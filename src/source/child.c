@@ -87,13 +87,14 @@ static void let_pending_work_finish(void) {
     for (int waited = 0; pending > 0 && waited < PENDING_WAIT_MS; waited++) poll(NULL, 0, 1);
 }
 
-static void note_place_in_program(void) {
-    enum { INTERRUPTED = 2, DEPTH = 64 };
-    void *calls[DEPTH];
-    int count = program_base ? backtrace(calls, DEPTH) : 0;
-    for (int i = 0; i < count && !words->offset; i++)
-        if (object_base(calls[i]) == program_base)
-            words->offset = (uintptr_t)calls[i] - (uintptr_t)program_base - (i > INTERRUPTED);
+// On the stack, the interrupted instruction follows the signal handler's return address. The rest follow their calls.
+static void note_place_in_program(const void *handler_return) {
+    enum { DEPTH = 64 };
+    void *stack[DEPTH];
+    int count = program_base ? backtrace(stack, DEPTH) : 0;
+    for (int i = 1; i < count && !words->offset; i++)
+        if (object_base(stack[i]) == program_base)
+            words->offset = (uintptr_t)stack[i] - (uintptr_t)program_base - (stack[i - 1] != handler_return);
 }
 
 static void die(int number, siginfo_t *info, void *context) {
@@ -109,7 +110,7 @@ static void die(int number, siginfo_t *info, void *context) {
     let_pending_work_finish();
     alarm(1); // in case the stack is too damaged to walk
     signal(SIGALRM, SIG_DFL);
-    note_place_in_program();
+    note_place_in_program(__builtin_return_address(0));
     _exit(EXIT_FAILURE);
 }
 

@@ -14,7 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak glow64_console_run
 #pragma weak glow64_capture_play
 
 enum {
@@ -29,6 +28,7 @@ typedef struct {
     double timeout;
     bool latest;     // the caller wants frames only until the text comes
     bool satisfied;  // the caller has seen enough
+    bool heard;      // the source has shown or printed something
     bool waiting;    // for the text
     uint32_t waited; // frames
     size_t matched;  // how much of the text the output ends with
@@ -39,6 +39,7 @@ static bool keep_going(const relay *self) { return self->waiting ? self->waited 
 static bool relay_show(void *user, const glow64_frame *frame) {
     relay *self = user;
     if (self->timeout > 0) glow64_child_deadline(0);
+    self->heard = true;
     glow64_frame numbered = *frame;
     numbered.index += self->first_index;
     if (!self->satisfied && self->caller->show) self->satisfied = !self->caller->show(self->caller->user, &numbered);
@@ -56,6 +57,7 @@ static size_t advance_match(const char *text, size_t matched, char next) {
 
 static bool relay_print(void *user, const char *text, size_t length) {
     relay *self = user;
+    self->heard = true;
     if (!self->caller->print) {
         fwrite(text, 1, length, stderr);
     } else if (!self->caller->print(self->caller->user, text, length)) {
@@ -122,13 +124,19 @@ static bool play_program(const glow64_source *source, const glow64_playback *pla
     return played;
 }
 
-static bool play_rom(const glow64_source *source, const glow64_playback *playback, glow64_error *error) {
+static bool play_rom(const char *path, const glow64_playback *playback, glow64_error *error) {
+    const relay *self = playback->user;
     glow64_bytes rom;
-    if (!glow64_read_file(source->words.items[0], GLOW64_ROM_MAX_SIZE, "a ROM", &rom, error)) return false;
-    glow64_console_desc desc = {.playback = *playback, .show_fields = source->options->fields};
+    if (!glow64_read_file(path, GLOW64_ROM_SIZE_LIMIT, "a ROM", &rom, error)) return false;
+    glow64_console_ending ending = {0};
+    glow64_console_desc desc = {.playback = *playback, .show_fields = self->options->fields, .ending = &ending};
     bool played = glow64_console_run(&desc, rom.data, rom.size, error);
     free(rom.data);
-    return played;
+    // A ROM may have nothing but text to give, like a program. One that gave neither has not done its job.
+    if (!played || !ending.ended || self->heard) return played;
+    return glow64_fail(error, "the ROM ended at 0x%08x without %s", ending.pc,
+                       ending.video_on ? "swapping buffers: --field N gives what is on its screen"
+                                       : "showing or printing anything");
 }
 
 static bool play_capture(const char *path, const glow64_playback *playback, glow64_error *error) {
@@ -162,7 +170,7 @@ bool glow64_source_play(const glow64_source *source, uint32_t first_frame, const
         if (self.timeout == 0) self.timeout = PROGRAM_TIMEOUT;
         played = play_program(source, &through, error);
         break;
-    case GLOW64_SOURCE_ROM: played = play_rom(source, &through, error); break;
+    case GLOW64_SOURCE_ROM: played = play_rom(source->words.items[0], &through, error); break;
     case GLOW64_SOURCE_CAPTURE: played = play_capture(source->words.items[0], &through, error); break;
     }
     glow64_child_deadline(0);

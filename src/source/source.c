@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#pragma weak glow64_is_rom
 #pragma weak glow64_is_capture
 
 static bool fail_unknown(const char *word, glow64_error *error) {
@@ -29,7 +28,7 @@ static bool starts_with(const uint8_t *start, size_t size, const char *magic) {
 
 static bool identify_content(const char *path, const uint8_t *start, size_t size, glow64_source_kind *kind,
                              glow64_error *error) {
-    if (glow64_is_rom && glow64_is_rom(start, size)) {
+    if (glow64_is_rom(start, size)) {
         *kind = GLOW64_SOURCE_ROM;
     } else if (glow64_is_capture && glow64_is_capture(start, size)) {
         *kind = GLOW64_SOURCE_CAPTURE;

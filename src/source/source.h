@@ -10,8 +10,6 @@
 #include "io/text.h"
 #include "source/buttons.h"
 
-enum { GLOW64_ROM_MAX_SIZE = 256 << 20 }; // the cartridge's address space is 252 MiB
-
 typedef enum {
     GLOW64_SOURCE_SCENE,
     GLOW64_SOURCE_PROGRAM, // C files

@@ -1,0 +1,70 @@
+# Compiling, caching, and programs that go wrong.
+source "$(dirname "$0")/common.sh"
+
+# A compiler that counts its runs shows what the cache saves.
+printf '#!/bin/sh\necho "$*" >>"%s"\nexec cc "$@"\n' "$scratch/runs" >"$scratch/counting cc"
+chmod +x "$scratch/counting cc"
+compiled() { holds [ "$(grep -c -- ' -c ' "$scratch/runs")" = "$1" ]; }
+
+odd="-it's \"é\" \$(touch x); "
+mkdir -- "$odd" first second
+printf '\xEF\xBB\xBF#include <libdragon.h>\r\nint step(void);\r\nint main(void) { debugf("got %%d\\n", step()); }\r\n' >"$odd/main.c"
+printf '#include "value.h"\nint step(void) { return VALUE + MORE; }\n' >"$odd/@step.c" # glibc has a step too
+echo '#include "inner.h"' >second/value.h
+echo '#define VALUE 1' >second/inner.h
+answers() {
+    GLOW64_CC="$scratch/counting cc" run 0 render -I first -I second -D "MORE=$1" -o a.png -- "$odd/main.c" "$odd/@step.c"
+    complains "got $2"
+}
+answers 10 11 && compiled 2
+answers 10 11 && compiled 2
+answers 20 21 && compiled 3
+cp -p second/inner.h dated
+echo '#define VALUE 2' >second/inner.h
+touch -r dated second/inner.h # the same size and time
+answers 20 22 && compiled 4
+echo '#define VALUE 3' >first/value.h
+answers 20 23 && compiled 5
+holds [ ! -e x ]
+
+# Code in a folder that others can write to is not run.
+chmod go+w "$XDG_CACHE_HOME/glow64"
+TMPDIR=$scratch answers 20 23 && compiled 7
+chmod go-w "$XDG_CACHE_HOME/glow64"
+
+# broken TEXT CODE [OPTION...]: line 4 of a program is CODE, and it fails with TEXT.
+broken() {
+    printf '#include <libdragon.h>\n#include <math.h>\n#include <time.h>\n%s\n' "$2" >broken.c
+    refuses "$1" render broken.c -o b.png "${@:3}"
+}
+broken "broken.c does not compile" 'int main(void) { return }'
+complains "broken.c:4"
+broken "nothing declares t3d_init" 'int main(void) { t3d_init(); }'
+complains "build the ROM"
+broken "uses t3d_init, which neither" 'void t3d_init(void); int main(void) { t3d_init(); }'
+broken "undefined symbol: overlay" 'extern int overlay; int main(void) { return overlay; }'
+broken "uses erff, which would round" 'volatile float x; int main(void) { return erff(x); }'
+broken "uses time, which would give other values" 'int main(void) { return time(0); }'
+broken "no main function" 'int other;'
+broken "crashed at broken.c:4: Segmentation fault, through a null pointer" 'int *volatile p; int main(void) { return *p; }'
+broken "crashed at broken.c:4" 'int f(volatile char *p) { volatile char a[99]; return f(a) + *p; } int main(void) { return f(""); }'
+broken "hung at broken.c:4: no frame was shown for 0.2 s" 'int main(void) { for (;;); }' --timeout 0.2
+broken "hung" 'int main(void) { rdpq_init(); for (;;) rspq_wait(); }' --timeout 0.2
+broken "3" 'int main(void) { return 3; }'
+GLOW64_CC=no-such-cc refuses "needs a C compiler" render square.c -o b.png
+holds [ ! -e b.png ]
+
+# What a program showed before it crashed is kept.
+refuses "crashed" render square.c -D 'AFTER_FRAME=rspq_wait(); if (frame == 5) __builtin_trap()' --frames 0-9 -o kept --threads 2
+holds [ "$(ls -A kept | wc -l)" = 6 ]
+
+# An installed program finds its headers and goldens from its own place.
+mkdir -p "moved here/bin"
+cp "$program" "moved here/bin"
+built=$(dirname "$program")
+program="$PWD/moved here/bin/glow64"
+refuses "not installed whole" render square.c -o c.png
+cp -RL "$built/share" "moved here"
+run 0 render square.c -o c.png
+same c.png kept/square-0000.png
+run 0 test flares
