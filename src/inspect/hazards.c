@@ -3,13 +3,13 @@
 const char *hazard_text(hazard kind) {
     static const char *const texts[HAZARD_KINDS] = {
         [HAZARD_NONE] = "no hazard",
-        [HAZARD_NO_SYNC_PIPE] = "Sync Pipe is missing: on a console, the new setting leaks into the draw before it",
-        [HAZARD_NO_SYNC_TILE] = "Sync Tile is missing: on a console, the tile changes while it is in use",
-        [HAZARD_NO_SYNC_LOAD] = "Sync Load is missing: on a console, the load overwrites texels that are being drawn",
-        [HAZARD_NOISE] = "a draw uses the RDP's noise: a console's is different, and changes with every frame",
+        [HAZARD_NO_SYNC_PIPE] = "a missing Sync Pipe: on a console, the new setting leaks into the draw before it",
+        [HAZARD_NO_SYNC_TILE] = "a missing Sync Tile: on a console, the tile changes while it is in use",
+        [HAZARD_NO_SYNC_LOAD] = "a missing Sync Load: on a console, the load overwrites texels that are being drawn",
+        [HAZARD_NOISE] = "the RDP's noise: a console's is different, and changes with every frame",
         [HAZARD_FILL_TRIANGLE] = "a triangle in fill mode: garbage on a console",
-        [HAZARD_NO_SHADE] = "a draw uses shade but has no shade coefficients: garbage on a console",
-        [HAZARD_NO_IMAGE_READ] = "a blend uses the memory colour with image read off: a console's is undefined",
+        [HAZARD_NO_SHADE] = "shade in a draw without shade coefficients: garbage on a console",
+        [HAZARD_NO_IMAGE_READ] = "the memory colour with image read off: a console's is undefined",
     };
     return texts[kind];
 }

@@ -9,7 +9,7 @@ typedef uint32_t input_set;
 
 static input_set equation_inputs(const rdp_equation *equation) {
     input_set inputs = 1U << equation->d;
-    if (equation->c == INPUT_ZERO || equation->a == equation->b) return inputs;
+    if (!has_product(equation)) return inputs;
     return inputs | 1U << equation->a | 1U << equation->b | 1U << equation->c;
 }
 
@@ -54,6 +54,7 @@ mode_usage mode_usage_of(const rdp_state *state) {
 
     return (mode_usage){
         .texture = inputs & (INPUT(TEXEL0) | INPUT(TEXEL1) | INPUT(TEXEL0_ALPHA) | INPUT(TEXEL1_ALPHA)),
+        .texel1 = inputs & (INPUT(TEXEL1) | INPUT(TEXEL1_ALPHA)),
         .shade = inputs & (INPUT(SHADE) | INPUT(SHADE_ALPHA)),
         .noise = (inputs & INPUT(NOISE)) || noisy_test || modes->rgb_dither == RGB_DITHER_NOISE ||
                  (dithers_alpha && modes->alpha_dither == ALPHA_DITHER_NOISE),

@@ -5,11 +5,17 @@
 
 // The inputs that can reach a pixel in the current modes. One that is selected but multiplied by zero cannot.
 typedef struct {
-    bool texture, shade, noise;
+    bool texture, texel1; // either texel, and the second
+    bool shade, noise;
     bool memory; // its colour
 } mode_usage;
 
 mode_usage mode_usage_of(const rdp_state *state);
+
+// Whether (A - B) * C can be anything but zero.
+static inline bool has_product(const rdp_equation *equation) {
+    return equation->c != INPUT_ZERO && equation->a != equation->b;
+}
 
 typedef struct {
     uint32_t rows, texels; // the latter per row

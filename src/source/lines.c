@@ -1,20 +1,15 @@
 #include "source/lines.h"
 
 #include "io/text.h"
+#include "source/tool.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // For each offset, addr2line prints the offset and then one place per inlined call, from the innermost outwards.
-static void read_places(FILE *answers, size_t count, char **lines) {
-    char *text = NULL;
-    size_t capacity = 0, seen = 0;
-    while (getline(&text, &capacity, answers) > 0) {
+static void read_places(char *answers, size_t count, char **lines) {
+    size_t seen = 0;
+    for (char *text; (text = strsep(&answers, "\n"));) {
         char *colon = strrchr(text, ':');
         if (!colon) seen++;
         if (!colon || seen == 0 || seen > count) continue;
@@ -24,13 +19,11 @@ static void read_places(FILE *answers, size_t count, char **lines) {
         free(*line);
         *line = glow64_format("%.*s:%lu", (int)(colon - text), text, number);
     }
-    free(text);
 }
 
 void glow64_find_lines(const char *object, const uintptr_t *offsets, size_t count, char **lines) {
     for (size_t i = 0; i < count; i++) lines[i] = NULL;
-    int ends[2];
-    if (count == 0 || pipe2(ends, O_CLOEXEC) != 0) return;
+    if (count == 0) return;
 
     glow64_strings command = {0};
     glow64_strings_add(&command, "addr2line");
@@ -39,18 +32,9 @@ void glow64_find_lines(const char *object, const uintptr_t *offsets, size_t coun
     for (size_t i = 0; i < count && i < GLOW64_MAX_LINES; i++)
         glow64_strings_take(&command, glow64_format("0x%jx", (uintmax_t)offsets[i]));
 
-    posix_spawn_file_actions_t redirect;
-    posix_spawn_file_actions_init(&redirect);
-    posix_spawn_file_actions_adddup2(&redirect, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&redirect, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    pid_t child;
-    bool started = posix_spawnp(&child, command.items[0], &redirect, NULL, command.items, environ) == 0;
-    posix_spawn_file_actions_destroy(&redirect);
+    glow64_tool_result result;
+    if (glow64_tool_run(command.items, NULL, &result, NULL) && result.succeeded)
+        read_places((char *)result.output.data, count, lines);
+    glow64_tool_result_free(&result);
     glow64_strings_free(&command);
-    close(ends[1]);
-
-    FILE *answers = glow64_allocated(fdopen(ends[0], "r"));
-    read_places(answers, count, lines);
-    fclose(answers);
-    if (started) waitpid(child, NULL, 0);
 }
