@@ -204,6 +204,16 @@ typedef struct {
     rdpq_blitparms_t parms;
 } blit;
 
+// A rectangle's texture snaps to whole rows, which in a smaller layer are 2 or 4 of the screen's, and a slow sprite
+// would jerk. Triangles do not snap, so this rotates an upright blit by too little to move it.
+static void draw_as_triangles(const surface_t *texture, rdpq_blitparms_t *parms) {
+    parms->theta = 0x1p-30F;
+    // Only a rotated blit repeats, and only an upright one mirrors its hotspot with a negative scale.
+    parms->nx = parms->ny = 0;
+    if (parms->scale_x < 0) parms->cx = (parms->width ? parms->width : texture->width) - parms->cx;
+    if (parms->scale_y < 0) parms->cy = (parms->height ? parms->height : texture->height) - parms->cy;
+}
+
 static blit make_blit(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, float scale) {
     assertf(texture && texture->buffer, "addblend: the texture has no pixels");
     blit made = {texture, x * scale, y * scale, parms ? *parms : (rdpq_blitparms_t){0}};
@@ -211,6 +221,7 @@ static blit make_blit(const surface_t *texture, float x, float y, const rdpq_bli
     if (scale != 1) {
         made.parms.scale_x = (made.parms.scale_x != 0 ? made.parms.scale_x : 1) * scale;
         made.parms.scale_y = (made.parms.scale_y != 0 ? made.parms.scale_y : 1) * scale;
+        if (made.parms.theta == 0) draw_as_triangles(texture, &made.parms);
     }
     return made;
 }

@@ -5,6 +5,7 @@
 #include "testing.h"
 
 #include <glow64/host.h>
+#include <stdlib.h>
 
 // Neither a whole number of strips nor of tiles.
 enum { WIDTH = 108, HEIGHT = 75, SIZE = 16 };
@@ -153,6 +154,30 @@ static void random_sprites(void) {
 }
 
 TEST(sprites_give_the_clamped_sum_of_their_contributions) { passes_at_each_resolution(random_sprites); }
+
+// The centre of a soft glow's light follows it to about a pixel, also when it is mirrored about its corner.
+static void slow_motion(void) {
+    for (int i = 0; i < SIZE * SIZE; i++) {
+        int dx = i % SIZE - SIZE / 2, dy = i / SIZE - SIZE / 2;
+        ((uint32_t *)square.buffer)[i] = 0xFFFFFF00 | 5 * max32(49 - dx * dx - dy * dy, 0);
+    }
+    for (int step = 0; step < 8; step++) {
+        int scale = step < 4 ? 2 : -2, centre = 32 + step, corner = centre - scale * SIZE / 2;
+        begin(ADDBLEND_ADD);
+        addblend_sprite(&square, corner, corner, &(rdpq_blitparms_t){.scale_x = scale, .scale_y = scale}, white);
+        end();
+        int light = 0, x = 0, y = 0;
+        for (int i = 0; i < WIDTH * HEIGHT; i++) {
+            int red = screen_at(i % WIDTH, i / WIDTH) >> 11;
+            light += red;
+            x += red * (i % WIDTH - centre);
+            y += red * (i / WIDTH - centre);
+        }
+        assertf(abs(x) < 1.2 * light && abs(y) < 1.2 * light, "step %d is off by %d,%d over %d", step, x, y, light);
+    }
+}
+
+TEST(a_sprite_moves_by_the_screens_pixels_in_a_smaller_layer) { passes_at_each_resolution(slow_motion); }
 
 static void both_alphas(void) {
     for (int level = 0; level < 32; level++) {
@@ -339,6 +364,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_number_of_white_layers_is_white_and_eight_need_no_clamp),
         cmocka_unit_test(sprites_give_the_clamped_sum_of_their_contributions),
+        cmocka_unit_test(a_sprite_moves_by_the_screens_pixels_in_a_smaller_layer),
         cmocka_unit_test(opacity_and_the_textures_alpha_each_have_32_levels),
         cmocka_unit_test(smoke_dims_the_clamped_glow_and_later_glows_shine_over_it),
         cmocka_unit_test(a_depth_buffer_hides_glows),
