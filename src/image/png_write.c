@@ -6,11 +6,23 @@
 #include <libdeflate.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { FILTER_NONE = 0, COMPRESSION_LEVEL = 1 };
+// Trying every filter on every row is most of stb_image_write's time. Subtracting the row above suits most frames.
+enum { FILTER_UP = 2 };
+
+// Level 1 is the fastest on a busy picture. On a mostly flat one, level 3 is both faster and smaller.
+static int choose_level(const unsigned char *filtered, size_t size) {
+    enum { RUN = 16, STEP = 251 };
+    static const unsigned char unchanged[RUN];
+    size_t flat = 0;
+    for (size_t at = 0; at + RUN <= size; at += STEP) flat += memcmp(filtered + at, unchanged, RUN) == 0;
+    return flat * STEP > size / 4 * 3 ? 3 : 1;
+}
 
 static unsigned char *compress(const unsigned char *data, int size, int *compressed_size) {
-    struct libdeflate_compressor *compressor = glow64_allocated(libdeflate_alloc_compressor(COMPRESSION_LEVEL));
+    struct libdeflate_compressor *compressor =
+        glow64_allocated(libdeflate_alloc_compressor(choose_level(data, (size_t)size)));
     size_t bound = libdeflate_zlib_compress_bound(compressor, (size_t)size);
     unsigned char *compressed = glow64_allocated(malloc(bound));
     *compressed_size = (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, bound);
@@ -25,7 +37,7 @@ static unsigned char *compress(const unsigned char *data, int size, int *compres
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb/stb_image_write.h>
 
-static void choose_filter(void) { stbi_write_force_png_filter = FILTER_NONE; }
+static void choose_filter(void) { stbi_write_force_png_filter = FILTER_UP; }
 
 glow64_bytes glow64_png_encode(const glow64_image *image) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
