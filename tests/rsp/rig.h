@@ -1,0 +1,96 @@
+// An RSP to test, and a small assembler.
+#pragma once
+
+#include "testing.h"
+
+#include "rsp/decode.h"
+
+// The word of an opcode with all its operands zero.
+static inline uint32_t opcode(unsigned slot) {
+    if (slot >= VECTOR_STORE) return 0x3AU << 26 | (slot - VECTOR_STORE) << 11;
+    if (slot >= VECTOR_LOAD) return 0x32U << 26 | (slot - VECTOR_LOAD) << 11;
+    if (slot >= VECTOR) return 0x25U << 25 | (slot - VECTOR);
+    if (slot >= COP2) return 0x12U << 26 | (slot - COP2) << 21;
+    if (slot >= COP0) return 0x10U << 26 | (slot - COP0) << 21;
+    if (slot >= REGIMM) return 1U << 26 | (slot - REGIMM) << 16;
+    return slot >= SPECIAL ? slot - SPECIAL : slot << 26;
+}
+
+// Operands come in the assembler's order.
+static inline uint32_t registers(unsigned slot, unsigned rd, unsigned rs, unsigned rt) {
+    return opcode(slot) | rs << 21 | rt << 16 | rd << 11;
+}
+
+static inline uint32_t immediate(unsigned slot, unsigned rt, unsigned rs, int value) {
+    return opcode(slot) | rs << 21 | rt << 16 | (uint16_t)value;
+}
+
+static inline uint32_t vector(unsigned slot, unsigned vd, unsigned vs, unsigned vt, unsigned element) {
+    return opcode(slot) | element << 21 | vt << 16 | vs << 11 | vd << 6;
+}
+
+// `offset` counts the opcode's own units.
+static inline uint32_t transfer(unsigned slot, unsigned vt, unsigned element, int offset, unsigned base) {
+    return opcode(slot) | base << 21 | vt << 16 | element << 7 | (offset & 0x7F);
+}
+
+static inline uint32_t move(unsigned slot, unsigned rt, unsigned index) { return registers(slot, index, 0, rt); }
+
+#define NOP 0
+#define STOP opcode(BREAK)
+#define COUNT_UP(rt) immediate(ADDIU, rt, rt, 1)
+
+// Each test gets a new one, which records its callbacks.
+typedef struct {
+    glow64_rdram *rdram;
+    glow64_rsp *rsp;
+    bool baseline;
+    bool interrupt;
+    uint64_t fed[1024];
+    size_t fed_count;
+    struct {
+        uint32_t address, size;
+        bool to_rdram;
+        uint8_t before, after; // the byte at `address`
+    } rows[8];
+    size_t row_count;
+} test_rig;
+
+extern test_rig rig;
+
+// Replaces the RSP by one with the rate and the step observer of `desc`.
+void rebuild(glow64_rsp_desc desc);
+void load_words(uint32_t pc, const uint32_t *words, size_t count);
+// Runs from PC 0 to a break, and returns the cycles.
+uint64_t run(void);
+
+#define LOAD_AT(pc, ...) load_words(pc, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+// A break is added.
+#define RUN(...) (LOAD_AT(0, __VA_ARGS__, STOP), run())
+
+static inline uint32_t scalar(unsigned index) { return glow64_rsp_scalar(rig.rsp, index); }
+static inline void set_scalar(unsigned index, uint32_t value) { glow64_rsp_set_scalar(rig.rsp, index, value); }
+static inline uint32_t get(glow64_rsp_register index) { return glow64_rsp_read_register(rig.rsp, index); }
+static inline void put(glow64_rsp_register index, uint32_t value) { glow64_rsp_write_register(rig.rsp, index, value); }
+
+glow64_rsp_vector_unit vector_unit(void);
+// Goes through the first 16 bytes of DMEM.
+void set_vector(unsigned index, const uint16_t values[8]);
+
+// The same sequence in every test.
+uint32_t random32(void);
+// Often an extreme.
+uint16_t random_lane(void);
+void fill_dmem(uint8_t dmem[GLOW64_RSP_MEMORY_SIZE]);
+
+int open_rig(void **state);
+int close_rig(void **state);
+#define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, open_rig, close_rig)
+
+int test_scalar(void);
+int test_vector(void);
+int test_transfer(void);
+int test_registers(void);
+int test_timing(void);
+int test_blocks(void);
+int test_disassemble(void);
