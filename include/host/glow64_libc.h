@@ -2,7 +2,7 @@
 // Every file of a program needs it: libdragon.h includes it, and `-include glow64_libc.h` covers the others.
 #pragma once
 
-#ifndef GLOW64_OWN_LIBC
+#ifndef GLOW64_IMPLEMENTATION
 // newlib's sequence.
 #pragma redefine_extname rand glow64_rand
 #pragma redefine_extname srand glow64_srand

@@ -28,3 +28,5 @@
 #include "sprite.h"
 #include "surface.h"
 #include "timer.h"
+
+#include "glow64_order.h"

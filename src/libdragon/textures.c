@@ -30,7 +30,7 @@ static struct uploads {
 
 void glow64_textures_reset(void) { uploads = (struct uploads){0}; }
 
-static void apply_axis(const struct glow64_texture_axis *parms, texture_axis *axis, struct glow64_tile_axis *tile,
+static void apply_axis(const struct glow64_texture_axis *parms, const texture_axis *axis, struct glow64_tile_axis *tile,
                        const char names[2]) {
     bool repeated = parms->repeats > 1;
     assertf(!repeated || __builtin_popcount(axis->size) == 1,
@@ -42,9 +42,11 @@ static void apply_axis(const struct glow64_texture_axis *parms, texture_axis *ax
     tile->clamp = parms->repeats * (float)axis->size < 1024;
     assertf(!tile->clamp || parms->translate >= 0, "Translation %c (%f) cannot be negative with active clamping",
             names[0], parms->translate);
+}
 
-    // A tile that repeats a few times clamps after the last.
-    float more = tile->clamp && parms->repeats > 0 ? (parms->repeats - 1) * (float)axis->size : 0;
+// A tile that repeats a few times clamps after the last.
+static void shift_edges(const struct glow64_texture_axis *parms, texture_axis *axis, bool clamps) {
+    float more = clamps && parms->repeats > 0 ? (parms->repeats - 1) * (float)axis->size : 0;
     axis->start_shift = (int)(4 * parms->translate);
     axis->end_shift = (int)(4 * (parms->translate + more));
 }
@@ -57,6 +59,9 @@ static void apply_parms(texture_layout *layout, const rdpq_texparms_t *parms) {
     layout->tile_parms.palette = parms->palette;
     apply_axis(&parms->s, &layout->s, &layout->tile_parms.s, "SX");
     apply_axis(&parms->t, &layout->t, &layout->tile_parms.t, "TY");
+    // libdragon asks whether s clamps, for t too.
+    shift_edges(&parms->s, &layout->s, layout->tile_parms.s.clamp);
+    shift_edges(&parms->t, &layout->t, layout->tile_parms.s.clamp);
 }
 
 static void set_tile(rdpq_tile_t tile, const texture_layout *layout, int tmem_addr) {
