@@ -15,7 +15,7 @@ target_link_libraries(glow64_scenes PUBLIC glow64_host)
 target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
-foreach(folder base rdp rsp capture console libdragon draw addblend image source golden inspect verify cli rom)
+foreach(folder base rdp rsp capture console io libdragon draw addblend image source golden inspect verify cli rom)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()

@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
     void *user;
     void (*command)(void *user, const uint64_t *words, size_t count); // before it runs
+    bool (*watching)(void *user); // asked before each primitive; false leaves out its `pixel` and `drawn`
     void (*pixel)(void *user, const glow64_rdp_pixel *pixel);
     void (*drawn)(void *user, const glow64_rdp_work *work); // after a primitive's last pixel
 } glow64_rdp_observer;

@@ -1,1 +1,23 @@
-glow64_add_folder(glow64_models)
+option(GLOW64_AVX2 "On x86-64, also compile the RDP's stages for AVX2, and use them where the processor can" ON)
+
+target_sources(glow64_models PRIVATE commands.c footprint.c needs.c rdp.c schedule.c state.c workers.c)
+find_package(Threads REQUIRED)
+target_link_libraries(glow64_models PUBLIC Threads::Threads)
+
+# The stages are one source, compiled once per instruction set.
+function(add_stages instruction_set)
+  set(target glow64_stages_${instruction_set})
+  add_library(${target} OBJECT alpha.c attributes.c blender.c color_image.c combiner.c coordinates.c copy.c coverage.c
+                               depth.c dither.c draw.c edges.c execute.c fill.c plan.c report.c sampler.c shade.c
+                               spans.c tiles.c tmem.c window.c)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PRIVATE RDP_INSTRUCTION_SET="${instruction_set}" RDP_STAGES=${target})
+  target_compile_options(${target} PRIVATE -fwrapv ${ARGN})
+  target_sources(glow64_models PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+add_stages(baseline)
+if(GLOW64_AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_stages(avx2 -mavx2 -mbmi -mbmi2)
+  set_source_files_properties(rdp.c TARGET_DIRECTORY glow64_models PROPERTIES COMPILE_DEFINITIONS RDP_HAS_AVX2)
+endif()

@@ -125,3 +125,8 @@ typedef struct {
 void rdp_state_apply(rdp_state *state, uint64_t word);
 
 static inline uint32_t rdp_bytes_of(uint32_t pixels, rdp_size size) { return pixels << size >> 1; }
+
+// log2 of how many of a tile's texels share a 16-bit word of TMEM.
+static inline int rdp_texel_shift(const rdp_tile *tile) {
+    return tile->format == FORMAT_YUV ? 1 : max32(SIZE_16 - (int)tile->size, 0);
+}

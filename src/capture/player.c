@@ -1,0 +1,228 @@
+// Plays RDPDUMP2: a header, then records of little-endian 32-bit words, each starting with its type.
+#include "base/video.h"
+#include "capture/reader.h"
+#include "capture/staging.h"
+#include "rdp/needs.h"
+
+#include <glow64/capture.h>
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef enum {
+    RECORD_STAGE_BYTES = 1, // offset, size, data
+    RECORD_COMMAND,         // opcode, count, words
+    RECORD_VIDEO_REGISTER,  // index, value
+    RECORD_END_OF_FRAME,
+    RECORD_FULL_SYNC,
+    RECORD_END_OF_FILE,
+    RECORD_FLUSH_BYTES,
+    RECORD_STAGE_HIDDEN, // offset, size, data
+    RECORD_FLUSH_HIDDEN,
+} record_type;
+
+static const char magic[8] = {'R', 'D', 'P', 'D', 'U', 'M', 'P', '2'};
+enum { HEADER_SIZE = 16, HIDDEN_SIZE = 4 << 20, STAGING_CHUNK = 64 << 10, QUEUE_WORDS = 1 << 16 };
+
+typedef struct {
+    const glow64_playback *playback;
+    glow64_error *error;
+    glow64_rdram *rdram;
+    glow64_rdp *rdp;
+    staging staged;
+    uint32_t video[VI_REGISTER_COUNT];
+    uint32_t frame;
+    bool at_end, seen_enough;
+    uint64_t record_offset;
+
+    rdp_state state; // only what says where the RDP draws
+    bool target_is_noted, just_synced;
+    size_t queued;
+    uint64_t queue[QUEUE_WORDS];
+    capture_reader reader;
+} player;
+
+bool glow64_is_capture(const void *start, size_t size) {
+    return size >= sizeof magic && !memcmp(start, magic, sizeof magic);
+}
+
+static bool cut_short(const player *self) {
+    if (self->reader.failure)
+        return glow64_fail(self->error, "cannot read the capture: %s", strerror(self->reader.failure));
+    return glow64_fail(self->error,
+                       "the capture is truncated: it ends at byte %" PRIu64 ", in frame %" PRIu32
+                       ", before its end-of-file record",
+                       self->reader.buffer_offset + self->reader.end, self->frame);
+}
+
+// Puts the place before the message that the error already has.
+static bool damaged(const player *self) {
+    return glow64_fail(self->error, "the capture is damaged at byte %" PRIu64 ": %s", self->record_offset,
+                       self->error->message);
+}
+
+static bool draw_queue(player *self) {
+    size_t count = self->queued;
+    self->queued = 0;
+    return glow64_rdp_run(self->rdp, self->queue, count, self->error) ||
+           glow64_fail(self->error, "in frame %" PRIu32 ", %s", self->frame, self->error->message);
+}
+
+static void note_command(player *self, uint64_t word) {
+    rdp_opcode opcode = rdp_opcode_of(word);
+    self->just_synced = opcode == RDP_SYNC_FULL;
+    if (rdp_changes_plan(opcode)) {
+        rdp_state_apply(&self->state, word);
+        self->target_is_noted = false;
+    } else if (!self->target_is_noted && rdp_is_primitive(opcode)) {
+        staging_note_drawing(&self->staged, rdp_color_extent(&self->state));
+        if (self->state.modes.depth_write) staging_note_drawing(&self->staged, rdp_depth_extent(&self->state));
+        self->target_is_noted = true;
+    }
+}
+
+static bool make_room(player *self) { return self->queued + RDP_LONGEST_COMMAND <= QUEUE_WORDS || draw_queue(self); }
+
+static bool queue_command(player *self, uint32_t halves) {
+    if (halves < 2 || halves > 2 * RDP_LONGEST_COMMAND) {
+        glow64_fail(self->error, "no command has %" PRIu32 " words", halves);
+        return damaged(self);
+    }
+    const uint8_t *data = capture_take(&self->reader, 4 * halves);
+    if (!data) return cut_short(self);
+    if (!make_room(self)) return false;
+    uint64_t *words = self->queue + self->queued;
+    for (size_t i = 0; i < halves / 2; i++)
+        words[i] = (uint64_t)capture_word(data, 2 * i) << 32 | capture_word(data, 2 * i + 1);
+    unsigned length = rdp_command_length(rdp_opcode_of(words[0]));
+    if (halves != 2 * length) {
+        glow64_fail(self->error, "%s has %u words, not %" PRIu32, glow64_rdp_command_name(words[0]), 2 * length,
+                    halves);
+        return damaged(self);
+    }
+    self->queued += length;
+    note_command(self, words[0]);
+    return true;
+}
+
+// Some writers record a full sync only as such, and others also as a command.
+static bool queue_full_sync(player *self) {
+    if (!make_room(self)) return false;
+    if (!self->just_synced) self->queue[self->queued++] = (uint64_t)RDP_SYNC_FULL << 56;
+    return true;
+}
+
+static bool stage(player *self, memory_plane plane, uint32_t offset, uint32_t size) {
+    uint32_t limit = plane == PLANE_BYTES ? self->rdram->size : HIDDEN_SIZE;
+    bool fits = offset <= limit && size <= limit - offset;
+    if (!fits || (plane == PLANE_BYTES && (offset | size) % 4)) {
+        glow64_fail(self->error, "0x%" PRIX32 " bytes at 0x%" PRIX32 " %s", size, offset,
+                    fits ? "are not whole words" : "do not fit into memory");
+        return damaged(self);
+    }
+    for (uint32_t done = 0, chunk; done < size; done += chunk) {
+        chunk = min32(size - done, STAGING_CHUNK);
+        const uint8_t *data = capture_take(&self->reader, chunk);
+        if (!data) return cut_short(self);
+        staging_change(&self->staged, plane, offset + done, data, chunk);
+    }
+    return true;
+}
+
+static bool flush(player *self, memory_plane plane) {
+    if (!draw_queue(self)) return false;
+    staging_flush(&self->staged, plane, self->rdram);
+    self->target_is_noted = false;
+    return true;
+}
+
+static bool end_frame(player *self) {
+    if (!draw_queue(self)) return false;
+    const glow64_frame frame = {.index = self->frame,
+                                .rdram = self->rdram,
+                                .framebuffer = glow64_framebuffer_of(self->video),
+                                .wraps = glow64_rdp_take_wraps(self->rdp)};
+    self->seen_enough = self->playback->show && !self->playback->show(self->playback->user, &frame);
+    glow64_rdp_set_frame(self->rdp, ++self->frame);
+    return true;
+}
+
+static bool play_record(player *self) {
+    self->record_offset = capture_offset(&self->reader);
+    const uint8_t *fields = capture_take(&self->reader, 4);
+    if (!fields) return cut_short(self);
+    const uint32_t type = capture_word(fields, 0);
+    switch (type) {
+    case RECORD_END_OF_FRAME: return end_frame(self);
+    case RECORD_FULL_SYNC: return queue_full_sync(self);
+    case RECORD_FLUSH_BYTES: return flush(self, PLANE_BYTES);
+    case RECORD_FLUSH_HIDDEN: return flush(self, PLANE_HIDDEN);
+    case RECORD_END_OF_FILE: self->at_end = true; return draw_queue(self);
+    case RECORD_COMMAND:
+    case RECORD_VIDEO_REGISTER:
+    case RECORD_STAGE_BYTES:
+    case RECORD_STAGE_HIDDEN: break;
+    default: glow64_fail(self->error, "no record has type %" PRIu32, type); return damaged(self);
+    }
+
+    fields = capture_take(&self->reader, 8);
+    if (!fields) return cut_short(self);
+    const uint32_t first = capture_word(fields, 0), second = capture_word(fields, 1);
+    if (type == RECORD_COMMAND) return queue_command(self, second);
+    if (type != RECORD_VIDEO_REGISTER)
+        return stage(self, type == RECORD_STAGE_BYTES ? PLANE_BYTES : PLANE_HIDDEN, first, second);
+    if (first < VI_REGISTER_COUNT) self->video[first] = second;
+    return true;
+}
+
+static bool start(player *self) {
+    const uint8_t *header = capture_take(&self->reader, HEADER_SIZE);
+    if (!self->reader.failure && !glow64_is_capture(self->reader.buffer, self->reader.end)) {
+        bool gzipped = self->reader.end > 2 && load_be16(self->reader.buffer) == 0x1F8B;
+        return glow64_fail(self->error, "not an RDPDUMP2 capture: %s",
+                           gzipped ? "it is compressed, so gunzip it first" : "it does not start with RDPDUMP2");
+    }
+    if (!header) return cut_short(self);
+    const uint32_t size = capture_word(header, 2);
+    if (size != GLOW64_RDRAM_4MIB && size != GLOW64_RDRAM_8MIB)
+        return glow64_fail(self->error, "the capture has %" PRIu32 " bytes of RDRAM, where a console has 4 or 8 MiB",
+                           size);
+
+    const glow64_playback *playback = self->playback;
+    self->rdram = glow64_rdram_create(size);
+    self->staged.copy = glow64_rdram_create(size);
+    self->rdp =
+        glow64_rdp_create(&(glow64_rdp_desc){self->rdram, playback->threads, playback->track_wraps, playback->rdp});
+    if (!self->rdram || !self->staged.copy || !self->rdp) return glow64_fail(self->error, "out of memory");
+    // A capture that leaves these two alone shows whole rows.
+    self->video[VI_HORIZONTAL_RANGE] = 0x3FF;
+    self->video[VI_X_SCALE] = 0xFFF;
+    if (playback->start) playback->start(playback->user, self->rdram);
+    return true;
+}
+
+static bool play(player *self, unsigned repeats) {
+    for (unsigned pass = 0; pass < repeats && !self->seen_enough; pass++) {
+        if (!capture_seek(&self->reader, HEADER_SIZE))
+            return glow64_fail(self->error, "cannot play the capture again: %s", strerror(errno));
+        for (self->at_end = false; !self->at_end && !self->seen_enough;)
+            if (!play_record(self)) return false;
+    }
+    return true;
+}
+
+bool glow64_capture_play(const glow64_capture_desc *desc, FILE *file, glow64_error *error) {
+    player *self = calloc(1, sizeof *self);
+    if (!self) return glow64_fail(error, "out of memory");
+    glow64_error unwanted;
+    self->playback = &desc->playback;
+    self->error = error ? error : &unwanted;
+    self->reader.file = file;
+    bool played = start(self) && play(self, desc->repeats ? desc->repeats : 1);
+    glow64_rdp_destroy(self->rdp);
+    glow64_rdram_destroy(self->rdram);
+    glow64_rdram_destroy(self->staged.copy);
+    free(self);
+    return played;
+}

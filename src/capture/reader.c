@@ -1,0 +1,23 @@
+#include "capture/reader.h"
+
+#include <errno.h>
+
+bool capture_refill(capture_reader *reader, size_t size) {
+    reader->end -= reader->at;
+    memmove(reader->buffer, reader->buffer + reader->at, reader->end);
+    reader->buffer_offset += reader->at;
+    reader->at = 0;
+    reader->end += fread(reader->buffer + reader->end, 1, sizeof reader->buffer - reader->end, reader->file);
+    if (ferror(reader->file)) reader->failure = errno;
+    return reader->end >= size;
+}
+
+bool capture_seek(capture_reader *reader, uint64_t offset) {
+    if (offset < reader->buffer_offset) {
+        if (fseeko(reader->file, (off_t)offset, SEEK_SET)) return false;
+        reader->buffer_offset = offset;
+        reader->end = 0;
+    }
+    reader->at = offset - reader->buffer_offset;
+    return true;
+}

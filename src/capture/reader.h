@@ -1,0 +1,36 @@
+// Reads a capture's little-endian words through one buffer, and knows how far it has come.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { READER_BUFFER_SIZE = 2 << 20 };
+
+typedef struct {
+    FILE *file;
+    uint64_t buffer_offset; // in the file
+    size_t at, end;         // in the buffer
+    int failure;            // errno, if reading failed rather than ended
+    uint8_t buffer[READER_BUFFER_SIZE];
+} capture_reader;
+
+// Returns whether the buffer now holds `size` more bytes.
+bool capture_refill(capture_reader *reader, size_t size);
+bool capture_seek(capture_reader *reader, uint64_t offset);
+
+// The next `size` bytes, valid until the next call, or NULL if the file ends first.
+static inline const uint8_t *capture_take(capture_reader *reader, size_t size) {
+    if (reader->end - reader->at < size && !capture_refill(reader, size)) return NULL;
+    reader->at += size;
+    return reader->buffer + reader->at - size;
+}
+
+static inline uint64_t capture_offset(const capture_reader *reader) { return reader->buffer_offset + reader->at; }
+
+static inline uint32_t capture_word(const uint8_t *bytes, size_t index) {
+    uint32_t word;
+    memcpy(&word, bytes + 4 * index, sizeof word);
+    return word;
+}

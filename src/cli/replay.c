@@ -1,0 +1,88 @@
+#include "cli/options.h"
+#include "io/file.h"
+#include "source/render.h"
+
+#include <glow64/capture.h>
+
+#include <errno.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    bool wanted;
+    uint32_t address, size;
+} checked_range;
+
+typedef struct {
+    checked_range crc;
+    glow64_frame_queue *pictures; // or NULL
+    uint32_t frames, blank_frames;
+    bool outside_memory;
+} replay;
+
+static bool read_range(const char *text, void *to, glow64_error *error) {
+    uint32_t numbers[2];
+    if (!cli_numbers(text, ":", numbers)) return glow64_fail(error, "expected ADDR:LEN, as in 0x100000:0x25800");
+    *(checked_range *)to = (checked_range){true, numbers[0], numbers[1]};
+    return true;
+}
+
+static bool show(void *user, const glow64_frame *frame) {
+    replay *self = user;
+    const checked_range *crc = &self->crc;
+    const glow64_rdram *rdram = frame->rdram;
+    if (crc->wanted) {
+        self->outside_memory = (uint64_t)crc->address + crc->size > rdram->size;
+        if (self->outside_memory) return false;
+        printf("frame %u rdram %08x hidden %08x\n", frame->index,
+               libdeflate_crc32(0, rdram->bytes + crc->address, crc->size),
+               libdeflate_crc32(0, rdram->hidden + crc->address / 2, crc->size / 2));
+    }
+    self->frames++;
+    if (!self->pictures) return true;
+    self->blank_frames += !frame->framebuffer.width;
+    return !frame->framebuffer.width || glow64_frame_queue_push(self->pictures, frame);
+}
+
+static bool play(replay *self, glow64_capture_desc *desc, const char *path, glow64_png_target *target,
+                 glow64_error *error) {
+    FILE *file = strcmp(path, "-") ? fopen(path, "rbe") : stdin;
+    if (!file) return glow64_fail(error, "cannot read %s: %s", path, strerror(errno));
+    bool played = !target->folder || glow64_make_folder(target->folder, error);
+    if (played && target->folder)
+        self->pictures = glow64_frame_queue_create(desc->playback.threads != 1, glow64_write_frame, target);
+    played = played && (glow64_capture_play(desc, file, error) || glow64_fail(error, "%s: %s", path, error->message));
+    fclose(file);
+    if (self->pictures && !glow64_frame_queue_finish(self->pictures, played ? error : NULL)) return false;
+    if (!played) return false;
+    if (self->outside_memory) return glow64_fail(error, "--crc reaches past the end of the RDRAM of %s", path);
+    if (self->pictures && self->blank_frames == self->frames)
+        return glow64_fail(error, "no frame of %s has video on, so there is no picture", path);
+    if (self->blank_frames)
+        fprintf(stderr, "%u of %u frames have video off, and so no picture\n", self->blank_frames, self->frames);
+    return true;
+}
+
+exit_status command_replay(int argc, char **argv) {
+    replay self = {0};
+    glow64_capture_desc desc = {.playback = {.user = &self, .show = show}};
+    glow64_png_target target = {0};
+    const cli_option options[] = {
+        {"output", 'o', "DIR", "write each frame there as a PNG", cli_text, &target.folder},
+        {"crc", 0, "ADDR:LEN", "print the CRC-32 of this memory and its hidden bits after each frame", read_range,
+         &self.crc},
+        {"repeat", 0, "N", "play the file this many times", cli_count, &desc.repeats},
+        CLI_THREADS_OPTION(&desc.playback.threads),
+        {0},
+    };
+    const char *about = "Plays an RDPDUMP2 capture of any size. FILE may be - for standard input.";
+    const char *path = cli_parse(&(cli_syntax){"FILE [options]", about, options, 1, 1}, argc, argv).words[0];
+    const char *file_name = strcmp(path, "-") ? glow64_file_name(path) : "frame", *suffix = strrchr(file_name, '.');
+    char *name = glow64_format("%.*s", suffix ? (int)(suffix - file_name) : INT_MAX, file_name);
+    target.name = name;
+    glow64_error error;
+    bool played = play(&self, &desc, path, &target, &error);
+    free(name);
+    return played ? STATUS_OK : cli_fail("%s", error.message);
+}

@@ -1,0 +1,72 @@
+// 1-cycle and 2-cycle mode: the order of the stages.
+#include "rdp/pipeline.h"
+
+// Keeps what each span's last pixel read. In 2-cycle mode the next pixel's first blend still sees it.
+static void carry_memory(pipeline *p, const slice *part) {
+    batch *b = &p->batch;
+    rdp_carry *carry = &p->unit.carry;
+    const bool lags = p->plan.needs.memory_lag;
+    const span *end = part->spans + part->span_count;
+    for (const span *s = lags ? part->spans : end - 1; s < end; s++) {
+        int32_t before = first_lane_drawn(p, s) - p->plan.direction, last = last_lane_drawn(p, s);
+        for (int channel = 0; channel < CHANNELS; channel++) {
+            if (lags) b->memory[channel][before] = carry->memory[channel];
+            carry->memory[channel] = b->memory[channel][last];
+        }
+        if (lags) b->memory_slope[before] = carry->depth_slope;
+        carry->depth_slope = fetch_one(p->plan.memory_slope, last);
+    }
+    if (p->plan.two_cycles) memcpy(carry->read_ahead, carry->memory, sizeof carry->read_ahead);
+}
+
+static void update_memory(pipeline *p, const slice *part) {
+    const rdp_modes *modes = &p->unit.state.modes;
+    read_colors(p, part);
+    if (p->plan.needs.depth) test_depth(p, part);
+    carry_memory(p, part);
+    merge_coverage(p, part);
+    blend(p, part);
+    if (modes->rgb_dither != RGB_DITHER_NONE) dither_colors(p, part);
+    write_colors(p, part);
+    if (modes->depth_write) write_depth(p, part);
+    if (p->plan.finds_wraps && p->unit.wraps) mark_wraps(p, part);
+    if (p->observed) report_pixels(p, part);
+}
+
+static bool shares_memory(const pipeline *p, int32_t pixel, int32_t count) {
+    const rdp_layout color = p->plan.color_layout, depth = p->plan.depth_layout;
+    return rdp_extents_overlap((rdp_extent){rdp_pixel_address(color, pixel), count << color.pixel_shift},
+                               (rdp_extent){rdp_pixel_address(depth, pixel), count << depth.pixel_shift});
+}
+
+// Where one pixel's colour is another's depth, a span goes to memory in pieces too short for that to happen.
+static void update_memory_in_pieces(pipeline *p, const span *whole) {
+    const int32_t row = whole->y * p->unit.state.color_image.width + whole->left;
+    for (int32_t done = 0, count; done < whole->pixels; done += count) {
+        int32_t offset;
+        for (count = min32(whole->pixels - done, LANES);; count = (count + 1) / 2) {
+            offset = p->plan.direction > 0 ? done : whole->pixels - done - count;
+            if (count == 1 || !shares_memory(p, row + offset, count)) break;
+        }
+        const span piece = {.y = whole->y, .left = whole->left + offset, .pixels = count, .lane = whole->lane + offset};
+        const run lanes_of_piece = {
+            .lane = piece.lane, .count = count, .x = piece.left, .y = piece.y, .pixel = row + offset};
+        update_memory(p, &(slice){&piece, &lanes_of_piece, 1, 1, piece.lane, piece.lane + count});
+    }
+}
+
+void draw_batch(pipeline *p) {
+    const rdp_needs *needs = &p->plan.needs;
+    find_coverage(p);
+    if (needs->dither_pattern || needs->noise) find_dither(p);
+    if (needs->texel0 || needs->texel1 || needs->lod) find_coordinates(p);
+    if (needs->shade) find_shade(p);
+    if (needs->depth) interpolate_depth(p);
+    if (needs->texel0 || needs->texel1) sample_textures(p);
+    combine(p);
+    find_alpha(p);
+    if (needs->images_overlap)
+        update_memory_in_pieces(p, p->batch.spans);
+    else
+        update_memory(p, &p->batch.whole);
+}

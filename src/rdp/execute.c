@@ -1,0 +1,125 @@
+// Runs commands on one unit.
+#include "rdp/pipeline.h"
+
+static void refresh(rdp_unit *unit) {
+    pipeline *p = (pipeline *)unit;
+    p->plan_is_current = p->constants_are_current = false;
+    p->current_tiles = p->yuv_tiles = 0;
+    for (unsigned index = 0; index < 8; index++)
+        p->yuv_tiles |= (unit->state.tiles[index].format == FORMAT_YUV) << index;
+}
+
+// Walks the edges, and drops the empty rows from the end of the range.
+static rdp_row_range find_rows(pipeline *p, const rdp_outline *outline, rdp_row_range range, bool with_next_row) {
+    const edge_rows *rows = &p->rows;
+    walk_edges(p, outline, (rdp_row_range){range.first, range.end + with_next_row});
+    int32_t count = range.end - range.first;
+    while (count > 0 && !(rows->valid[count - 1] && rows->left[count - 1] <= rows->right[count - 1])) count--;
+    return (rdp_row_range){range.first, range.first + count};
+}
+
+static int32_t last_row(rdp_unit *unit, const uint64_t *words) {
+    rdp_outline outline = rdp_outline_of(&unit->state, words);
+    rdp_row_range range = find_rows((pipeline *)unit, &outline, rdp_rows_of(&unit->state, &outline), false);
+    return range.first < range.end ? range.end - 1 : -1;
+}
+
+static void draw(pipeline *p, const uint64_t *words) {
+    rdp_unit *unit = &p->unit;
+    const rdp_cycle_type cycle_type = unit->state.modes.cycle_type;
+    const rdp_outline *outline = &p->primitive.outline;
+    p->primitive.outline = rdp_outline_of(&unit->state, words);
+    rdp_row_range range = rdp_rows_of(&unit->state, outline);
+    range = (rdp_row_range){max32(range.first, unit->first_row), min32(range.end, unit->end_row)};
+    if (range.first >= range.end) return;
+
+    const int direction = outline->rightwards ? 1 : -1;
+    if (!p->plan_is_current || (p->plan.lanes_past && p->plan.direction != direction)) make_plan(p, direction);
+    p->plan.direction = direction;
+    range = find_rows(p, outline, range, p->plan.needs.next_row);
+    if (range.first == range.end) return;
+    if (cycle_type >= CYCLE_COPY) unit->hang = rdp_drawing_hang(&unit->state);
+    if (unit->hang) return;
+    if (cycle_type == CYCLE_FILL) {
+        fill_rows(p, range);
+        return;
+    }
+
+    if (!p->constants_are_current) spread_constants(p);
+    decode_attributes(p, words);
+    for (int32_t y = range.first; y < range.end;) {
+        y = fill_batch(p, y, range.end);
+        if (cycle_type == CYCLE_COPY)
+            copy_batch(p);
+        else
+            draw_batch(p);
+    }
+}
+
+static void draw_observed(pipeline *p, const uint64_t *words) {
+    const glow64_rdp_observer *observer = &p->unit.observer;
+    const bool watched = !observer->watching || observer->watching(observer->user);
+    if (watched != p->observed) p->plan_is_current = false;
+    p->observed = watched;
+    p->traced = watched && observer->pixel;
+    p->work = (glow64_rdp_work){0};
+    draw(p, words);
+    if (watched && observer->drawn) observer->drawn(observer->user, &p->work);
+}
+
+static void set_register(pipeline *p, uint64_t word) {
+    rdp_unit *unit = &p->unit;
+    const unsigned tile = rdp_tile_of(word);
+    rdp_state_apply(&unit->state, word);
+    switch (rdp_opcode_of(word)) {
+    case RDP_SET_TILE: {
+        bool had_yuv = p->yuv_tiles;
+        p->yuv_tiles = (p->yuv_tiles & ~(1 << tile)) | (unit->state.tiles[tile].format == FORMAT_YUV) << tile;
+        if (p->yuv_tiles && !had_yuv) p->plan_is_current = false;
+        p->current_tiles &= ~(1 << tile);
+        break;
+    }
+    case RDP_LOAD_TILE:
+    case RDP_LOAD_BLOCK:
+    case RDP_LOAD_TLUT:
+        unit->hang = rdp_load_hang(&unit->state, word);
+        if (!unit->hang) load_tmem(unit, word);
+        __attribute__((fallthrough));
+    case RDP_SET_TILE_SIZE: p->current_tiles &= ~(1 << tile); break;
+    case RDP_SET_OTHER_MODES: p->current_tiles = 0; __attribute__((fallthrough));
+    case RDP_SET_COMBINE:
+    case RDP_SET_COLOR_IMAGE:
+    case RDP_SET_DEPTH_IMAGE:
+    case RDP_SET_SCISSOR: p->plan_is_current = false; break;
+    case RDP_SET_TEXTURE_IMAGE: break;
+    default: p->constants_are_current = false;
+    }
+}
+
+static size_t execute(rdp_unit *unit, const uint64_t *words, size_t count) {
+    pipeline *p = (pipeline *)unit;
+    const glow64_rdp_observer *observer = &unit->observer;
+    size_t done = 0;
+    while (done < count) {
+        const uint64_t *command = words + done;
+        const rdp_opcode opcode = rdp_opcode_of(*command);
+        const unsigned length = rdp_command_length(opcode);
+        if (length > count - done) break;
+        if (observer->command) observer->command(observer->user, command, length);
+        if (rdp_is_primitive(opcode)) {
+            if (observer->pixel || observer->drawn)
+                draw_observed(p, command);
+            else
+                draw(p, command);
+        } else if (opcode > RDP_SYNC_FULL) {
+            set_register(p, *command);
+        } else if (opcode == RDP_SYNC_FULL) {
+            unit->full_syncs++;
+        }
+        if (unit->hang) break;
+        done += length;
+    }
+    return done;
+}
+
+const rdp_stages RDP_STAGES = {sizeof(pipeline), refresh, execute, last_row};

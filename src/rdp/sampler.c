@@ -1,0 +1,186 @@
+// The sampler and the texture filter.
+//
+// The RDP filters between three texels, not four. It cuts the square around the coordinate along its diagonal, and
+// starts from the corner on the coordinate's side:
+//
+//   corner ── across        opposite ── down
+//     │  *   ╱                    ╱       │
+//     │    ╱           or       ╱     *   │
+//   down ╱   opposite       across ── corner
+#include "rdp/texels.h"
+
+enum { ONE_TEXEL = 32 };
+
+typedef struct {
+    texels corner, across, down, opposite;
+} square;
+
+// Where a coordinate lies in its square. Fractions are 32nds of a texel.
+typedef struct {
+    i16v flipped, across, down;
+} weights;
+
+INLINE weights weights_of(i16v s_fraction, i16v t_fraction) {
+    i16v flipped = s_fraction + t_fraction >= ONE_TEXEL;
+    return (weights){flipped, choose(flipped, ONE_TEXEL - s_fraction, s_fraction),
+                     choose(flipped, ONE_TEXEL - t_fraction, t_fraction)};
+}
+
+INLINE square fetch_square(const rdp_unit *unit, const tile_plan *tile, texel_kind kind, const i16v s[2],
+                           const i16v t[2], i16v flipped, bool with_opposite) {
+    i16v s_swap = (s[0] ^ s[1]) & flipped, t_swap = (t[0] ^ t[1]) & flipped;
+    i16v near_s = s[0] ^ s_swap, far_s = s[1] ^ s_swap;
+    tmem_row near_row = row_at(tile, t[0] ^ t_swap), far_row = row_at(tile, t[1] ^ t_swap);
+    square found = {.corner = fetch_texels(unit, tile, kind, near_row, near_s, 0),
+                    .across = fetch_texels(unit, tile, kind, near_row, far_s, 1),
+                    .down = fetch_texels(unit, tile, kind, far_row, near_s, 2)};
+    if (with_opposite) found.opposite = fetch_texels(unit, tile, kind, far_row, far_s, 3);
+    return found;
+}
+
+// (a * x + b * y + extra + 128) >> 8, which needs more than 16 bits on the way.
+INLINE i16v scaled_sum(i16v a, i16v x, i16v b, i16v y, i16v extra) {
+    i32v sums[2];
+    for (int half = 0; half < 2; half++)
+        sums[half] = half_signed(a, half) * half_signed(x, half) + half_signed(b, half) * half_signed(y, half) +
+                     half_signed(extra, half) + 128;
+    return join_high(sums[0] << 8, sums[1] << 8);
+}
+
+// `factors`, when given, are the first cycle's texel, which then takes the place of the weights and the corner.
+INLINE i16v filter(const square *from, int channel, weights weight, bool median, const texels *factors) {
+    i16v corner = from->corner.channel[channel];
+    i16v across = from->across.channel[channel] - corner, down = from->down.channel[channel] - corner;
+    // The median filter averages all four texels, but only in the very middle of them.
+    i16v middle = median ? (weight.across == ONE_TEXEL / 2) & (weight.down == ONE_TEXEL / 2) : splat(0);
+    i16v opposite = from->opposite.channel[channel] - corner;
+    if (factors) {
+        const i16v *f = factors->channel;
+        return nine_bits(f[BLUE] + scaled_sum(f[RED], across, f[GREEN], down, middle & opposite << 6));
+    }
+    i16v step = (across * weight.across + down * weight.down + ONE_TEXEL / 2) >> 5;
+    return corner + choose(middle, (across + down + opposite + 2) >> 2, step);
+}
+
+// YUV to RGB, by the signed coefficients K0 to K3, whose lowest bit is an implied one.
+static texels convert_yuv(const rdp_state *state, texels from) {
+    i16v k[4], none = {0}, u = from.channel[RED], v = from.channel[GREEN], y = from.channel[BLUE];
+    for (int i = 0; i < 4; i++) k[i] = splat(2 * sign_extend(state->convert[i], 9) + 1);
+    return (texels){{nine_bits(y + scaled_sum(none, none, k[0], v, none)),
+                     nine_bits(y + scaled_sum(k[1], u, k[2], v, none)),
+                     nine_bits(y + scaled_sum(k[3], u, none, none, none)), nine_bits(y)}};
+}
+
+// How one cycle samples.
+typedef struct {
+    bool reads_square, spreads; // a palette always reads a square, but of one texel unless it spreads
+    bool filters, median;
+    bool takes_texel0;
+} sampling;
+
+INLINE texels sample(const rdp_unit *unit, const tile_plan *tile, texel_kind kind, sampling how, i16v s_coordinate,
+                     i16v t_coordinate, const texels *texel0) {
+    if (how.takes_texel0 && !how.filters) return convert_yuv(&unit->state, *texel0);
+    if (how.takes_texel0 && !how.reads_square)
+        return grey(nine_bits(texel0->channel[BLUE]), nine_bits(texel0->channel[BLUE]));
+
+    i16v s_place = place_in_tile(&tile->s, s_coordinate), t_place = place_in_tile(&tile->t, t_coordinate);
+    i16v column = shift_down(s_place, 5), row = shift_down(t_place, 5);
+    i16v s[2] = {wrap_texel(&tile->s, column)}, wrapped_row = wrap_texel(&tile->t, row), t[2] = {wrapped_row & 0xFF};
+    texels result;
+    if (!how.reads_square) {
+        result = fetch_texels(unit, tile, kind, row_at(tile, t[0]), s[0], 0);
+        return how.filters ? result : convert_yuv(&unit->state, result);
+    }
+
+    s[1] = s[0];
+    t[1] = t[0];
+    if (how.spreads) {
+        // Rows are numbered in eight bits, but the step to the next one is added afterwards.
+        i16v next_row = wrap_texel(&tile->t, row + 1);
+        s[1] = wrap_texel(&tile->s, column + 1);
+        t[1] = (next_row - (wrapped_row - t[0])) & (next_row != 0);
+    }
+    // Two texels share their U and V, so red and green are filtered over squares twice as wide.
+    const bool yuv = kind >= TEXELS_YUV4 && tile->yuv;
+    i16v s_fraction = s_place & 31, t_fraction = t_place & 31;
+    weights narrow = weights_of(s_fraction, t_fraction);
+    weights wide = yuv ? weights_of(s_fraction >> 1 | (s[0] & 1) << 4, t_fraction) : narrow;
+    i16v wide_s[2] = {s[0], yuv ? 2 * s[1] - s[0] : s[1]};
+    square chroma = fetch_square(unit, tile, kind, wide_s, t, wide.flipped, how.median), luma = chroma;
+    if (kind == TEXELS_YUV16 || kind == TEXELS_YUV32)
+        luma = fetch_square(unit, tile, kind, s, t, narrow.flipped, how.median);
+
+    if (!how.filters) {
+        result = chroma.corner;
+        result.channel[BLUE] = luma.corner.channel[BLUE];
+        return convert_yuv(&unit->state, result);
+    }
+#pragma GCC unroll 4
+    for (int channel = 0; channel < CHANNELS; channel++)
+        result.channel[channel] = filter(channel < BLUE ? &chroma : &luma, channel, channel < BLUE ? wide : narrow,
+                                         how.median, how.takes_texel0 ? texel0 : NULL);
+    return result;
+}
+
+// Samples the vectors from `begin` to `end` with one tile, into the lanes that `cursor` selects.
+INLINE void sample_lanes(pipeline *p, int cycle, const tile_plan *tile, texel_kind kind, sampling how, size_t begin,
+                         size_t end, const tile_cursor *cursor) {
+    batch *b = &p->batch;
+    for (size_t lane = begin; lane < end; lane += LANES) {
+        texels texel0 = {0};
+        for (int channel = 0; how.takes_texel0 && channel < CHANNELS; channel++)
+            texel0.channel[channel] = load(b->texel[0][channel] + lane) << 7 >> 7;
+        texels result = sample(&p->unit, tile, kind, how, load(b->stw[POINT_PIXEL][0] + lane),
+                               load(b->stw[POINT_PIXEL][1] + lane), &texel0);
+        for (int channel = 0; channel < CHANNELS; channel++)
+            store_for_tile(cursor, b->texel[cycle][channel] + lane, result.channel[channel]);
+    }
+}
+
+// The same loop, compiled apart for the usual ways to sample, so that they test no mode per vector.
+static void sample_tile(pipeline *p, int cycle, sampling how, size_t begin, size_t end, const tile_cursor *cursor) {
+    const sampling point = {.filters = true}, bilinear = {.reads_square = true, .spreads = true, .filters = true};
+    const tile_plan *tile = tile_at(p, cursor->index);
+    const bool usual = how.filters && !how.median && !how.takes_texel0 && how.reads_square == how.spreads;
+    if (usual && tile->kind == TEXELS_RGBA16 && how.spreads)
+        sample_lanes(p, cycle, tile, TEXELS_RGBA16, bilinear, begin, end, cursor);
+    else if (usual && !how.spreads)
+        sample_lanes(p, cycle, tile, tile->kind, point, begin, end, cursor);
+    else
+        sample_lanes(p, cycle, tile, tile->kind, how, begin, end, cursor);
+}
+
+static void sample_cycle(pipeline *p, int cycle) {
+    const rdp_modes *modes = &p->unit.state.modes;
+    const slice *whole = &p->batch.whole;
+    sampling how = {
+        .spreads = modes->sample_quad, .filters = modes->filter[cycle], .takes_texel0 = cycle && modes->convert_texel0};
+    how.reads_square =
+        modes->sample_quad || (modes->palette && (how.takes_texel0 || !palette_banks_agree(&p->unit.tmem)));
+    how.median = modes->median && how.reads_square;
+    if (!modes->mipmap) {
+        sample_tile(p, cycle, how, whole->begin, whole->end,
+                    &(tile_cursor){.first = true, .index = (p->primitive.tile + cycle) & 7});
+        return;
+    }
+    FOR_VECTORS(lane, whole) {
+        for (tile_cursor cursor = tiles_from(lane, whole->end); next_tile(&cursor, p->batch.tile[cycle] + lane, 0);)
+            sample_tile(p, cycle, how, lane, lane + 1, &cursor);
+    }
+}
+
+void sample_textures(pipeline *p) {
+    batch *b = &p->batch;
+    const rdp_needs *needs = &p->plan.needs;
+    bool borrows = needs->texel1 && needs->next_row;
+    if (needs->texel0 || borrows) sample_cycle(p, 0);
+    if (needs->texel1) sample_cycle(p, 1);
+    if (!borrows) return;
+    // The pixel after a span has the next row's first texel for its second.
+    FOR_SPANS(s, &b->whole) {
+        int32_t past = last_lane_drawn(p, s) + p->plan.direction;
+        for (int channel = 0; s->sees_next_row && channel < CHANNELS; channel++)
+            b->texel[1][channel][past] = b->texel[0][channel][past + p->plan.direction];
+    }
+}
