@@ -60,6 +60,7 @@ static exit_status run(int argc, char **argv) {
 int main(int argc, char **argv) {
     glow64_finish_writes_on_interrupt();
     signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
+    signal(SIGCHLD, SIG_DFL); // if the caller ignored it, no child could be waited for
     exit_status status = run(argc - 1, argv + 1);
     if (fflush(stdout) || ferror(stdout)) return cli_fail("cannot write the output: %s", strerror(errno));
     return status;

@@ -17,7 +17,7 @@ typedef struct {
     glow64_source_options options;
     const char *report, *name;
     glow64_source *sources;
-    char *shipped_goldens;
+    char *shipped_goldens, *junit, *page; // paths
 } request;
 
 static bool add_source(request *wanted, char *word, glow64_error *error) {
@@ -55,13 +55,12 @@ static void choose_folders(request *wanted) {
     suite->goldens = wanted->shipped_goldens ? wanted->shipped_goldens : DEFAULT_GOLDENS;
 }
 
-static bool write_report(const glow64_suite *suite, glow64_error *error) {
-    char *junit = glow64_format("%s/junit.xml", suite->results), *page = glow64_format("%s/index.html", suite->results);
-    bool written = glow64_suite_write_junit(suite, junit, error) && glow64_suite_write_html(suite, page, error);
-    if (written) printf("report: %s\n", page);
-    free(junit);
-    free(page);
-    return written;
+static bool write_report(const request *wanted, glow64_error *error) {
+    if (!glow64_suite_write_junit(&wanted->suite, wanted->junit, error) ||
+        !glow64_suite_write_html(&wanted->suite, wanted->page, error))
+        return false;
+    printf("report: %s\n", wanted->page);
+    return true;
 }
 
 static void print_errors(const glow64_case *done) {
@@ -76,6 +75,11 @@ static void print_errors(const glow64_case *done) {
 static exit_status run(request *wanted, cli_operands words) {
     glow64_suite *suite = &wanted->suite;
     glow64_error error;
+    if (wanted->report) {
+        // If this run fails early or is interrupted, the last one's report must not speak for it.
+        unlink(wanted->junit = glow64_format("%s/junit.xml", wanted->report));
+        unlink(wanted->page = glow64_format("%s/report.html", wanted->report));
+    }
     if (!open_sources(wanted, words, &error)) return cli_fail("%s", error.message);
     choose_folders(wanted);
     if (!glow64_suite_plan(suite, &error) || (wanted->report && !glow64_make_folder(wanted->report, &error)))
@@ -83,7 +87,7 @@ static exit_status run(request *wanted, cli_operands words) {
 
     glow64_suite_run(suite);
     for (size_t i = 0; i < suite->source_count; i++) print_errors(&suite->cases[i]);
-    bool reported = !wanted->report || write_report(suite, &error);
+    bool reported = !wanted->report || write_report(wanted, &error);
     glow64_suite_print(suite, stdout);
     // The folder that nobody asked for stays out of version control.
     if (!wanted->report && !access(DEFAULT_RESULTS, F_OK) && access(DEFAULT_RESULTS "/.gitignore", F_OK))
@@ -101,7 +105,8 @@ exit_status command_test(int argc, char **argv) {
          &suite->goldens},
         {"frames", 0, "A-B", "check these frames too, as in 0-59 or 0,30-39", cli_frames, &suite->frames},
         {"update", 0, NULL, "write the goldens that differ or are missing", cli_flag, &suite->update},
-        {"report", 0, "DIR", "write index.html, junit.xml and the pictures of failures here", cli_text, &wanted.report},
+        {"report", 0, "DIR", "write report.html, junit.xml and the pictures of failures here", cli_text,
+         &wanted.report},
         {"budget", 0, "MS", "fail a frame whose estimated time on a console is longer", cli_real, &suite->budget_ms},
         CLI_COMPARE_OPTIONS(&suite->rules),
         {"name", 0, "NAME", "the goldens' name (default: the source's, without a suffix)", cli_text, &wanted.name},
@@ -122,6 +127,8 @@ exit_status command_test(int argc, char **argv) {
     glow64_source_options_free(&wanted.options);
     free(wanted.sources);
     free(wanted.shipped_goldens);
+    free(wanted.junit);
+    free(wanted.page);
     free(suite->frames.ranges);
     free(suite->rules.ignored);
     return status;

@@ -110,6 +110,7 @@ static bool play_program(const glow64_source *source, const glow64_playback *pla
     const char *file = source->words.items[0];
     char *compiled = NULL;
     if (source->kind == GLOW64_SOURCE_PROGRAM && !(compiled = glow64_compile(source, error))) return false;
+    glow64_child_deadline(((const relay *)playback->user)->timeout); // loading runs its constructors
     glow64_main *program = glow64_module_load(compiled ? compiled : file, error);
     free(compiled);
     if (!program) return false;

@@ -36,6 +36,9 @@ static bool identify_content(const char *path, const uint8_t *start, size_t size
         *kind = GLOW64_SOURCE_MODULE;
         if (size < EI_NIDENT || start[EI_DATA] != ELFDATA2LSB)
             return glow64_fail(error, "%s is an ELF file for the console: give the ROM that is made from it", path);
+        // Nobody expects what they took for a ROM to run as a program of their own machine.
+        if (!glow64_ends_with(path, ".so"))
+            return glow64_fail(error, "%s is native code, which is run only under a name that ends in .so", path);
     } else if (starts_with(start, size, "\x1F\x8B") || starts_with(start, size, "PK\3\4")) {
         return glow64_fail(error, "%s is compressed: unpack it first", path);
     } else if (starts_with(start, size, "\xFF\xFE") || starts_with(start, size, "\xFE\xFF")) {

@@ -23,7 +23,7 @@ prints "FAIL square frame 3: 16 of 76800 pixels differ, by up to 255, within 13,
 prints "report/square-3-difference.png"
 same report/square-3-expected.png g/square-3.png
 holds grep -q 'tests="2" failures="1" errors="0"' report/junit.xml
-holds [ "$(grep -o 'src="data:image/png' report/index.html | wc -l)" = 3 ]
+holds [ "$(grep -o 'src="data:image/png' report/report.html | wc -l)" = 3 ]
 check 0 square.c --press A@3 --ignore square=13,20,4,4
 before=$(identity g/square-0.png)
 check 0 square.c --press A@3 --update
@@ -68,10 +68,12 @@ echo 'int main(void) { __builtin_trap(); }' >"$name.c"
 check 2 "$name.c" square.c flares --frames 0 --report report --update
 complains "crashed"
 prints "4 passed, 1 written, 0 failed, 1 error, 1 not reached"
-for file in report/junit.xml report/index.html; do
+for file in report/junit.xml report/report.html; do
     holds grep -qF '&#60;img src=x onerror=&#34;go()&#34;&#62;&#38;' $file
     holds [ "$(grep -cF '<img src=x' $file)" = 0 ]
 done
+refuses "gone.c" test gone.c --report report
+holds [ ! -e report/junit.xml ]
 echo 'int main(void) { return 0; }' >silent.c
 refuses "without showing a picture" test silent.c --goldens g --frames 0
 

@@ -31,6 +31,8 @@ echo words >notes.txt
 refuses "notes.txt is not a C program" render notes.txt -o a.png
 gzip notes.txt
 refuses "unpack it first" render notes.txt.gz -o a.png
+cp "$program" native.z64
+refuses "native code" render native.z64 -o a.png
 holds [ ! -e a.png ]
 
 refuses "left as it is" render -o square.c flares
