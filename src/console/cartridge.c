@@ -90,6 +90,7 @@ static void copy_from_rdram(machine *m, uint32_t size) {
 }
 
 uint32_t glow64_pi_read(const machine *m, unsigned index) {
+    if (index == PI_READ_LENGTH || index == PI_WRITE_LENGTH) return 0x7F; // the counter of a block
     if (index != PI_STATUS) return m->pi.registers[index];
     return (m->due[EVENT_PI] != NEVER ? STATUS_DMA_BUSY : 0) | (m->mi_raised & MI_PI ? STATUS_INTERRUPT : 0);
 }

@@ -3,7 +3,6 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <string.h>
 
 enum { GPR_A0 = 4, GPR_A1 = 5, GPR_SP = 29, GPR_RA = 31 };
 enum { GPR_SINK = 32 }; // takes what is written to register 0
@@ -22,6 +21,7 @@ typedef enum {
     COP0_EPC = 14,
     COP0_REVISION = 15,
     COP0_CONFIG = 16,
+    COP0_LINKED_ADDRESS = 17,
     COP0_ERROR_EPC = 30,
 } cop0_register;
 
@@ -58,7 +58,7 @@ typedef enum {
 // Has no padding, so that two states can be compared as bytes.
 typedef struct {
     uint64_t gpr[GPR_SINK + 1], hi, lo;
-    uint32_t fpr[64]; // each register's low half, then its high half
+    uint64_t fpr[32];
     uint64_t cop0[32];
     uint32_t pc, fcsr;
 } cpu_registers;
@@ -74,21 +74,20 @@ static inline bool interrupt_pending(const cpu_registers *cpu) {
     return cpu->cop0[COP0_STATUS] & cpu->cop0[COP0_CAUSE] & LINES_ALL && interrupts_enabled(cpu);
 }
 
-// Where in `fpr` a move, load or store of `size` bytes finds a register. Without FR, an odd register is the high
-// half of the even one before it.
-static inline uint32_t *fpu_register(cpu_registers *cpu, unsigned index, unsigned size) {
-    if (cpu->cop0[COP0_STATUS] & STATUS_WIDE_FPU) return &cpu->fpr[2 * index];
-    return &cpu->fpr[2 * (index & ~1U) + (size == 4 ? index & 1 : 0)];
+// Without FR, an odd register is the high half of the even one before it.
+static inline unsigned fpu_pair(const cpu_registers *cpu, unsigned index) {
+    return cpu->cop0[COP0_STATUS] & STATUS_WIDE_FPU ? index : index & ~1U;
 }
 
-static inline uint64_t fpu_read(cpu_registers *cpu, unsigned index, unsigned size) {
-    uint64_t value = 0;
-    memcpy(&value, fpu_register(cpu, index, size), size);
-    return value;
+static inline uint64_t fpu_read(const cpu_registers *cpu, unsigned index, unsigned size) {
+    unsigned pair = fpu_pair(cpu, index);
+    return size == 8 ? cpu->fpr[pair] : (uint32_t)(cpu->fpr[pair] >> 32 * (index - pair));
 }
 
 static inline void fpu_write(cpu_registers *cpu, unsigned index, unsigned size, uint64_t value) {
-    memcpy(fpu_register(cpu, index, size), &value, size);
+    unsigned pair = fpu_pair(cpu, index), shift = size == 8 ? 0 : 32 * (index - pair);
+    uint64_t mask = (size == 8 ? UINT64_MAX : UINT32_MAX) << shift;
+    cpu->fpr[pair] = (cpu->fpr[pair] & ~mask) | (value << shift & mask);
 }
 
 // Runs one arithmetic, comparing or converting instruction of the FPU.

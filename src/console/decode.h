@@ -4,27 +4,25 @@
 #include <stdint.h>
 
 // clang-format off
-typedef enum {
-    OP_UNDECODED, // zero, so that fresh memory needs no setting up
-    OP_FAR,       // not an instruction: where a jump out of the current segment lands
-    OP_RESERVED, OP_NOP, OP_SYSCALL, OP_BREAK, OP_TRAP, OP_TRAP_IMMEDIATE, OP_COP0,
-
-    OP_ADDI, OP_ADDIU, OP_DADDI, OP_DADDIU, OP_SLTI, OP_SLTIU, OP_ANDI, OP_ORI, OP_XORI, OP_LUI,
-    OP_ADD, OP_ADDU, OP_SUB, OP_SUBU, OP_DADD, OP_DADDU, OP_DSUB, OP_DSUBU,
-    OP_AND, OP_OR, OP_XOR, OP_NOR, OP_SLT, OP_SLTU,
-    OP_SLL, OP_SRL, OP_SRA, OP_SLLV, OP_SRLV, OP_SRAV, OP_DSLL, OP_DSRL, OP_DSRA, OP_DSLLV, OP_DSRLV, OP_DSRAV,
-    OP_MFHI, OP_MTHI, OP_MFLO, OP_MTLO,
-    OP_MULT, OP_MULTU, OP_DMULT, OP_DMULTU, OP_DIV, OP_DIVU, OP_DDIV, OP_DDIVU,
-
-    OP_LB, OP_LBU, OP_LH, OP_LHU, OP_LW, OP_LWU, OP_LD, OP_LWL, OP_LWR, OP_LDL, OP_LDR,
-    OP_SB, OP_SH, OP_SW, OP_SD, OP_SWL, OP_SWR, OP_SDL, OP_SDR, OP_LINKED,
-
-    OP_LWC1, OP_LDC1, OP_SWC1, OP_SDC1, OP_MFC1, OP_DMFC1, OP_CFC1, OP_MTC1, OP_DMTC1, OP_CTC1, OP_FPU,
-
-    OP_JUMP, OP_JUMP_REGISTER, OP_BEQ, OP_BNE, OP_BLEZ, OP_BGTZ, OP_BEQL, OP_BNEL, OP_BLEZL, OP_BGTZL,
-    OP_BRANCH_ON_SIGN, OP_BRANCH_ON_FPU,
-} operation;
+// UNDECODED is zero, so that fresh memory needs no setting up. FAR is where a jump out of the current segment lands.
+#define OPERATIONS(X) \
+    X(UNDECODED) X(FAR) \
+    X(RESERVED) X(NOP) X(SYSCALL) X(BREAK) X(TRAP) X(TRAP_IMMEDIATE) X(COP0) \
+    X(ADDI) X(ADDIU) X(DADDI) X(DADDIU) X(SLTI) X(SLTIU) X(ANDI) X(ORI) X(XORI) X(LUI) \
+    X(ADD) X(ADDU) X(SUB) X(SUBU) X(DADD) X(DADDU) X(DSUB) X(DSUBU) \
+    X(AND) X(OR) X(XOR) X(NOR) X(SLT) X(SLTU) \
+    X(SLL) X(SRL) X(SRA) X(SLLV) X(SRLV) X(SRAV) X(DSLL) X(DSRL) X(DSRA) X(DSLLV) X(DSRLV) X(DSRAV) \
+    X(MFHI) X(MTHI) X(MFLO) X(MTLO) \
+    X(MULT) X(MULTU) X(DMULT) X(DMULTU) X(DIV) X(DIVU) X(DDIV) X(DDIVU) \
+    X(LB) X(LBU) X(LH) X(LHU) X(LW) X(LWU) X(LD) X(LWL) X(LWR) X(LDL) X(LDR) \
+    X(SB) X(SH) X(SW) X(SD) X(SWL) X(SWR) X(SDL) X(SDR) X(LINKED) \
+    X(LWC1) X(LDC1) X(SWC1) X(SDC1) X(MFC1) X(DMFC1) X(CFC1) X(MTC1) X(DMTC1) X(CTC1) X(FPU) \
+    X(JUMP) X(JUMP_REGISTER) X(BEQ) X(BNE) X(BLEZ) X(BGTZ) X(BEQL) X(BNEL) X(BLEZL) X(BGTZL) \
+    X(BRANCH_ON_SIGN) X(BRANCH_ON_FPU)
 // clang-format on
+
+#define OPERATION_NAME(name) OP_##name,
+typedef enum { OPERATIONS(OPERATION_NAME) } operation;
 
 // The bits of `t` in the last two kinds of branch.
 enum { BRANCH_IF_TRUE = 1, BRANCH_LIKELY = 2 };

@@ -194,17 +194,15 @@ static unsigned trapping_causes(uint32_t fcsr) {
 cpu_exception glow64_fpu_compute(cpu_registers *cpu, uint32_t word) {
     unsigned function = word & 63, f = bit_field(word, 21, 5);
     // Without FR, only the first operand's register number is made even.
-    const uint32_t *first = fpu_register(cpu, bit_field(word, 11, 5), 8),
-                   *second = &cpu->fpr[2 * bit_field(word, 16, 5)];
-    uint32_t *destination = &cpu->fpr[2 * bit_field(word, 6, 5)];
-    uint64_t s = (uint64_t)first[1] << 32 | first[0], t = (uint64_t)second[1] << 32 | second[0];
+    uint64_t s = fpu_read(cpu, bit_field(word, 11, 5), 8), t = cpu->fpr[bit_field(word, 16, 5)];
+    uint64_t *destination = &cpu->fpr[bit_field(word, 6, 5)];
     if (function == MOVE && (f == SINGLE || f == DOUBLE)) {
-        memcpy(destination, &s, sizeof s);
+        *destination = s;
         return EXCEPTION_NONE;
     }
-    outcome result = f == SINGLE   ? from_float(cpu->fcsr, SINGLE, function, first[0], second[0])
+    outcome result = f == SINGLE   ? from_float(cpu->fcsr, SINGLE, function, (uint32_t)s, (uint32_t)t)
                      : f == DOUBLE ? from_float(cpu->fcsr, DOUBLE, function, s, t)
-                     : f == WORD   ? from_integer(cpu->fcsr, function, (int32_t)first[0])
+                     : f == WORD   ? from_integer(cpu->fcsr, function, (int32_t)s)
                      : f == LONG   ? from_integer(cpu->fcsr, function, (int64_t)s)
                                    : (outcome){0, UNIMPLEMENTED};
     if (result.causes & UNIMPLEMENTED) result.causes = UNIMPLEMENTED;
@@ -214,7 +212,7 @@ cpu_exception glow64_fpu_compute(cpu_registers *cpu, uint32_t word) {
     if (function >= COMPARE)
         cpu->fcsr = (cpu->fcsr & ~FCSR_CONDITION) | (result.bits ? FCSR_CONDITION : 0);
     else
-        memcpy(destination, &result.bits, sizeof result.bits);
+        *destination = result.bits;
     return EXCEPTION_NONE;
 }
 

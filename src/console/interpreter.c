@@ -137,6 +137,7 @@ static bool run_linked(machine *m, instruction in) {
         if (!glow64_memory_load(m, address, size, &value)) return false;
         gpr[in.to] = size == 4 ? extend_word(value) : value;
         m->linked = true;
+        m->cpu.cop0[COP0_LINKED_ADDRESS] = (address & PHYSICAL_MASK) >> 4;
     }
     return true;
 }
@@ -184,7 +185,7 @@ static cpu_exception trap(unsigned condition, uint64_t left, uint64_t right) {
     return holds != !!(condition & NEGATED) ? EXCEPTION_TRAP : EXCEPTION_NONE;
 }
 
-// Branches. Each leaves the cursor for the loop to step onto the delay slot.
+// Branches. Each leaves the cursor on its delay slot, or after it if that is annulled.
 
 INLINE void branch(cursor *c, const instruction *in, bool taken, bool likely) {
     if (taken)
@@ -215,8 +216,13 @@ INLINE void branch_on_flags(cursor *c, const instruction *in, bool condition) {
     branch(c, in, condition == (in->t & BRANCH_IF_TRUE), in->t & BRANCH_LIKELY);
 }
 
-// Decodes the instruction at the cursor: for good if it is in RDRAM, or else into `spare`.
-INLINE const instruction *decode(cursor *c, instruction *spare) {
+INLINE void branch_on_sign(cursor *c, const instruction *in, uint64_t value) {
+    link_return(c, in);
+    branch_on_flags(c, in, (int64_t)value >= 0);
+}
+
+// Decodes the instruction at the cursor into `spare`, and keeps it if it is in RDRAM.
+INLINE bool decode(cursor *c, instruction *spare) {
     instruction *code = decoded_rdram(c->m);
     size_t index = c->at - code;
     if (index >= CODE_WORDS && !(index == CODE_ELSEWHERE + 1 && c->at == c->delay_slot)) {
@@ -224,13 +230,10 @@ INLINE const instruction *decode(cursor *c, instruction *spare) {
         index = c->at - code;
     }
     uint32_t word;
-    if (!resume(c, glow64_memory_fetch(publish(c), &word))) return NULL;
-    if (index < CODE_WORDS) {
-        glow64_memory_mark(c->m, index * 4, index * 4 + 4, PAGE_HAS_CODE, 0);
-        spare = &code[index];
-    }
+    if (!resume(c, glow64_memory_fetch(publish(c), &word))) return false;
     *spare = glow64_cpu_decode(word);
-    return spare;
+    if (index < CODE_WORDS) glow64_memory_keep_code(c->m, index, *spare);
+    return true;
 }
 
 // An interrupt that an instruction unmasks comes before the next one, which might mask it again.
@@ -246,22 +249,26 @@ INLINE bool run_cop0(cursor *c, uint32_t word) {
 #define T cpu->gpr[in->t]
 #define IMMEDIATE ((uint64_t)(int64_t)in->operand)
 #define ADDRESS (S + IMMEDIATE)
-// Ends the run if the instruction does not complete.
-#define TRY(completed)                                                                                                 \
-    if (!LIKELY(completed)) return;                                                                                    \
-    break
-// Ends the run before a branch, if the time is up.
-#define BRANCH(action)                                                                                                 \
-    if (!LIKELY(c->budget > 0)) {                                                                                      \
-        publish(c);                                                                                                    \
-        return;                                                                                                        \
-    }                                                                                                                  \
-    action;                                                                                                            \
+#define ADDRESS_OF_LABEL(name) &&name,
+// Each instruction has its own jump to the next, which the host predicts better than one shared `switch`.
+#define DISPATCH(instruction)                                                                                          \
+    in = (instruction);                                                                                                \
+    goto *labels[in->operation]
+#define DO(...)                                                                                                        \
+    __VA_ARGS__;                                                                                                       \
     c->budget--;                                                                                                       \
-    in = c->at;                                                                                                        \
-    continue
+    DISPATCH(c->at = c->next++)
+// Ends the run if the instruction does not complete.
+#define TRY(completed) DO(if (!LIKELY(completed)) return )
+// Ends the run before a branch, if the time is up.
+#define BRANCH(...)                                                                                                    \
+    if (!LIKELY(c->budget > 0)) goto time_is_up;                                                                       \
+    __VA_ARGS__;                                                                                                       \
+    c->budget--;                                                                                                       \
+    DISPATCH(c->at)
 
 void glow64_cpu_run(machine *m) {
+    static const void *const labels[] = {OPERATIONS(ADDRESS_OF_LABEL)};
     cpu_registers *cpu = &m->cpu;
     cursor state = {.m = m,
                     .bytes = m->rdram->bytes,
@@ -270,130 +277,127 @@ void glow64_cpu_run(machine *m) {
                     .right_to_write = m->ahead.active ? 0 : PAGE_WRITABLE};
     cursor *c = &state;
     instruction spare;
+    const instruction *in;
     enter(c, cpu->pc);
-    for (const instruction *in = c->at;;) {
-        switch ((operation)in->operation) {
-        case OP_UNDECODED:
-            in = decode(c, &spare);
-            if (!in) return;
-            continue;
-        case OP_FAR:
-            enter(c, c->far_address);
-            in = c->at;
-            continue;
-        case OP_NOP: break;
-        case OP_RESERVED: TRY(check(c, EXCEPTION_RESERVED));
-        case OP_SYSCALL: TRY(check(c, EXCEPTION_SYSCALL));
-        case OP_BREAK: TRY(check(c, EXCEPTION_BREAK));
-        case OP_TRAP: TRY(check(c, trap(in->operand, S, T)));
-        case OP_TRAP_IMMEDIATE: TRY(check(c, trap(in->t, S, IMMEDIATE)));
-        case OP_COP0: TRY(run_cop0(c, in->operand));
+    DISPATCH(c->at);
 
-        case OP_ADDI: TRY(add_checked(c, in->to, (int32_t)S, in->operand, 4));
-        case OP_ADD: TRY(add_checked(c, in->to, (int32_t)S, (int32_t)T, 4));
-        case OP_SUB: TRY(add_checked(c, in->to, (int32_t)S, -(int64_t)(int32_t)T, 4));
-        case OP_DADDI: TRY(add_checked(c, in->to, (int64_t)S, in->operand, 8));
-        case OP_DADD: TRY(add_checked(c, in->to, (int64_t)S, (int64_t)T, 8));
-        case OP_DSUB: TRY(add_checked(c, in->to, (int64_t)S, -(__int128)(int64_t)T, 8));
-        case OP_ADDIU: TO = extend_word(S + IMMEDIATE); break;
-        case OP_ADDU: TO = extend_word(S + T); break;
-        case OP_SUBU: TO = extend_word(S - T); break;
-        case OP_DADDIU: TO = S + IMMEDIATE; break;
-        case OP_DADDU: TO = S + T; break;
-        case OP_DSUBU: TO = S - T; break;
-        case OP_SLTI: TO = (int64_t)S < in->operand; break;
-        case OP_SLTIU: TO = S < IMMEDIATE; break;
-        case OP_SLT: TO = (int64_t)S < (int64_t)T; break;
-        case OP_SLTU: TO = S < T; break;
-        case OP_ANDI: TO = S & IMMEDIATE; break;
-        case OP_ORI: TO = S | IMMEDIATE; break;
-        case OP_XORI: TO = S ^ IMMEDIATE; break;
-        case OP_LUI: TO = IMMEDIATE; break;
-        case OP_AND: TO = S & T; break;
-        case OP_OR: TO = S | T; break;
-        case OP_XOR: TO = S ^ T; break;
-        case OP_NOR: TO = ~(S | T); break;
+UNDECODED:
+    if (!decode(c, &spare)) return;
+    DISPATCH(&spare);
+FAR:
+    enter(c, c->far_address);
+    DISPATCH(c->at);
 
-        // The VR4300's arithmetic word shifts bring in the register's upper half.
-        case OP_SLL: TO = extend_word(T << in->operand); break;
-        case OP_SRL: TO = extend_word((uint32_t)T >> in->operand); break;
-        case OP_SRA: TO = extend_word(T >> in->operand); break;
-        case OP_SLLV: TO = extend_word(T << S % 32); break;
-        case OP_SRLV: TO = extend_word((uint32_t)T >> S % 32); break;
-        case OP_SRAV: TO = extend_word(T >> S % 32); break;
-        case OP_DSLL: TO = T << in->operand; break;
-        case OP_DSRL: TO = T >> in->operand; break;
-        case OP_DSRA: TO = (int64_t)T >> in->operand; break;
-        case OP_DSLLV: TO = T << S % 64; break;
-        case OP_DSRLV: TO = T >> S % 64; break;
-        case OP_DSRAV: TO = (int64_t)T >> S % 64; break;
+// clang-format off
+    NOP:     DO();
+    RESERVED: TRY(check(c, EXCEPTION_RESERVED));
+    SYSCALL: TRY(check(c, EXCEPTION_SYSCALL));
+    BREAK:   TRY(check(c, EXCEPTION_BREAK));
+    TRAP:    TRY(check(c, trap(in->operand, S, T)));
+    TRAP_IMMEDIATE: TRY(check(c, trap(in->t, S, IMMEDIATE)));
+    COP0:    TRY(run_cop0(c, in->operand));
 
-        case OP_MFHI: TO = cpu->hi; break;
-        case OP_MFLO: TO = cpu->lo; break;
-        case OP_MTHI: cpu->hi = S; break;
-        case OP_MTLO: cpu->lo = S; break;
-        case OP_MULT: set_product(cpu, extend_word(S) * extend_word(T)); break;
-        case OP_MULTU: set_product(cpu, (S & UINT32_MAX) * (T & UINT32_MAX)); break;
-        case OP_DMULT: set_wide_product(cpu, (__int128)(int64_t)S * (int64_t)T); break;
-        case OP_DMULTU: set_wide_product(cpu, (unsigned __int128)S * T); break;
-        case OP_DIV: divide(cpu, (int32_t)S, (int32_t)T), set_words(cpu, cpu->hi, cpu->lo); break;
-        case OP_DIVU: divide_unsigned(cpu, (uint32_t)S, (uint32_t)T), set_words(cpu, cpu->hi, cpu->lo); break;
-        case OP_DDIV: divide(cpu, (int64_t)S, (int64_t)T); break;
-        case OP_DDIVU: divide_unsigned(cpu, S, T); break;
+    ADDI:    TRY(add_checked(c, in->to, (int32_t)S, in->operand, 4));
+    ADD:     TRY(add_checked(c, in->to, (int32_t)S, (int32_t)T, 4));
+    SUB:     TRY(add_checked(c, in->to, (int32_t)S, -(int64_t)(int32_t)T, 4));
+    DADDI:   TRY(add_checked(c, in->to, (int64_t)S, in->operand, 8));
+    DADD:    TRY(add_checked(c, in->to, (int64_t)S, (int64_t)T, 8));
+    DSUB:    TRY(add_checked(c, in->to, (int64_t)S, -(__int128)(int64_t)T, 8));
+    ADDIU:   DO(TO = extend_word(S + IMMEDIATE));
+    ADDU:    DO(TO = extend_word(S + T));
+    SUBU:    DO(TO = extend_word(S - T));
+    DADDIU:  DO(TO = S + IMMEDIATE);
+    DADDU:   DO(TO = S + T);
+    DSUBU:   DO(TO = S - T);
+    SLTI:    DO(TO = (int64_t)S < in->operand);
+    SLTIU:   DO(TO = S < IMMEDIATE);
+    SLT:     DO(TO = (int64_t)S < (int64_t)T);
+    SLTU:    DO(TO = S < T);
+    ANDI:    DO(TO = S & IMMEDIATE);
+    ORI:     DO(TO = S | IMMEDIATE);
+    XORI:    DO(TO = S ^ IMMEDIATE);
+    LUI:     DO(TO = IMMEDIATE);
+    AND:     DO(TO = S & T);
+    OR:      DO(TO = S | T);
+    XOR:     DO(TO = S ^ T);
+    NOR:     DO(TO = ~(S | T));
 
-        case OP_LB: TRY(load(c, in->to, ADDRESS, 1, true));
-        case OP_LBU: TRY(load(c, in->to, ADDRESS, 1, false));
-        case OP_LH: TRY(load(c, in->to, ADDRESS, 2, true));
-        case OP_LHU: TRY(load(c, in->to, ADDRESS, 2, false));
-        case OP_LW: TRY(load(c, in->to, ADDRESS, 4, true));
-        case OP_LWU: TRY(load(c, in->to, ADDRESS, 4, false));
-        case OP_LD: TRY(load(c, in->to, ADDRESS, 8, false));
-        case OP_LWL: TRY(load_part(c, *in, ADDRESS, 4, true));
-        case OP_LWR: TRY(load_part(c, *in, ADDRESS, 4, false));
-        case OP_LDL: TRY(load_part(c, *in, ADDRESS, 8, true));
-        case OP_LDR: TRY(load_part(c, *in, ADDRESS, 8, false));
-        case OP_SB: TRY(store(c, ADDRESS, 1, T));
-        case OP_SH: TRY(store(c, ADDRESS, 2, T));
-        case OP_SW: TRY(store(c, ADDRESS, 4, T));
-        case OP_SD: TRY(store(c, ADDRESS, 8, T));
-        case OP_SWL: TRY(store_part(c, ADDRESS, 4, T, true));
-        case OP_SWR: TRY(store_part(c, ADDRESS, 4, T, false));
-        case OP_SDL: TRY(store_part(c, ADDRESS, 8, T, true));
-        case OP_SDR: TRY(store_part(c, ADDRESS, 8, T, false));
-        case OP_LINKED: TRY(resume(c, run_linked(publish(c), *in)));
+    // The VR4300's arithmetic word shifts bring in the register's upper half.
+    SLL:     DO(TO = extend_word(T << in->operand));
+    SRL:     DO(TO = extend_word((uint32_t)T >> in->operand));
+    SRA:     DO(TO = extend_word(T >> in->operand));
+    SLLV:    DO(TO = extend_word(T << S % 32));
+    SRLV:    DO(TO = extend_word((uint32_t)T >> S % 32));
+    SRAV:    DO(TO = extend_word(T >> S % 32));
+    DSLL:    DO(TO = T << in->operand);
+    DSRL:    DO(TO = T >> in->operand);
+    DSRA:    DO(TO = (int64_t)T >> in->operand);
+    DSLLV:   DO(TO = T << S % 64);
+    DSRLV:   DO(TO = T >> S % 64);
+    DSRAV:   DO(TO = (int64_t)T >> S % 64);
 
-        case OP_LWC1: TRY(load_fpu(c, in->t, ADDRESS, 4));
-        case OP_LDC1: TRY(load_fpu(c, in->t, ADDRESS, 8));
-        case OP_SWC1: TRY(fpu_usable(c) && store(c, ADDRESS, 4, fpu_read(cpu, in->t, 4)));
-        case OP_SDC1: TRY(fpu_usable(c) && store(c, ADDRESS, 8, fpu_read(cpu, in->t, 8)));
-        case OP_MFC1: TRY(fpu_usable(c) && (TO = extend_word(fpu_read(cpu, in->s, 4)), true));
-        case OP_DMFC1: TRY(fpu_usable(c) && (TO = fpu_read(cpu, in->s, 8), true));
-        case OP_CFC1: TRY(fpu_usable(c) && (TO = glow64_fpu_read_control(cpu, in->s), true));
-        case OP_MTC1: TRY(fpu_usable(c) && (fpu_write(cpu, in->s, 4, T), true));
-        case OP_DMTC1: TRY(fpu_usable(c) && (fpu_write(cpu, in->s, 8, T), true));
-        case OP_CTC1: TRY(fpu_usable(c) && check(c, glow64_fpu_write_control(cpu, in->s, T)));
-        case OP_FPU: TRY(fpu_usable(c) && check(c, glow64_fpu_compute(cpu, in->operand)));
+    MFHI:    DO(TO = cpu->hi);
+    MFLO:    DO(TO = cpu->lo);
+    MTHI:    DO(cpu->hi = S);
+    MTLO:    DO(cpu->lo = S);
+    MULT:    DO(set_product(cpu, extend_word(S) * extend_word(T)));
+    MULTU:   DO(set_product(cpu, (S & UINT32_MAX) * (T & UINT32_MAX)));
+    DMULT:   DO(set_wide_product(cpu, (__int128)(int64_t)S * (int64_t)T));
+    DMULTU:  DO(set_wide_product(cpu, (unsigned __int128)S * T));
+    DIV:     DO(divide(cpu, (int32_t)S, (int32_t)T), set_words(cpu, cpu->hi, cpu->lo));
+    DIVU:    DO(divide_unsigned(cpu, (uint32_t)S, (uint32_t)T), set_words(cpu, cpu->hi, cpu->lo));
+    DDIV:    DO(divide(cpu, (int64_t)S, (int64_t)T));
+    DDIVU:   DO(divide_unsigned(cpu, S, T));
 
-        case OP_JUMP: BRANCH(jump(c, in, ((address_of(c, c->at) + 4) & 0xF0000000) | in->operand));
-        case OP_JUMP_REGISTER: BRANCH(jump(c, in, S));
-        case OP_BEQ: BRANCH(branch(c, in, S == T, false));
-        case OP_BNE: BRANCH(branch(c, in, S != T, false));
-        case OP_BLEZ: BRANCH(branch(c, in, (int64_t)S <= 0, false));
-        case OP_BGTZ: BRANCH(branch(c, in, (int64_t)S > 0, false));
-        case OP_BEQL: BRANCH(branch(c, in, S == T, true));
-        case OP_BNEL: BRANCH(branch(c, in, S != T, true));
-        case OP_BLEZL: BRANCH(branch(c, in, (int64_t)S <= 0, true));
-        case OP_BGTZL: BRANCH(branch(c, in, (int64_t)S > 0, true));
-        case OP_BRANCH_ON_SIGN: {
-            bool not_negative = (int64_t)S >= 0;
-            BRANCH((link_return(c, in), branch_on_flags(c, in, not_negative)));
-        }
-        case OP_BRANCH_ON_FPU:
-            if (!fpu_usable(c)) return;
-            BRANCH(branch_on_flags(c, in, cpu->fcsr & FCSR_CONDITION));
-        default: __builtin_unreachable();
-        }
-        in = c->at = c->next++;
-        c->budget--;
-    }
+    LB:      TRY(load(c, in->to, ADDRESS, 1, true));
+    LBU:     TRY(load(c, in->to, ADDRESS, 1, false));
+    LH:      TRY(load(c, in->to, ADDRESS, 2, true));
+    LHU:     TRY(load(c, in->to, ADDRESS, 2, false));
+    LW:      TRY(load(c, in->to, ADDRESS, 4, true));
+    LWU:     TRY(load(c, in->to, ADDRESS, 4, false));
+    LD:      TRY(load(c, in->to, ADDRESS, 8, false));
+    LWL:     TRY(load_part(c, *in, ADDRESS, 4, true));
+    LWR:     TRY(load_part(c, *in, ADDRESS, 4, false));
+    LDL:     TRY(load_part(c, *in, ADDRESS, 8, true));
+    LDR:     TRY(load_part(c, *in, ADDRESS, 8, false));
+    SB:      TRY(store(c, ADDRESS, 1, T));
+    SH:      TRY(store(c, ADDRESS, 2, T));
+    SW:      TRY(store(c, ADDRESS, 4, T));
+    SD:      TRY(store(c, ADDRESS, 8, T));
+    SWL:     TRY(store_part(c, ADDRESS, 4, T, true));
+    SWR:     TRY(store_part(c, ADDRESS, 4, T, false));
+    SDL:     TRY(store_part(c, ADDRESS, 8, T, true));
+    SDR:     TRY(store_part(c, ADDRESS, 8, T, false));
+    LINKED:  TRY(resume(c, run_linked(publish(c), *in)));
+
+    LWC1:    TRY(load_fpu(c, in->t, ADDRESS, 4));
+    LDC1:    TRY(load_fpu(c, in->t, ADDRESS, 8));
+    SWC1:    TRY(fpu_usable(c) && store(c, ADDRESS, 4, fpu_read(cpu, in->t, 4)));
+    SDC1:    TRY(fpu_usable(c) && store(c, ADDRESS, 8, fpu_read(cpu, in->t, 8)));
+    MFC1:    TRY(fpu_usable(c) && (TO = extend_word(fpu_read(cpu, in->s, 4)), true));
+    DMFC1:   TRY(fpu_usable(c) && (TO = fpu_read(cpu, in->s, 8), true));
+    CFC1:    TRY(fpu_usable(c) && (TO = glow64_fpu_read_control(cpu, in->s), true));
+    MTC1:    TRY(fpu_usable(c) && (fpu_write(cpu, in->s, 4, T), true));
+    DMTC1:   TRY(fpu_usable(c) && (fpu_write(cpu, in->s, 8, T), true));
+    CTC1:    TRY(fpu_usable(c) && check(c, glow64_fpu_write_control(cpu, in->s, T)));
+    FPU:     TRY(fpu_usable(c) && check(c, glow64_fpu_compute(cpu, in->operand)));
+
+    JUMP:    BRANCH(jump(c, in, ((address_of(c, c->at) + 4) & 0xF0000000) | in->operand));
+    JUMP_REGISTER: BRANCH(jump(c, in, S));
+    BEQ:     BRANCH(branch(c, in, S == T, false));
+    BNE:     BRANCH(branch(c, in, S != T, false));
+    BLEZ:    BRANCH(branch(c, in, (int64_t)S <= 0, false));
+    BGTZ:    BRANCH(branch(c, in, (int64_t)S > 0, false));
+    BEQL:    BRANCH(branch(c, in, S == T, true));
+    BNEL:    BRANCH(branch(c, in, S != T, true));
+    BLEZL:   BRANCH(branch(c, in, (int64_t)S <= 0, true));
+    BGTZL:   BRANCH(branch(c, in, (int64_t)S > 0, true));
+    BRANCH_ON_SIGN: BRANCH(branch_on_sign(c, in, S));
+    BRANCH_ON_FPU:
+        if (!fpu_usable(c)) return;
+        BRANCH(branch_on_flags(c, in, cpu->fcsr & FCSR_CONDITION));
+    // clang-format on
+
+time_is_up:
+    publish(c);
 }

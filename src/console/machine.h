@@ -42,8 +42,8 @@ enum {
 };
 
 typedef struct {
-    uint32_t start, end;
-    bool written;
+    uint32_t start;
+    uint32_t end : 31, written : 1;
 } memory_range;
 
 enum { RDP_QUEUE_WORDS = 1 << 15, RDP_QUEUE_RANGES = 32 };
@@ -143,6 +143,7 @@ typedef struct {
     rdp_queue queue;
 
     uint8_t page_marks[RDRAM_PAGES];
+    uint16_t page_instructions[RDRAM_PAGES];    // how many are decoded
     uint8_t page_rights[1 << (32 - PAGE_BITS)]; // by virtual address
     instruction code_slots[CODE_SLOTS];
 } machine;
@@ -188,6 +189,7 @@ bool glow64_memory_store(machine *m, uint64_t address, unsigned size, uint64_t v
 // The low `size` bytes of `value`, which need no alignment, but lie within one doubleword.
 bool glow64_memory_store_part(machine *m, uint64_t address, unsigned size, uint64_t value);
 void glow64_memory_mark(machine *m, uint32_t start, uint32_t end, uint8_t set, uint8_t clear);
+void glow64_memory_keep_code(machine *m, uint32_t index, instruction decoded);
 // Comes before every use of RDRAM, other than the RDP's and the interpreter's own.
 void glow64_memory_prepare(machine *m, memory_range range);
 void glow64_memory_undo_lookahead(machine *m);

@@ -14,12 +14,25 @@ void glow64_memory_mark(machine *m, uint32_t start, uint32_t end, uint8_t set, u
     }
 }
 
+void glow64_memory_keep_code(machine *m, uint32_t index, instruction decoded) {
+    decoded_rdram(m)[index] = decoded;
+    if (!m->page_instructions[index * 4 >> PAGE_BITS]++)
+        glow64_memory_mark(m, index * 4, index * 4 + 4, PAGE_HAS_CODE, 0);
+}
+
+// A page whose code has all been overwritten is fast again: libdragon's stack lies where its loader ran.
 static void forget_code(machine *m, uint32_t start, uint32_t end) {
-    while (start < end && start < RDRAM_SIZE) {
-        uint32_t page = start >> PAGE_BITS, stop = min32(end, (page + 1) << PAGE_BITS);
-        if (m->page_marks[page] & PAGE_HAS_CODE)
-            for (uint32_t word = start / 4; word * 4 < stop; word++) decoded_rdram(m)[word].operation = OP_UNDECODED;
-        start = stop;
+    for (uint32_t address = start & ~3U; address < end && address < RDRAM_SIZE;) {
+        uint32_t page = address >> PAGE_BITS;
+        if (!m->page_instructions[page]) {
+            address = (page + 1) << PAGE_BITS;
+            continue;
+        }
+        instruction *decoded = &decoded_rdram(m)[address / 4];
+        if (decoded->operation != OP_UNDECODED && !--m->page_instructions[page])
+            glow64_memory_mark(m, address, address + 4, 0, PAGE_HAS_CODE);
+        decoded->operation = OP_UNDECODED;
+        address += 4;
     }
 }
 
@@ -64,7 +77,7 @@ void glow64_memory_undo_lookahead(machine *m) {
 // Only the windows onto physical memory lead anywhere: KSEG0, KSEG1 and, for 64-bit addresses, XKPHYS.
 static bool translate(machine *m, uint64_t address, unsigned alignment, bool written, uint32_t *physical) {
     bool in_xkphys = address >> 62 == 2 && (uint32_t)address <= PHYSICAL_MASK;
-    bool aligned = address % alignment == 0;
+    bool aligned = !(address & (alignment - 1));
     *physical = address & PHYSICAL_MASK;
     if (aligned && ((uint32_t)address >> 30 == 2 || in_xkphys)) return true;
     m->cpu.cop0[COP0_BAD_ADDRESS] = address;
