@@ -5,6 +5,8 @@
 #include "base/bits.h"
 #include "console/machine.h"
 
+#include <sys/mman.h>
+
 enum { HEADER_ENTRY = 8, HEADER_SIZE = 0x40, LOADER_END = 0x1000, CLASSIC_LOAD_SIZE = 1 << 20 };
 enum { TV_NTSC = 1, CIC_SEED = 0x3F };
 
@@ -54,6 +56,13 @@ static bool load_classic(machine *m, uint32_t entry) {
     return true;
 }
 
+// libdragon's loader clears all of memory, and page faults would be half of the boot's time.
+static void ask_for_large_pages(uint8_t *start, size_t size) {
+    enum { LARGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)start % LARGE_PAGE;
+    madvise(start + skipped, (size - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+}
+
 bool glow64_boot(machine *m, const uint8_t *rom, size_t size) {
     if (!glow64_is_rom(rom, size)) return glow64_machine_fail(m, "not a Nintendo 64 ROM: it lacks the header of one");
     if (size < LOADER_END)
@@ -72,6 +81,9 @@ bool glow64_boot(machine *m, const uint8_t *rom, size_t size) {
     reset_cpu(&m->cpu);
     static const char banner[] = " Libdragon IPL3 ";
     m->is_libdragon = memmem(start, sizeof start, banner, strlen(banner));
-    m->vi.offsets[0] = m->is_libdragon;
-    return m->is_libdragon || load_classic(m, load_be32(start + HEADER_ENTRY));
+    if (!m->is_libdragon) return load_classic(m, load_be32(start + HEADER_ENTRY));
+    m->vi.offsets[0] = true;
+    ask_for_large_pages(m->rdram->bytes, RDRAM_SIZE);
+    ask_for_large_pages(m->rdram->hidden, RDRAM_SIZE / 2);
+    return true;
 }

@@ -70,9 +70,9 @@ static event next_event(const machine *m) {
     return first;
 }
 
-static void run(machine *m) {
+void glow64_machine_run(machine *m, ticks until) {
     ticks gap = SHORTEST_GAP, check_at = 0;
-    while (!m->stopped) {
+    while (!m->stopped && m->now < until) {
         event next = next_event(m);
         ticks limit = earlier(m->due[next], m->rsp.busy ? m->now + RSP_TURN : NEVER);
         if (limit <= m->now) {
@@ -99,7 +99,7 @@ bool glow64_console_run(const glow64_console_desc *desc, const void *rom, size_t
     machine *m = glow64_machine_create(desc, rom, size, error);
     if (!m) return false;
     if (desc->playback.start) desc->playback.start(desc->playback.user, m->rdram);
-    run(m);
+    glow64_machine_run(m, NEVER);
     bool succeeded = !m->failed;
     glow64_machine_destroy(m);
     return succeeded;

@@ -168,6 +168,7 @@ static inline instruction *decoded_rdram(machine *m) { return m->code_slots + CO
 
 // console.c. A machine is ready to run the ROM's first instruction; it borrows all three arguments.
 machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom, size_t size, glow64_error *error);
+void glow64_machine_run(machine *m, ticks until);
 void glow64_machine_destroy(machine *m);
 bool glow64_machine_fail(machine *m, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

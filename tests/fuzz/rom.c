@@ -1,0 +1,48 @@
+// Runs its input as a ROM file, and again as the program of a bare-metal ROM, which reaches the CPU and the devices
+// sooner.
+#include "console/machine.h"
+
+#include "base/bits.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// Far less than a ROM is given, so that endless loops are cheap.
+enum { TIME_LIMIT = 100000, PROGRAM_OFFSET = 0x1000 };
+
+static void run_briefly(const uint8_t *rom, size_t size) {
+    glow64_error error;
+    glow64_console_desc desc = {.playback.threads = 1};
+    machine *m = glow64_machine_create(&desc, rom, size, &error);
+    if (!m) return;
+    glow64_machine_run(m, TIME_LIMIT);
+    glow64_machine_destroy(m);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    run_briefly(data, size);
+
+    // The program starts with registers that point at each device and at RDRAM, and with a handler that skips any
+    // instruction that faults.
+    static const uint16_t bases[] = {0xA400, 0xA404, 0xA410, 0xA430, 0xA440, 0xA450,
+                                     0xA460, 0xA480, 0xB3FF, 0xBFC0, 0x8000, 0x8080};
+    static const uint32_t handler[] = {
+        0x401A7000, // mfc0 k0, EPC
+        0x275A0004, // addiu k0, k0, 4
+        0x409A7000, // mtc0 k0, EPC
+        0x42000018, // eret
+    };
+    enum { LUI = 0x3C000000, JUMP = 0x08000000, GENERAL_VECTOR = 0x180, BODY = 0x200 };
+    uint8_t *rom = calloc(1, PROGRAM_OFFSET + BODY + size), *program = rom + PROGRAM_OFFSET;
+    if (!rom) return 0;
+    store_be32(rom, 0x80371240);
+    store_be32(rom + 8, CACHED_BASE);
+    for (size_t i = 0; i < COUNT_OF(bases); i++) store_be32(program + 4 * i, LUI | (i + 1) << 16 | bases[i]);
+    store_be32(program + 4 * COUNT_OF(bases), JUMP | BODY / 4);
+    for (size_t i = 0; i < COUNT_OF(handler); i++) store_be32(program + GENERAL_VECTOR + 4 * i, handler[i]);
+    memcpy(program + BODY, data, size);
+    run_briefly(rom, PROGRAM_OFFSET + BODY + size);
+    free(rom);
+    return 0;
+}
