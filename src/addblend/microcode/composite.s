@@ -5,9 +5,10 @@
 #
 #     | 64 bytes that blending spoils | scene rows, 64 bytes apart | layer rows |
 
-ROW_BUFFER = 80 # at the start of DMEM, for smooth_row
+COLOR_MASK = 80 # of four RGBA32 pixels. Before it is smooth_row's copy of a row.
+BUFFERS = 96
 COMPOSITE_BUFFER = 64 + 16 * 64 + 8 * 72
-SPILL = ROW_BUFFER + 64 + 16 * 64 + 4 * 40 # a quarter layer leaves room after its rows
+SPILL = BUFFERS + 64 + 16 * 64 + 4 * 40 # a quarter layer leaves room after its rows
 
 # Four registers each.
 SCENE = 8
@@ -25,6 +26,8 @@ scalar dma_pitch, 12  # between rows in DMEM
 scalar dma_stride, 13 # between rows in RDRAM
 scalar dma_writes, 14
 scalar dma_shape, 2
+scalar unseen, 10     # the end of the layer's bytes that have not been looked at
+scalar last_block, 11
 scalar scale_log2, 15
 scalar blend, 19      # the address of the mode's routine
 scalar rows_left, 20  # that have not been fetched
@@ -75,13 +78,17 @@ here:
         beqz dma_rows, 1f
         addiu dma_rows, dma_rows, -1
     .endr
-1:  srl scale_log2, target, 24
+1:  addiu temp, $0, -256
+    .irp offset, 0, 4, 8, 12
+        sw temp, COLOR_MASK + \offset(dmem)
+    .endr
+    srl scale_log2, target, 24
     andi scale_log2, scale_log2, 3
     andi rows_left, size, 0xFFFF
     srl scene_bytes, size, 16
     sll layer_bytes, scene_bytes, 2
     sll scene_bytes, scene_bytes, 1
-    addiu other, dmem, ROW_BUFFER + 64
+    addiu other, dmem, BUFFERS + 64
     addiu this, other, COMPOSITE_BUFFER
     ori layer_pitch, $0, 32 * 4
     ori layer_offset, $0, 8 * 64 + 32
@@ -121,10 +128,52 @@ next_strip_chunk:
     sllv temp, temp, chunk_log2
     bal fetch_scene
     addu dma_rdram, target, temp
-    move_row lqv, SCENE, 0, scene
-    addiu temp, scale_log2, -1
-    beqz temp, half_rows
+
+    # Much of a sprite's box is black, and such a chunk is left alone. One lit pixel is the quickest proof that it isn't.
+    subu temp, chunk_log2, scale_log2
+    sllv unseen, layer_pitch, temp
     addu layer, this, layer_offset
+    addu unseen, unseen, layer
+    lw temp, -4(unseen)
+    lqv WORK + 0, 0, layer
+    lqv WORK + 1, 16, layer
+    srl temp, temp, 8
+    bnez temp, lit_chunk
+    addiu last_block, layer, 64
+    vor SUM + 0, WORK + 0, WORK + 1
+    vxor SUM + 1, ZERO, ZERO;       lqv WORK + 0, -64, unseen
+    vxor SUM + 2, ZERO, ZERO;       lqv WORK + 1, -48, unseen
+    vxor SUM + 3, ZERO, ZERO;       lqv WORK + 2, -32, unseen
+1:  lqv WORK + 3, -16, unseen
+    addiu unseen, unseen, -64
+    vor SUM + 0, SUM + 0, WORK + 0; subu temp, unseen, last_block
+    vor SUM + 1, SUM + 1, WORK + 1; lqv WORK + 0, -64, unseen
+    vor SUM + 2, SUM + 2, WORK + 2; lqv WORK + 1, -48, unseen
+    vor SUM + 3, SUM + 3, WORK + 3; bgez temp, 1b
+    lqv WORK + 2, -32, unseen
+    # Into one register, without the alpha bytes, and with the row above, which a smaller layer's rows fade from.
+    vor SUM + 0, SUM + 0, SUM + 1;  lqv WORK + 3, COLOR_MASK, dmem
+    vor SUM + 2, SUM + 2, SUM + 3
+    vor WORK + 0, BELOW + 0, BELOW + 1
+    vor WORK + 1, BELOW + 2, BELOW + 3
+    vor SUM + 0, SUM + 0, SUM + 2
+    vor WORK + 0, WORK + 0, WORK + 1
+    beqz scale_log2, 1f
+    vand SUM + 0, SUM + 0, WORK + 3
+    vor SUM + 0, SUM + 0, WORK + 0
+1:  vsubc UNUSED, SUM + 0, ZERO
+    read_carries temp
+    bnez temp, lit_chunk
+    nop
+    bal fetch_layer
+    move scene_end, this
+    b chunk_done
+
+lit_chunk:
+    addiu temp, scale_log2, -1
+    move_row lqv, SCENE, 0, scene
+    beqz temp, half_rows
+    nop
     bgtz temp, quarter_rows
     move pixels, layer
 

@@ -25,7 +25,7 @@ vector_operation vmadl, 0x0C # accumulator += vs * vt >> 16
 vector_operation vmadn, 0x0E # accumulator += vs * vt
 vector_operation vsub, 0x11  # vs - vt - carry
 vector_operation vaddc, 0x14 # wraps, and sets the carry
-vector_operation vsubc, 0x15
+vector_operation vsubc, 0x15 # and also flags the lanes that differ
 vector_operation vlt, 0x20   # the signed minimum
 vector_operation veq, 0x21
 vector_operation vmrg, 0x27  # vs where the last comparison held, vt elsewhere
@@ -54,6 +54,10 @@ vector_transfer suv, 0x3A, 7, 8
 
 .macro set_lane vd, lanes, from
     .word 0x48800000 | number_of_\from << 16 | (\vd) << 11 | (\lanes - LANE) << 8
+.endm
+
+.macro read_carries to
+    cfc2 \to, $0
 .endm
 
 scalar DMA_DMEM, 0

@@ -30,6 +30,16 @@ static void fill_rgba32(const surface_t *surface, uint64_t seed) {
     }
 }
 
+// Black, whatever its alpha, but for a few faint pixels: the composite skips what is black.
+static void fill_sparsely(const surface_t *surface, uint64_t seed) {
+    for (int y = 0; y < surface->height; y++) {
+        for (int x = 0; x < surface->width; x++) {
+            uint32_t faint = UINT32_C(8) << 8 * random_between(&seed, 1, 3);
+            *rgba32_at(surface, x, y) = (random_between(&seed, 0, 150) ? 0 : faint) | next_random(&seed) >> 24;
+        }
+    }
+}
+
 static uint16_t random_rgba16(uint64_t *seed) {
     uint16_t color = addblend_converted(random_rgba32(seed));
     return color ^ (next_random(seed) >> 31);
@@ -167,7 +177,7 @@ static void check_composite(const surface_t *layer, addblend_resolution_t resolu
 
 TEST(composite_is_right_in_every_mode_and_resolution) {
     uint64_t seed = 5;
-    for (int trial = 0; trial < 1800; trial++) {
+    for (int trial = 0; trial < 3600; trial++) {
         addblend_resolution_t resolution = trial / 3 % 3;
         glow64_draw_box strip = {.x0 = 8 * random_between(&seed, 0, 2), .y0 = 4 * random_between(&seed, 0, 2)};
         strip.x1 = strip.x0 + 4 * min32(random_between(&seed, 1, 14), 8);
@@ -177,25 +187,35 @@ TEST(composite_is_right_in_every_mode_and_resolution) {
         surface_t layer = bench_rgba32(0, layer_width, (height >> resolution) + 2, 4 * layer_width);
         surface_t screen =
             bench_rgba16(8 * random_between(&seed, 0, 9), width, height, 2 * width + 8 * random_between(&seed, 0, 200));
-        fill_rgba32(&layer, trial);
+        (trial / 36 % 2 ? fill_sparsely : fill_rgba32)(&layer, trial);
         bench_open(rate_for(trial));
         check_composite(&layer, resolution, trial / 9 % 4, &screen, strip, next_random(&seed));
         bench_close();
     }
 }
 
-TEST(composite_takes_under_30_cycles_for_8_pixels) {
-    surface_t screen = bench_rgba16(0, 320, 240, 640), layer = bench_rgba32(0, 324, 241, 4 * 324);
+static uint64_t composite_cycles(const surface_t *layer, addblend_resolution_t resolution, glow64_dma_rate rate) {
+    surface_t screen = bench_rgba16(0, 320, 240, 640);
+    bench_open(rate);
+    for (int x = 0; x < 320; x += ADDBLEND_STRIP_WIDTH) {
+        glow64_draw_box strip = {x, 0, x + ADDBLEND_STRIP_WIDTH, 240};
+        addblend_queue_composite(layer, resolution, ADDBLEND_ADD, &screen, strip);
+    }
+    return bench_close();
+}
+
+TEST(composite_takes_under_30_cycles_for_8_pixels_and_less_if_they_are_black) {
+    surface_t layer = bench_rgba32(0, 324, 241, 4 * 324);
     for (int trial = 0; trial < 6; trial++) {
-        bench_open(rate_for(trial % 2));
-        for (int x = 0; x < 320; x += ADDBLEND_STRIP_WIDTH) {
-            glow64_draw_box strip = {x, 0, x + ADDBLEND_STRIP_WIDTH, 240};
-            addblend_queue_composite(&layer, trial / 2, ADDBLEND_ADD, &screen, strip);
-        }
-        uint64_t cycles = bench_close();
-        print_message("320x240 from 1/%d at %u bytes per 100 cycles: %llu cycles\n", 1 << trial / 2,
-                      rate_for(trial % 2).bytes_per_100_cycles, (unsigned long long)cycles);
-        assert_in_range(cycles, 1, 30 * 320 * 240 / 8);
+        glow64_dma_rate rate = rate_for(trial % 2);
+        memset(layer.buffer, 0, (size_t)layer.stride * layer.height);
+        uint64_t black = composite_cycles(&layer, trial / 2, rate);
+        memset(layer.buffer, 1, (size_t)layer.stride * layer.height);
+        uint64_t lit = composite_cycles(&layer, trial / 2, rate);
+        print_message("320x240 from 1/%d at %u bytes per 100 cycles: %llu cycles, or %llu if black\n", 1 << trial / 2,
+                      rate.bytes_per_100_cycles, (unsigned long long)lit, (unsigned long long)black);
+        assert_in_range(lit, 1, 30 * 320 * 240 / 8);
+        assert_in_range(black, 1, lit * 2 / 3);
     }
 }
 
@@ -207,7 +227,7 @@ int main(void) {
         cmocka_unit_test(conversion_takes_under_half_the_cycles_of_the_posts_microcode),
         cmocka_unit_test(clamping_changes_its_box_and_nothing_else),
         cmocka_unit_test(composite_is_right_in_every_mode_and_resolution),
-        cmocka_unit_test(composite_takes_under_30_cycles_for_8_pixels),
+        cmocka_unit_test(composite_takes_under_30_cycles_for_8_pixels_and_less_if_they_are_black),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
