@@ -6,9 +6,6 @@
 #include <signal.h>
 #include <stdio.h>
 
-#pragma weak command_replay
-#pragma weak command_inspect
-#pragma weak command_verify
 #pragma weak command_bench
 
 static const struct {

@@ -46,6 +46,11 @@ const char *glow64_file_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+char *glow64_stem(const char *path) {
+    const char *name = glow64_file_name(path), *suffix = strrchr(name, '.');
+    return glow64_allocated(strndup(name, suffix && suffix != name ? (size_t)(suffix - name) : strlen(name)));
+}
+
 void glow64_strings_add(glow64_strings *list, const char *text) {
     glow64_strings_take(list, glow64_allocated(strdup(text)));
 }

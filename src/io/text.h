@@ -19,6 +19,7 @@ const char *glow64_scan_number(const char *text, uint64_t most, uint64_t *number
 
 bool glow64_ends_with(const char *text, const char *end); // in either case
 const char *glow64_file_name(const char *path);           // what follows the last slash
+char *glow64_stem(const char *path);                      // the file name without its suffix; the caller frees it
 static inline const char *glow64_plural(size_t count) { return count == 1 ? "" : "s"; }
 
 // A list that owns its strings. Zero is empty; otherwise `items` ends with NULL.

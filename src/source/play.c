@@ -14,8 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak glow64_capture_play
-
 enum {
     PROGRAM_TIMEOUT = 10, // seconds; the other kinds of source cannot hang unnoticed
     UNTIL_FRAMES = 18000, // five minutes on a console

@@ -10,8 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#pragma weak glow64_is_capture
-
 static bool fail_unknown(const char *word, glow64_error *error) {
     if (strpbrk(word, "./")) return glow64_fail(error, "cannot read %s: %s", word, strerror(ENOENT));
     glow64_error techniques = {0};
@@ -30,7 +28,7 @@ static bool identify_content(const char *path, const uint8_t *start, size_t size
                              glow64_error *error) {
     if (glow64_is_rom(start, size)) {
         *kind = GLOW64_SOURCE_ROM;
-    } else if (glow64_is_capture && glow64_is_capture(start, size)) {
+    } else if (glow64_is_capture(start, size)) {
         *kind = GLOW64_SOURCE_CAPTURE;
     } else if (starts_with(start, size, ELFMAG)) {
         *kind = GLOW64_SOURCE_MODULE;
@@ -95,9 +93,9 @@ bool glow64_source_open(glow64_source *source, char *const *words, size_t count,
     }
     if (!check_options(source, words[0], error)) return false;
     for (size_t i = 0; i < count; i++) glow64_strings_add(&source->words, words[i]);
-    const char *name = glow64_file_name(words[0]), *suffix = strrchr(name, '.');
-    int length = (int)(suffix && suffix != name ? (size_t)(suffix - name) : strlen(name));
-    source->name = glow64_format("%.*s%s", length, name, options->fields ? "-field" : "");
+    char *stem = glow64_stem(words[0]);
+    source->name = glow64_format("%s%s", stem, options->fields ? "-field" : "");
+    free(stem);
     return true;
 }
 
