@@ -70,7 +70,7 @@ static void on_command(void *user, const uint64_t *words, size_t count) {
     if (rdp_is_primitive(opcode)) {
         const rdp_image *image = &state->color_image;
         self->drawn_address = image->address;
-        self->drawn_size = max32(self->drawn_size, scissored_height(state) * image->width * pixel_bytes_of(image));
+        self->drawn_size = max32(self->drawn_size, scissored_height(state) * image->width * pixel_bytes_of(state));
     }
     if (opcode == RDP_SYNC_FULL) mark_draws(self);
 }

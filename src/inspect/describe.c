@@ -1,7 +1,9 @@
 #include "inspect/describe.h"
 
-#include "inspect/usage.h"
 #include "io/text.h"
+#include "rdp/footprint.h"
+#include "rdp/needs.h"
+#include "rdp/primitive.h"
 
 #include <stdio.h>
 
@@ -63,24 +65,35 @@ static const char *const input_names[INPUT_COUNT] = {
     [INPUT_ENV_ALPHA] = "ENV_ALPHA",
 };
 
+// By the second of two cycles, the texels have moved up a place.
+static const char *input_name(rdp_input input, bool moved_up) {
+    static const char *const later[INPUT_COUNT] = {[INPUT_TEXEL0] = "TEX1",
+                                                   [INPUT_TEXEL0_ALPHA] = "TEX1_ALPHA",
+                                                   [INPUT_TEXEL1] = "NEXT_TEX0",
+                                                   [INPUT_TEXEL1_ALPHA] = "NEXT_TEX0_ALPHA"};
+    return moved_up && later[input] ? later[input] : input_names[input];
+}
+
 // Leaves out the terms that are zero.
-static void put_equation(FILE *out, const rdp_equation *equation) {
-    const char *a = input_names[equation->a], *c = input_names[equation->c], *d = input_names[equation->d];
-    if (!has_product(equation)) {
+static void put_equation(FILE *out, const rdp_equation *equation, bool moved_up) {
+    const char *a = input_name(equation->a, moved_up), *b = input_name(equation->b, moved_up);
+    const char *c = input_name(equation->c, moved_up), *d = input_name(equation->d, moved_up);
+    if (rdp_equation_is_just_d(equation)) {
         fputs(d, out);
         return;
     }
     if (equation->b == INPUT_ZERO) fprintf(out, "%s * %s", a, c);
-    if (equation->b != INPUT_ZERO) fprintf(out, "(%s - %s) * %s", a, input_names[equation->b], c);
+    if (equation->b != INPUT_ZERO) fprintf(out, "(%s - %s) * %s", a, b, c);
     if (equation->d != INPUT_ZERO) fprintf(out, " + %s", d);
 }
 
-static void put_combiner(FILE *out, const rdp_state *state, int first_cycle) {
+// A command alone does not say how many cycles will run, so its selectors keep their plain names.
+static void put_combiner(FILE *out, const rdp_state *state, int first_cycle, bool running) {
     for (int cycle = first_cycle; cycle < 2; cycle++) {
         if (cycle > first_cycle) fputs("; then ", out);
-        put_equation(out, &state->combiner[cycle].color);
+        put_equation(out, &state->combiner[cycle].color, running && cycle > first_cycle);
         fputs(", alpha ", out);
-        put_equation(out, &state->combiner[cycle].alpha);
+        put_equation(out, &state->combiner[cycle].alpha, running && cycle > first_cycle);
     }
 }
 
@@ -93,7 +106,7 @@ static void put_constant(phrase *words, const char *name, const uint8_t color[CH
 
 char *describe_combiner(const rdp_state *state) {
     phrase words;
-    put_combiner(begin(&words), state, state->modes.cycle_type != CYCLE_TWO);
+    put_combiner(begin(&words), state, state->modes.cycle_type != CYCLE_TWO, true);
     put_constant(&words, "PRIM", state->prim_color);
     put_constant(&words, "ENV", state->env_color);
     return finish(&words);
@@ -177,13 +190,13 @@ static double fixed(uint64_t word, unsigned low, unsigned width, unsigned fracti
     return (double)sign_extend(bit_field(word, low, width), width) / (1 << fraction_bits);
 }
 
-// A triangle is stored as three edges. The long one and the upper short one start on the top corner's row.
-static void put_triangle(FILE *out, const uint64_t *words) {
-    double bottom = fixed(words[0], 32, 14, 2), middle = fixed(words[0], 16, 14, 2), top = fixed(words[0], 0, 14, 2);
-    double top_row = fixed(words[0], 2, 12, 0);
-    double long_x = fixed(words[2], 32, 28, 16), long_slope = fixed(words[2], 0, 30, 16);
-    fprintf(out, "(%.1f, %g), (%.1f, %g), (%.1f, %g)", long_x + long_slope * (top - top_row), top,
-            fixed(words[1], 32, 28, 16), middle, long_x + long_slope * (bottom - top_row), bottom);
+// A triangle is stored as three edges. The major one starts on the top corner's whole row.
+static void put_triangle(FILE *out, const rdp_state *state, const uint64_t *words) {
+    rdp_outline shape = rdp_outline_of(state, words);
+    const double one = 65536, x = shape.major.x / one, slope = shape.major.slope / one;
+    int32_t start = shape.top & ~3;
+    fprintf(out, "(%.1f, %g), (%.1f, %g), (%.1f, %g)", x + slope * (shape.top - start), shape.top / 4.0,
+            shape.lower.x / one, shape.middle / 4.0, x + slope * (shape.bottom - start), shape.bottom / 4.0);
     if (rdp_opcode_of(words[0]) & TRIANGLE_TEXTURE) fprintf(out, ", tile %u", rdp_tile_of(words[0]));
 }
 
@@ -205,8 +218,8 @@ static void put_tile_command(FILE *out, const rdp_state *state, uint64_t word) {
     fprintf(out, "tile %u: ", rdp_tile_of(word));
     switch (rdp_opcode_of(word)) {
     case RDP_SET_TILE: put_tile(out, &state->tiles[rdp_tile_of(word)]); break;
-    case RDP_LOAD_TLUT: fprintf(out, "%u colours", load_extent_of(word).texels); break;
-    case RDP_LOAD_BLOCK: fprintf(out, "%u texels", load_extent_of(word).texels); break;
+    case RDP_LOAD_TLUT: fprintf(out, "%u colours", rdp_load_area_of(word).columns); break;
+    case RDP_LOAD_BLOCK: fprintf(out, "%u texels", rdp_load_area_of(word).columns); break;
     default: put_corners(out, rdp_first_corner(word), rdp_second_corner(word));
     }
 }
@@ -214,7 +227,7 @@ static void put_tile_command(FILE *out, const rdp_state *state, uint64_t word) {
 static void put_register(FILE *out, const rdp_state *state, rdp_opcode opcode) {
     switch (opcode) {
     case RDP_SET_OTHER_MODES: put_modes(out, &state->modes); break;
-    case RDP_SET_COMBINE: put_combiner(out, state, 0); break;
+    case RDP_SET_COMBINE: put_combiner(out, state, 0, false); break;
     case RDP_SET_COLOR_IMAGE: put_image(out, &state->color_image); break;
     case RDP_SET_TEXTURE_IMAGE: put_image(out, &state->texture_image); break;
     case RDP_SET_DEPTH_IMAGE: fprintf(out, "at 0x%06X", state->depth_address); break;
@@ -242,7 +255,7 @@ char *describe_command(const rdp_state *state, const uint64_t *words) {
     FILE *out = begin(&text);
     rdp_opcode opcode = rdp_opcode_of(words[0]);
     if (rdp_is_triangle(opcode))
-        put_triangle(out, words);
+        put_triangle(out, state, words);
     else if (rdp_is_primitive(opcode))
         put_rectangle(out, words);
     else if (rdp_is_load(opcode) || opcode == RDP_SET_TILE || opcode == RDP_SET_TILE_SIZE)

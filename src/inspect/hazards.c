@@ -25,14 +25,14 @@ static unsigned check_primitive(hazard_checker *checker, uint64_t word) {
     bool triangle = rdp_is_triangle(opcode);
 
     checker->pipe_busy = true;
-    if (usage.texture && (triangle ? opcode & TRIANGLE_TEXTURE : rdp_is_texture_rectangle(opcode))) {
+    if ((usage.texel0 || usage.texel1) && (triangle ? opcode & TRIANGLE_TEXTURE : rdp_is_texture_rectangle(opcode))) {
         checker->busy_tiles |= 1U << rdp_tile_of(word);
         checker->busy_tmem |= tmem_sampled(state, rdp_tile_of(word));
     }
     return when(usage.noise, HAZARD_NOISE) |
            when(triangle && state->modes.cycle_type == CYCLE_FILL, HAZARD_FILL_TRIANGLE) |
            when(usage.shade && !(triangle && (opcode & TRIANGLE_SHADE)), HAZARD_NO_SHADE) |
-           when(usage.memory && !state->modes.image_read, HAZARD_NO_IMAGE_READ);
+           when(usage.unread_memory, HAZARD_NO_IMAGE_READ);
 }
 
 static bool same_axis(const rdp_tile_axis *a, const rdp_tile_axis *b) {

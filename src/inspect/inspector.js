@@ -177,16 +177,17 @@ const FIVE_BITS = 255 / 31;
 const row = (label, ...content) => [element('dt', '', label), element('dd', '', ...content)];
 
 function blendRows(action, step, cycle) {
+  const isLast = cycle + 1 === drawn.number('blends', step), formula = action.blender[Number(isLast)];
   if (!drawn.number(`blended${cycle}`, step)) return [];
   const [a, b] = ['a', 'b'].map(name => drawn.number(name + cycle, step));
-  const whole = action.normalizes && cycle + 1 === drawn.number('blends', step) ? a + b : 32;
+  const whole = action.normalizes && isLast ? a + b : 32;
   const bytes = drawn.bytes(`sum${cycle}`, step), sum = [0, 2, 4].map(low => bytes[low] + 256 * bytes[low + 1]);
   const wraps = sum.flatMap((value, channel) =>
     value > 255 ? `${['red', 'green', 'blue'][channel]} ${value} becomes ${value & 255}` : []);
   return [
     ...row('blender', color(drawn.bytes(`p${cycle}`, step)), ` × ${a}/${whole} + `,
            color(drawn.bytes(`q${cycle}`, step)), ` × ${b}/${whole} = `, color(sum),
-           element('small', '', action.blender[cycle])),
+           element('small', '', formula)),
     ...wraps.length ? row('wraps', element('span', 'wrap', wraps.join(', '))) : [],
   ];
 }
@@ -270,7 +271,8 @@ function showHistory(x, y) {
       panel.append(element('h3', '', `Pixel ${positionOf(where, next.address)} of ${nameOf(where)}`));
     panel.append(stepCard(next));
   });
-  panel.scrollTop = 0;
+  const wrapped = panel.querySelector('.wrapped');
+  panel.scrollTop = wrapped ? wrapped.offsetTop + wrapped.offsetHeight - panel.clientHeight + 48 : 0;
 }
 
 function choosePixel(surface, x, y) {
@@ -366,7 +368,6 @@ async function start() {
   const first = surfaces.find(surface => surface.width);
   if (index !== undefined) choosePixel(surfaces[index], x, y);
   else if (first) choosePixel(first, ...mostTellingPixel(first));
-  document.body.dataset.ready = '';
 }
 
-start();
+const started = start();

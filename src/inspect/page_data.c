@@ -161,7 +161,7 @@ static void write_actions(FILE *out, const frame_record *record) {
         for (size_t s = 0; s < COUNT_OF(strings); s++) fprintf(text.out, "%s%c", strings[s] ? strings[s] : "", 0);
         if (next->kind <= ACTION_DRAW) fprintf(text.out, "%016" PRIX64, next->word);
         fprintf(text.out, "%c%d %d %u %u %u %.4f %d %d %d %d%c", 0, next->kind, next->surface, next->hazards,
-                next->pixels, next->wrapped, next->cycles / RCP_CYCLES_PER_MS, next->usage.texture, next->usage.texel1,
+                next->pixels, next->wrapped, next->cycles / RCP_CYCLES_PER_MS, next->usage.texel0, next->usage.texel1,
                 next->usage.shade, next->normalizes, 0);
     }
     fclose(text.out);

@@ -80,6 +80,7 @@ void record_add_drawn(frame_record *record, const glow64_rdp_pixel *pixel) {
     if (draw->surface == NO_SURFACE || pixel->address >= GLOW64_RDRAM_8MIB) return;
     step *added = new_step(record, pixel->address);
     if (added) added->drawn = *pixel;
+    if (added && pixel->blend_count == 2 && !draw->usage.first_blend) added->drawn.blend[0] = (glow64_rdp_blend){0};
     if (!written) return;
 
     pixel_tally *tally = &record->tallies[pixel->address];

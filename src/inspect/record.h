@@ -22,7 +22,7 @@ typedef struct {
     const char *name;
     char *text;       // its operands, in words
     char *combiner;   // a draw's equations and the constants in them; NULL in fill and copy mode
-    char *blender[2]; // a draw's formula for each cycle, or NULL
+    char *blender[2]; // a draw's formulas: the first of two cycles or NULL, and the last
     mode_usage usage; // a draw's
     bool normalizes;  // a draw's last blend divides by the sum of its factors, not by 32
     uint64_t word;    // a command's first

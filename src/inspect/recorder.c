@@ -88,7 +88,7 @@ void recorder_destroy(recorder *self) {
 // The RDP knows no image's height, so the scissor stands for it. An image inside a known one is a part of that.
 static int target_surface(recorder *self) {
     const rdp_image *image = &self->checker.state.color_image;
-    unsigned pixel_bytes = pixel_bytes_of(image), stride = image->width * pixel_bytes;
+    unsigned pixel_bytes = pixel_bytes_of(&self->checker.state), stride = image->width * pixel_bytes;
     uint16_t height = rows_in_memory(image->address, stride, scissored_height(&self->checker.state));
     if (height == 0) return NO_SURFACE;
     for (int i = 0; i < self->record.surface_count; i++) {
@@ -134,8 +134,8 @@ static void describe_draw(recorder *self, action *draw) {
     draw->normalizes = !state->modes.force_blend;
     if (state->modes.cycle_type > CYCLE_TWO) return;
     draw->combiner = describe_combiner(state);
-    for (unsigned cycle = 0; cycle <= state->modes.cycle_type; cycle++)
-        draw->blender[cycle] = describe_blender(state, cycle);
+    if (self->checker.usage.first_blend) draw->blender[0] = describe_blender(state, 0);
+    draw->blender[1] = describe_blender(state, state->modes.cycle_type == CYCLE_TWO);
 }
 
 static void on_command(void *user, const uint64_t *words, size_t count) {
@@ -158,14 +158,14 @@ static void on_command(void *user, const uint64_t *words, size_t count) {
     self->tracing = draws;
 }
 
+static bool is_tracing(void *user) { return ((recorder *)user)->tracing; }
+
 static void on_pixel(void *user, const glow64_rdp_pixel *pixel) {
-    recorder *self = user;
-    if (self->tracing) record_add_drawn(&self->record, pixel);
+    record_add_drawn(&((recorder *)user)->record, pixel);
 }
 
 static void on_drawn(void *user, const glow64_rdp_work *work) {
     recorder *self = user;
-    if (!self->tracing) return;
     action *draw = &self->record.actions[self->record.action_count - 1];
     draw->pixels = work->pixels;
     draw->cycles += primitive_cycles(&self->checker.state, work);
@@ -204,7 +204,7 @@ static bool on_show(void *user, const glow64_frame *frame) {
 
 glow64_playback recorder_playback(recorder *self) {
     return (glow64_playback){
-        .rdp = {.user = self, .command = on_command, .pixel = on_pixel, .drawn = on_drawn},
+        .rdp = {.user = self, .command = on_command, .watching = is_tracing, .pixel = on_pixel, .drawn = on_drawn},
         .user = self,
         .start = on_start,
         .show = on_show,

@@ -78,9 +78,10 @@ static void print_rgba(FILE *out, const char *label, const uint8_t color[CHANNEL
 
 static void print_blend(FILE *out, const action *draw, const glow64_rdp_pixel *pixel, unsigned cycle) {
     const glow64_rdp_blend *blend = &pixel->blend[cycle];
+    bool is_last = cycle + 1 == pixel->blend_count;
     if (!blend->blended) return;
-    unsigned whole = draw->normalizes && cycle + 1 == pixel->blend_count ? blend->a + blend->b : 32;
-    fprintf(out, "      blender   %s\n", draw->blender[cycle]);
+    unsigned whole = draw->normalizes && is_last ? blend->a + blend->b : 32;
+    fprintf(out, "      blender   %s\n", draw->blender[is_last]);
     fprintf(out, "                " RGB_FORMAT " * %u/%u + " RGB_FORMAT " * %u/%u = " RGB_FORMAT "\n", RGB_OF(blend->p),
             blend->a, whole, RGB_OF(blend->q), blend->b, whole, RGB_OF(blend->sum));
     for (int c = RED; c <= BLUE; c++) {
@@ -95,7 +96,7 @@ static void print_drawn(FILE *out, const frame_record *record, const action *dra
         bool used;
         const char *label;
         const uint8_t *color;
-    } inputs[] = {{draw->usage.texture, "texel", pixel->texel[0]},
+    } inputs[] = {{draw->usage.texel0, "texel", pixel->texel[0]},
                   {draw->usage.texel1, "texel 1", pixel->texel[1]},
                   {draw->usage.shade, "shade", pixel->shade}};
     for (size_t i = 0; i < COUNT_OF(inputs) && pixel->fate != GLOW64_PIXEL_UNCOVERED; i++) {

@@ -20,10 +20,13 @@ uint32_t call_stacks_add(call_stacks *stacks, const void *const *return_addresse
     return ++stacks->count;
 }
 
+typedef enum { NO_INTEREST, SHARED_STAGE, AUTHORS_CODE } interest;
+
 typedef struct {
     const void *address;
     const struct link_map *object; // NULL once its line has been looked for
-    const char *line;              // NULL unless it is the user's
+    interest interest;
+    const char *line;
 } call_site;
 
 typedef struct {
@@ -43,10 +46,15 @@ static const call_site *site_of(call_sites *sites, const void *address) {
     return &sites->items[sites->count++];
 }
 
-// Of the executable's own code, only the built-in scenes count as a user's. The rest is the library they call.
-static const char *keep_line(glow64_strings *known, const char *place, bool in_executable) {
-    if (!place || (in_executable && (!strstr(place, "/scenes/") || strstr(strstr(place, "/scenes/"), "/src/"))))
-        return NULL;
+// The executable holds the library, the built-in effects and the stage that they share.
+static interest interest_of(const char *place, bool in_executable) {
+    if (!place) return NO_INTEREST;
+    if (!in_executable || strstr(place, "/scenes/effects/")) return AUTHORS_CODE;
+    const char *scenes = strstr(place, "/scenes/");
+    return scenes && !strstr(scenes, "/src/") ? SHARED_STAGE : NO_INTEREST;
+}
+
+static const char *keep_line(glow64_strings *known, const char *place) {
     const char *line = glow64_file_name(place);
     for (size_t i = 0; i < known->count; i++)
         if (strcmp(known->items[i], line) == 0) return known->items[i];
@@ -71,9 +79,20 @@ static void look_up(call_sites *sites, const struct link_map *object, glow64_str
     for (call_site *site = sites->items; site < sites->items + sites->count; site++) {
         if (site->object != object) continue;
         site->object = NULL;
-        site->line = keep_line(known, *place, is_executable);
+        site->interest = interest_of(*place, is_executable);
+        if (site->interest) site->line = keep_line(known, *place);
         free(*place++);
     }
+}
+
+// The innermost of the most interesting.
+static const char *line_of(call_sites *sites, const call_stack *stack) {
+    call_site best = {0};
+    for (int depth = 0; depth < GLOW64_MAX_CALLERS && best.interest != AUTHORS_CODE; depth++) {
+        const call_site *site = site_of(sites, stack->returns[depth]);
+        if (site && site->interest > best.interest) best = *site;
+    }
+    return best.line;
 }
 
 void find_source_lines(frame_record *record, const call_stacks *stacks) {
@@ -85,10 +104,7 @@ void find_source_lines(frame_record *record, const call_stacks *stacks) {
 
     for (uint32_t i = 0; i < record->action_count; i++) {
         action *next = &record->actions[i];
-        for (int depth = 0; next->stack && !next->line && depth < GLOW64_MAX_CALLERS; depth++) {
-            const call_site *site = site_of(sites, stacks->items[next->stack - 1].returns[depth]);
-            next->line = site ? site->line : NULL;
-        }
+        if (next->stack) next->line = line_of(sites, &stacks->items[next->stack - 1]);
     }
     free(sites);
 }

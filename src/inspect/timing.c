@@ -49,8 +49,8 @@ double draw_cycles(const timing_model *model, const draw_setup *setup, const glo
 
 static double load_cycles(const rdp_state *state, uint64_t word) {
     const double *cost = fitted_timing.of;
-    load_extent extent = load_extent_of(word);
-    double row_bytes = rdp_bytes_of(extent.texels, state->texture_image.size);
+    rdp_load_area extent = rdp_load_area_of(word);
+    double row_bytes = rdp_bytes_of(extent.columns, state->texture_image.size);
     return extent.rows *
            (ROW_CYCLES + SPAN_PIXELS * cost[TIMING_READ_WAIT] + row_bytes / BUS_BYTES * (1 + cost[TIMING_VIDEO]));
 }
@@ -71,7 +71,7 @@ double primitive_cycles(const rdp_state *state, const glow64_rdp_work *work) {
     const rdp_modes *modes = &state->modes;
     draw_setup setup = {
         .cycles = modes->cycle_type <= CYCLE_TWO ? 1 + modes->cycle_type : 0,
-        .pixel_bytes = pixel_bytes_of(&state->color_image),
+        .pixel_bytes = pixel_bytes_of(state),
         .reads_color = modes->image_read,
         .reads_depth = modes->depth_test,
         .writes_depth = modes->depth_write,

@@ -1,0 +1,3 @@
+#include "suites.h"
+
+int main(void) { return (test_hazards() | test_timing() | test_audit() | test_describe() | test_history()) != 0; }
