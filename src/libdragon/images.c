@@ -1,6 +1,7 @@
 // The colour, depth and texture images, by surface, by placeholder and by PhysicalAddr.
 #include "images.h"
 
+#include "kernel.h"
 #include "machine.h"
 #include "steps.h"
 
@@ -73,6 +74,8 @@ static void run_lookup(const void *payload) {
 
 void rdpq_set_lookup_address(uint8_t index, void *address) {
     assertf(index > 0 && index < LOOKUP_SLOTS, "Lookup address index out of range [1,15]: %d", index);
+    assertf(!glow64_host_in_block(),
+            "libdragon loses a lookup address that is set inside a block: set it before running the block");
     SUBMIT(run_lookup, lookup_change, index, address);
 }
 

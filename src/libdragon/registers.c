@@ -1,4 +1,5 @@
 // The scissor, the colours and the other constants.
+#include "kernel.h"
 #include "machine.h"
 #include "steps.h"
 
@@ -103,9 +104,16 @@ void rdpq_set_prim_color(color_t color) { set_prim_field(color_to_packed32(color
 void rdpq_set_prim_lod_frac(uint8_t value) { set_prim_field(value, PRIM_LOD_FRAC_BIT, 8); }
 void rdpq_set_detail_factor(float value) { set_prim_field((int32_t)((1.0 - value) * 31), MIN_LOD_BIT, 5); }
 
+static void run_unnoticed(const void *payload) { glow64_stream_command(payload, 1); }
+
+// In a block, libdragon sends this straight to the RDP, and the next change of one field undoes it.
 void rdpq_set_prim_register_raw(color_t color, uint8_t minlod, uint8_t primlod) {
     uint64_t levels = glow64_field(minlod, MIN_LOD_BIT, 5) | glow64_field(primlod, PRIM_LOD_FRAC_BIT, 8);
-    glow64_submit_word(RDPQ_CMD_SET_PRIM_COLOR, levels | color_to_packed32(color), 0);
+    uint64_t word = glow64_command(RDPQ_CMD_SET_PRIM_COLOR, levels | color_to_packed32(color));
+    if (glow64_host_in_block())
+        glow64_submit(run_unnoticed, &word, sizeof word);
+    else
+        glow64_submit_command(&word, 1);
 }
 
 void rdpq_set_prim_depth_raw(uint16_t prim_z, int16_t prim_dz) {

@@ -15,7 +15,16 @@
 typedef enum { PNG_GREY = 0, PNG_RGB = 2, PNG_PALETTE = 3, PNG_GREY_ALPHA = 4, PNG_RGBA = 6 } png_color_type;
 
 // Offsets in a PNG. A chunk is a length, a type, its data and a checksum.
-enum { FIRST_CHUNK = 8, WIDTH = 16, HEIGHT = 20, COLOR_TYPE = 25, HEADER_END = 33, CHUNK_DATA = 8, CHUNK_FRAME = 12 };
+enum {
+    FIRST_CHUNK = 8,
+    WIDTH = 16,
+    HEIGHT = 20,
+    BIT_DEPTH = 24,
+    COLOR_TYPE = 25,
+    HEADER_END = 33,
+    CHUNK_DATA = 8,
+    CHUNK_FRAME = 12
+};
 
 typedef struct {
     int width, height;
@@ -55,6 +64,15 @@ static bool read_chunks(glow64_bytes png, bool number_entries, picture *image, g
 
 static bool has_palette(tex_format_t format) { return format == FMT_CI4 || format == FMT_CI8; }
 
+// mksprite keeps 8-bit indices. It finds narrower ones again by their colour, and gets the last entry that has it.
+static void merge_equal_entries(picture *image) {
+    uint8_t last_equal[256] = {0};
+    for (int i = 0; i < image->colors; i++)
+        for (int other = i; other < image->colors; other++)
+            if (memcmp(image->palette[i], image->palette[other], 4) == 0) last_equal[i] = other;
+    for (int i = 0; i < image->width * image->height; i++) image->pixels[i][0] = last_equal[image->pixels[i][0]];
+}
+
 static bool decode(glow64_bytes png, tex_format_t wanted, picture *image, glow64_error *error) {
     if (png.size < HEADER_END || memcmp(png.data, "\x89PNG\r\n\x1A\n\0\0\0\rIHDR", WIDTH) != 0)
         return glow64_fail(error, "it is not a PNG");
@@ -62,9 +80,12 @@ static bool decode(glow64_bytes png, tex_format_t wanted, picture *image, glow64
     if (width > GLOW64_PNG_MOST_SIDE || height > GLOW64_PNG_MOST_SIDE)
         return glow64_fail(error, "it is %ux%u, and a sprite may be %d on a side", width, height, GLOW64_PNG_MOST_SIDE);
     image->type = png.data[COLOR_TYPE];
-    if (!read_chunks(png, wanted == FMT_NONE || has_palette(wanted), image, error)) return false;
+    bool indices = image->type == PNG_PALETTE && (wanted == FMT_NONE || has_palette(wanted));
+    if (!read_chunks(png, indices, image, error)) return false;
     image->pixels = (void *)stbi_load_from_memory(png.data, (int)png.size, &image->width, &image->height, NULL, 4);
-    return image->pixels || glow64_fail(error, "the PNG is damaged: %s", stbi_failure_reason());
+    if (!image->pixels) return glow64_fail(error, "the PNG is damaged: %s", stbi_failure_reason());
+    if (indices && png.data[BIT_DEPTH] < 8) merge_equal_entries(image);
+    return true;
 }
 
 // Choosing the format
