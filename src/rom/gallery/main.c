@@ -2,7 +2,10 @@
 #include "self_check.h"
 #include "viewer.h"
 
-// The buttons that went down since the last call. controller.h is the one interface that both branches have.
+// controller.h is the one interface that both of libdragon's branches have, and preview deprecates it.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+// The buttons that went down since the last call.
 static struct SI_condat read_presses(void) {
     controller_scan();
     return get_keys_down().c[0];
