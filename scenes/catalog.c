@@ -29,6 +29,7 @@ static const struct {
     {"playstation", "the PlayStation's four blend modes", 0},
     {"blender", "a chart of the blender's arithmetic, wrapping and clamped", 0},
 };
+enum { LISTED_COUNT = sizeof listed / sizeof *listed };
 
 const char *glow64_technique_name(glow64_technique technique) {
     static const char *const names[GLOW64_TECHNIQUE_COUNT] = {"wrapping", "eighth", "cpu",     "rsp",
@@ -45,7 +46,7 @@ bool glow64_scene_of(size_t effect_index, glow64_technique technique, glow64_sce
     return true;
 }
 
-bool glow64_scene_find(const char *name, glow64_scene *scene) {
+static bool parse_name(const char *name, glow64_scene *scene) {
     _Static_assert(sizeof effects / sizeof *effects == GLOW64_EFFECT_COUNT, "catalog.h counts the effects");
     for (size_t i = 0; i < GLOW64_EFFECT_COUNT; i++) {
         if (strcmp(name, effects[i]->name) == 0) {
@@ -59,11 +60,18 @@ bool glow64_scene_find(const char *name, glow64_scene *scene) {
     return false;
 }
 
-bool glow64_scene_listed(size_t index, glow64_scene *scene) {
-    if (index >= sizeof listed / sizeof *listed || !glow64_scene_find(listed[index].name, scene)) return false;
-    scene->summary = listed[index].summary;
-    if (listed[index].later_golden) scene->golden_frames[scene->golden_count++] = listed[index].later_golden;
+bool glow64_scene_find(const char *name, glow64_scene *scene) {
+    if (!parse_name(name, scene)) return false;
+    for (size_t i = 0; i < LISTED_COUNT; i++) {
+        if (strcmp(name, listed[i].name) != 0) continue;
+        scene->summary = listed[i].summary;
+        if (listed[i].later_golden) scene->golden_frames[scene->golden_count++] = listed[i].later_golden;
+    }
     return true;
+}
+
+bool glow64_scene_listed(size_t index, glow64_scene *scene) {
+    return index < LISTED_COUNT && glow64_scene_find(listed[index].name, scene);
 }
 
 static glow64_scene playing;

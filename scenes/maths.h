@@ -5,11 +5,17 @@
 #include <math.h>
 
 #define TAU 6.2831853f
+#define PER_BYTE (1.0f / 255)
 
-// Angles count turns, so a motion repeats when its phase is a whole multiple of the effect's.
 static inline float fraction(float x) { return x - floorf(x); }
-static inline float sine(float turns) { return sinf(fraction(turns) * TAU); }
-static inline float cosine(float turns) { return cosf(fraction(turns) * TAU); }
+
+// Angles count turns, so a motion repeats when its phase is a whole multiple of the effect's. A bent parabola is within
+// 0.0011 of the sine, and much cheaper on the console than sinf.
+static inline float sine(float turns) {
+    float x = 1 - 2 * fraction(turns), parabola = 4 * x * (1 - fabsf(x));
+    return parabola * (0.775f + 0.225f * fabsf(parabola));
+}
+static inline float cosine(float turns) { return sine(turns + 0.25f); }
 
 static inline float square(float x) { return x * x; }
 static inline float length(float x, float y) { return sqrtf(x * x + y * y); }
@@ -58,8 +64,8 @@ static inline color_t mix_colors(color_t from, color_t to, float amount) {
 
 // `base` with some of `light` added.
 static inline color_t lit(color_t base, color_t light, float amount) {
-    return (color_t){to_byte((base.r + light.r * amount) / 255), to_byte((base.g + light.g * amount) / 255),
-                     to_byte((base.b + light.b * amount) / 255), base.a};
+    return (color_t){to_byte((base.r + light.r * amount) * PER_BYTE), to_byte((base.g + light.g * amount) * PER_BYTE),
+                     to_byte((base.b + light.b * amount) * PER_BYTE), base.a};
 }
 
 static inline color_t dimmed(color_t color, float brightness) { return lit(RGB(0), color, brightness); }

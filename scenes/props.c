@@ -11,8 +11,8 @@ void glow64_quad(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_c
 
 void glow64_panel(glow64_stage *stage, float x, float y, float width, float height, color_t top, color_t bottom) {
     const float far = 0.999f;
-    glow64_quad(stage, (glow64_corner){x, y, top, far}, (glow64_corner){x + width, y, top, far},
-                (glow64_corner){x + width, y + height, bottom, far}, (glow64_corner){x, y + height, bottom, far});
+    glow64_quad(stage, (glow64_corner){x, y, top, far, 0}, (glow64_corner){x + width, y, top, far, 0},
+                (glow64_corner){x + width, y + height, bottom, far, 0}, (glow64_corner){x, y + height, bottom, far, 0});
 }
 
 void glow64_sky(glow64_stage *stage, const uint32_t *stops, int count, float horizon, int stars) {
@@ -23,7 +23,7 @@ void glow64_sky(glow64_stage *stage, const uint32_t *stops, int count, float hor
     for (int i = 0; i < stars; i++) {
         float place = chance(i, 901), brightness = (0.15f + square(square(chance(i, 902)))) * (1 - 0.7f * place);
         color_t color = lit(gradient(stops, count, place), RGB(0xD8E4FF), brightness);
-        glow64_corner corner = {floorf(chance(i, 903) * STAGE_WIDTH), floorf(place * horizon), color, 0.99f};
+        glow64_corner corner = {floorf(chance(i, 903) * STAGE_WIDTH), floorf(place * horizon), color, 0.99f, 0};
         glow64_corner right = corner, below = corner;
         right.x += 1;
         below.y += 1;
@@ -56,7 +56,7 @@ void glow64_fir(glow64_stage *stage, float x, float y, float height, color_t col
 }
 
 void glow64_ring(glow64_stage *stage, glow64_art art, glow64_hoop hoop) {
-    enum { SIDES = 32 };
+    enum { SIDES = 28 };
     glow64_knot knots[SIDES + 1];
     for (int i = 0; i <= SIDES; i++) {
         float turn = (float)i / SIDES + 0.25f; // the ends meet where the ellipse is flattest

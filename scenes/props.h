@@ -13,15 +13,14 @@ void glow64_panel(glow64_stage *stage, float x, float y, float width, float heig
 // The screen from its top down to `horizon`, through `count` colours, with stars that fade towards the horizon.
 void glow64_sky(glow64_stage *stage, const uint32_t *stops, int count, float horizon, int stars);
 
-// Light that falls on scenery from one point.
+// Where the lamp that lights scenery stands, and how strong it is.
 typedef struct {
-    float x, y, reach;
-    color_t color;
+    float x, y, reach, strength;
 } glow64_lamp;
 
 static inline glow64_corner lit_corner(float x, float y, color_t color, const glow64_lamp *lamp) {
-    float light = falloff(length(x - lamp->x, y - lamp->y), lamp->reach);
-    return (glow64_corner){.x = x, .y = y, .color = lit(color, lamp->color, light)};
+    float light = lamp->strength ? lamp->strength * falloff(length(x - lamp->x, y - lamp->y), lamp->reach) : 0;
+    return (glow64_corner){.x = x, .y = y, .color = color, .light = light};
 }
 
 typedef struct {

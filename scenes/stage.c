@@ -19,7 +19,7 @@ static bool glows_in_layer(const glow64_stage *stage) {
 
 // The depth buffer has the screen's size, so it cannot hide what a smaller layer holds.
 static bool depth_hides_glows(const glow64_stage *stage) {
-    return stage->has_depth && stage->technique != GLOW64_HALF && stage->technique != GLOW64_QUARTER;
+    return stage->effect->has_depth && stage->technique != GLOW64_HALF && stage->technique != GLOW64_QUARTER;
 }
 
 tex_format_t glow64_stage_format(glow64_technique technique) {
@@ -129,27 +129,52 @@ static void end_screen_glow(glow64_stage *stage, glow64_box area) {
 
 // ---- What effects draw ----
 
+static void begin_solids(glow64_stage *stage) {
+    if (stage->paint == PAINT_SOLID) return;
+    glow64_stage_flatten(stage);
+    if (stage->layer)
+        addblend_declare(ADDBLEND_SOLID, 0, 0, STAGE_WIDTH, STAGE_HEIGHT, 255);
+    else
+        set_screen_mode(stage, PAINT_SOLID);
+    rdpq_mode_combiner(RDPQ_COMBINER1((PRIM, 0, SHADE_ALPHA, SHADE), (0, 0, 0, 1)));
+    rdpq_mode_zbuf(stage->effect->has_depth, stage->effect->has_depth);
+    stage->paint = PAINT_SOLID;
+}
+
 void glow64_stage_triangle(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_corner c) {
-    if (stage->paint != PAINT_SOLID) {
-        glow64_stage_flatten(stage);
-        if (stage->layer)
-            addblend_declare(ADDBLEND_SOLID, 0, 0, STAGE_WIDTH, STAGE_HEIGHT, 255);
-        else
-            set_screen_mode(stage, PAINT_SOLID);
-        rdpq_mode_combiner(RDPQ_COMBINER_SHADE);
-        rdpq_mode_zbuf(stage->has_depth, stage->has_depth);
-        stage->paint = PAINT_SOLID;
-    }
+    begin_solids(stage);
     const glow64_corner corners[3] = {a, b, c};
     float vertices[3][7];
     for (int i = 0; i < 3; i++) {
-        color_t color = screen_color(stage, corners[i].color);
-        const float vertex[7] = {
-            corners[i].x, corners[i].y, corners[i].z, color.r / 255.0f, color.g / 255.0f, color.b / 255.0f, 1};
+        const glow64_corner *corner = &corners[i];
+        color_t color = screen_color(stage, corner->color);
+        const float vertex[7] = {corner->x,          corner->y,          corner->z,    color.r * PER_BYTE,
+                                 color.g * PER_BYTE, color.b * PER_BYTE, corner->light};
         memcpy(vertices[i], vertex, sizeof vertex);
     }
-    const rdpq_trifmt_t format = {.shade_offset = 3, .tex_offset = -1, .z_offset = stage->has_depth ? 2 : -1};
+    const rdpq_trifmt_t format = {.shade_offset = 3, .tex_offset = -1, .z_offset = stage->effect->has_depth ? 2 : -1};
     rdpq_triangle(&format, vertices[0], vertices[1], vertices[2]);
+}
+
+void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp) {
+    assertf(stage->sceneries_drawn < STAGE_SCENERIES, "an effect can have %d pieces of scenery", STAGE_SCENERIES);
+    rspq_block_t **block = &stage->scenery[stage->sceneries_drawn++];
+    begin_solids(stage);
+    if (!*block) {
+        rspq_block_begin();
+        draw(stage);
+        *block = rspq_block_end();
+    }
+    rdpq_set_prim_color(screen_color(stage, lamp));
+    rspq_block_run(*block);
+}
+
+static void forget_scenery(glow64_stage *stage) {
+    for (int i = 0; i < STAGE_SCENERIES && stage->scenery[i]; i++) {
+        rspq_wait();
+        rspq_block_free(stage->scenery[i]);
+        stage->scenery[i] = NULL;
+    }
 }
 
 static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite sprite) {
@@ -174,7 +199,7 @@ static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite s
     }
 
     set_screen_mode(stage, paint);
-    if (stage->has_depth) {
+    if (stage->effect->has_depth) {
         rdpq_mode_zbuf(true, false);
         rdpq_mode_zoverride(true, sprite.z, 0);
     }
@@ -207,9 +232,9 @@ static void draw_band(const surface_t *texture, const glow64_knot *knots, int co
             float out = side ? spread : -spread;
             const float vertex[9] = {(knot->x - dy * out) * scale,
                                      (knot->y + dx * out) * scale,
-                                     knot->color.r / 255.0f,
-                                     knot->color.g / 255.0f,
-                                     knot->color.b / 255.0f,
+                                     knot->color.r * PER_BYTE,
+                                     knot->color.g * PER_BYTE,
+                                     knot->color.b * PER_BYTE,
                                      1,
                                      side * texture->width,
                                      t,
@@ -247,9 +272,11 @@ void glow64_stage_ribbon(glow64_stage *stage, glow64_art art, const glow64_knot 
 
 void glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t frame, surface_t *screen) {
     const glow64_effect *effect = scene->effect;
+    if (effect != stage->effect || scene->technique != stage->technique) forget_scenery(stage);
+    stage->effect = effect;
     stage->technique = scene->technique;
     stage->screen = screen;
-    stage->has_depth = effect->has_depth;
+    stage->sceneries_drawn = 0;
     stage->composite = ADDBLEND_ADD;
     stage->paint = PAINT_NOTHING;
 

@@ -7,7 +7,7 @@
 
 #include <addblend.h>
 
-enum { STAGE_WIDTH = 320, STAGE_HEIGHT = 240 };
+enum { STAGE_WIDTH = 320, STAGE_HEIGHT = 240, STAGE_SCENERIES = 2 };
 
 typedef enum { PAINT_NOTHING, PAINT_SOLID, PAINT_SMOKE, PAINT_GLOW, PAINT_RIBBON } glow64_paint;
 
@@ -19,11 +19,13 @@ typedef struct {
     surface_t art[ART_COUNT], font;
     surface_t depth, scratch;
     addblend_layer_t *layers[ADDBLEND_QUARTER + 1];
+    rspq_block_t *scenery[STAGE_SCENERIES]; // of the scene drawn last, in the order of their drawing
 
     // Of the frame being drawn.
+    const glow64_effect *effect;
     glow64_technique technique;
     surface_t *screen;
-    bool has_depth;
+    int sceneries_drawn;
     addblend_mode_t composite; // how the next glow layer meets the scene; an effect may change it
     addblend_layer_t *layer;   // that is being drawn, or NULL
     glow64_paint paint;        // that the RDP is set up for
@@ -54,10 +56,15 @@ const surface_t *glow64_stage_font(glow64_stage *stage);
 typedef struct {
     float x, y;
     color_t color;
-    float z; // from 0, the nearest, to 1
+    float z;     // from 0, the nearest, to 1
+    float light; // how much of the scenery's lamp falls on it
 } glow64_corner;
 
 void glow64_stage_triangle(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_corner c);
+
+// Draws triangles that are the same in every frame, but for the colour of a lamp. A triangle costs the console's CPU
+// far more than the RDP, so `draw` is called once, and recorded in a block.
+void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp);
 
 typedef struct {
     glow64_art art;

@@ -1,7 +1,7 @@
 // Two ships in orbit, whose plasma beams meet. The beams are triangles of the effect's own, under a declared bound.
 #include "../props.h"
 
-enum { KNOTS = 28, SPARKS = 30 };
+enum { RIM_SIDES = 12, MAX_KNOTS = 19, SPARKS = 24 };
 
 static const uint32_t space[] = {0x02020C, 0x08061C, 0x0C1030};
 
@@ -11,25 +11,34 @@ typedef struct {
 
 static point between(point a, point b, float along) { return (point){mix(a.x, b.x, along), mix(a.y, b.y, along)}; }
 
-static void draw_planet(glow64_stage *stage) {
-    enum { SIDES = 16, BANDS = 4 };
-    static const float radii[BANDS + 1] = {330, 326, 314, 280, 200};
-    static const uint32_t colors[BANDS + 1] = {0x70C0F0, 0x3070C0, 0x183C84, 0x0A1844, 0x040818};
-    glow64_knot haze[SIDES + 1];
-    glow64_corner before[BANDS + 1];
-    for (int i = 0; i <= SIDES; i++) {
-        float turn = 0.385f - 0.19f * i / SIDES, daylight = 0.25f + 0.75f * i / SIDES;
-        glow64_corner now[BANDS + 1];
-        for (int band = 0; band <= BANDS; band++) {
-            now[band] = (glow64_corner){.x = 270 + radii[band] * cosine(turn),
-                                        .y = 500 - radii[band] * sine(turn),
-                                        .color = dimmed(RGB(colors[band]), daylight)};
-            if (i && band) glow64_quad(stage, before[band - 1], now[band - 1], now[band], before[band]);
-        }
-        for (int band = 0; band <= BANDS; band++) before[band] = now[band];
-        haze[i] = (glow64_knot){now[0].x, now[0].y, 34, dimmed(RGB(0x2050A0), daylight)};
+// A point over the planet, `along` the part of its rim that shows, which runs from night into day.
+static glow64_corner over_planet(float radius, float along, uint32_t color) {
+    float turn = 0.385f - 0.19f * along;
+    return (glow64_corner){.x = 270 + radius * cosine(turn),
+                           .y = 500 - radius * sine(turn),
+                           .color = dimmed(RGB(color), 0.25f + 0.75f * along)};
+}
+
+static void draw_orbit(glow64_stage *stage) {
+    static const float radii[] = {330, 326, 314, 280, 200};
+    static const uint32_t colors[] = {0x70C0F0, 0x3070C0, 0x183C84, 0x0A1844, 0x040818};
+    glow64_sky(stage, space, 3, STAGE_HEIGHT, 150);
+    for (int i = 0; i < RIM_SIDES; i++) {
+        float from = (float)i / RIM_SIDES, to = (i + 1.0f) / RIM_SIDES;
+        for (int band = 0; band < 4; band++)
+            glow64_quad(stage, over_planet(radii[band], from, colors[band]), over_planet(radii[band], to, colors[band]),
+                        over_planet(radii[band + 1], to, colors[band + 1]),
+                        over_planet(radii[band + 1], from, colors[band + 1]));
     }
-    glow64_stage_ribbon(stage, ART_LINE, haze, SIDES + 1, 0);
+}
+
+static void draw_haze(glow64_stage *stage) {
+    glow64_knot haze[RIM_SIDES + 1];
+    for (int i = 0; i <= RIM_SIDES; i++) {
+        glow64_corner rim = over_planet(330, (float)i / RIM_SIDES, 0x2050A0);
+        haze[i] = (glow64_knot){rim.x, rim.y, 34, rim.color};
+    }
+    glow64_stage_ribbon(stage, ART_LINE, haze, RIM_SIDES + 1, 0);
 }
 
 // A ship whose nose is at `nose` and points at `target`. Each facet is mirrored, and one side is in shadow.
@@ -67,9 +76,10 @@ typedef struct {
 static void draw_strand(glow64_stage *stage, point from, point to, strand s, float phase) {
     float distance = length(to.x - from.x, to.y - from.y);
     point across = {(from.y - to.y) / distance, (to.x - from.x) / distance};
-    glow64_knot knots[KNOTS];
-    for (int i = 0; i < KNOTS; i++) {
-        float along = (float)i / (KNOTS - 1), open = 0.3f + 0.7f * sqrtf(along);
+    glow64_knot knots[MAX_KNOTS];
+    int count = s.swing || s.jitter ? MAX_KNOTS : 7;
+    for (int i = 0; i < count; i++) {
+        float along = (float)i / (count - 1), open = 0.3f + 0.7f * sqrtf(along);
         float jolt = noise(along * 13 + 50 * s.twist + from.x, phase * 64, 64) - 0.5f;
         float aside =
             (s.swing * sine(1.5f * along + s.twist - 12 * phase) + s.jitter * jolt) * ramp(0, 0.3f, along) * open;
@@ -77,7 +87,7 @@ static void draw_strand(glow64_stage *stage, point from, point to, strand s, flo
         knots[i] = (glow64_knot){on.x + across.x * aside, on.y + across.y * aside, s.width * open,
                                  dimmed(s.color, ramp(1, 0.92f, along))};
     }
-    glow64_stage_ribbon(stage, s.art, knots, KNOTS, s.twist - 16 * phase);
+    glow64_stage_ribbon(stage, s.art, knots, count, s.twist - 16 * phase);
 }
 
 static void draw_beam(glow64_stage *stage, point from, point to, color_t hue, float phase) {
@@ -86,7 +96,7 @@ static void draw_beam(glow64_stage *stage, point from, point to, color_t hue, fl
         {ART_LINE, 130, 0, 0, 0, dimmed(hue, 0.7f)},
         {ART_PLASMA, 64, 0, 0.1f, 0, hue},
         {ART_PLASMA, 36, 0, 0.6f, 0, pale},
-        {ART_LINE, 15, 0, 0, 3, pale},
+        {ART_LINE, 15, 0, 0, 0, pale},
         {ART_LINE, 6, 22, 0, 0, pale},
         {ART_LINE, 6, 22, 0.5f, 0, pale},
         {ART_LINE, 4, 0, 0.3f, 56, pale},
@@ -115,7 +125,9 @@ static void draw_clash(glow64_stage *stage, point at, const color_t hues[2], flo
     glow64_stage_glow(
         stage, (glow64_sprite){
                    .art = ART_RAY, .x = at.x, .y = at.y, .size = 210 * pulse, .tint = RGB(0xC0A0E0), .turn = 0.31f});
-    glow64_stage_glow(stage, (glow64_sprite){ART_RAY, at.x, at.y, 320, RGB(0x4060C0), 0, 0.3f, 0});
+    glow64_stage_glow(
+        stage,
+        (glow64_sprite){.art = ART_RAY, .x = at.x, .y = at.y, .size = 320, .tint = RGB(0x4060C0), .aspect = 0.3f});
 }
 
 static void draw(glow64_stage *stage, float phase) {
@@ -123,9 +135,9 @@ static void draw(glow64_stage *stage, float phase) {
     const point noses[2] = {{66, 152 + 3 * sine(2 * phase)}, {254, 70 + 3 * cosine(2 * phase)}};
     point clash = between(noses[0], noses[1], 0.5f + 0.12f * sine(phase));
 
-    glow64_sky(stage, space, 3, STAGE_HEIGHT, 150);
+    glow64_stage_scenery(stage, draw_orbit, RGB(0));
     for (int i = 0; i < 2; i++) draw_ship(stage, noses[i], clash, hues[i]);
-    draw_planet(stage);
+    draw_haze(stage);
     for (int i = 0; i < 2; i++) draw_beam(stage, noses[i], clash, hues[i], phase);
     draw_clash(stage, clash, hues, phase);
 }

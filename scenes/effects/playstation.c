@@ -8,10 +8,10 @@ static void draw_picture(glow64_stage *stage, float x, float y) {
     glow64_panel(stage, x, y + 34, WIDTH, 28, RGB(0xA898C0), RGB(0xF0B888));
     for (int i = 0; i < 4; i++) {
         float left = x + 28 * i, peak = y + 22 + 22 * chance(i, 4);
-        glow64_corner top = {left + 32, peak, RGB(0x686098), 0}, foot = {left + 38, y + 62, RGB(0x484078), 0};
-        glow64_stage_triangle(stage, top, foot, (glow64_corner){left, y + 62, RGB(0x806890), 0});
+        glow64_corner top = {left + 32, peak, RGB(0x686098), 0, 0}, foot = {left + 38, y + 62, RGB(0x484078), 0, 0};
+        glow64_stage_triangle(stage, top, foot, (glow64_corner){left, y + 62, RGB(0x806890), 0, 0});
         top.color = RGB(0x383868);
-        glow64_stage_triangle(stage, top, foot, (glow64_corner){left + 64, y + 62, RGB(0x383060), 0});
+        glow64_stage_triangle(stage, top, foot, (glow64_corner){left + 64, y + 62, RGB(0x383060), 0, 0});
     }
     glow64_panel(stage, x, y + 62, WIDTH, HEIGHT - 62, RGB(0x9888A0), RGB(0x183860));
 }

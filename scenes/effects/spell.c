@@ -1,7 +1,7 @@
 // A magic circle in a forest clearing, with a whirl of rotating particles over it.
 #include "../props.h"
 
-enum { CENTRE_X = 160, CENTRE_Y = 194, STRANDS = 3, PARTICLES = 120, RUNES = 24, TOP = 14, HEART = 96, POINTS = 7 };
+enum { CENTRE_X = 160, CENTRE_Y = 194, STRANDS = 3, PARTICLES = 90, RUNES = 18, TOP = 14, HEART = 96, POINTS = 7 };
 
 static const float flatness = 0.3f; // of circles on the ground
 static const uint32_t night[] = {0x04061A, 0x0A1434, 0x143850, 0x0C2434};
@@ -26,7 +26,9 @@ static void draw_clearing(glow64_stage *stage) {
 
 static void draw_circle(glow64_stage *stage, float phase) {
     const color_t ink = RGB(0x30E8B0), gold = RGB(0xE8C060);
-    glow64_stage_glow(stage, (glow64_sprite){ART_ORB, CENTRE_X, CENTRE_Y, 350, RGB(0x10B090), 0, 0.34f, 0});
+    glow64_stage_glow(
+        stage, (glow64_sprite){
+                   .art = ART_ORB, .x = CENTRE_X, .y = CENTRE_Y, .size = 350, .tint = RGB(0x10B090), .aspect = 0.34f});
     glow64_ring(stage, ART_PLASMA, (glow64_hoop){CENTRE_X, CENTRE_Y, 112, flatness, 18, RGB(0x085858)});
     static const float radii[] = {120, 100, 60};
     for (int i = 0; i < 3; i++)
@@ -42,7 +44,7 @@ static void draw_circle(glow64_stage *stage, float phase) {
         glow64_knot strokes[4];
         for (int k = 0; k < 4; k++)
             strokes[k] =
-                on_ground(k % 2 ? 116 : 104, (i + 0.6f * chance(i, 5 + k)) / RUNES - phase, 2.5f, dimmed(ink, 0.8f));
+                on_ground(k % 2 ? 116 : 104, (i + 0.5f * chance(i, 5 + k)) / RUNES - phase, 2.5f, dimmed(ink, 0.8f));
         glow64_stage_ribbon(stage, ART_LINE, strokes, 4, 0);
     }
 }
@@ -64,12 +66,12 @@ static void draw_whirl(glow64_stage *stage, float phase) {
                                   {CENTRE_X, TOP, 30, RGB(0x100418)}};
     glow64_stage_ribbon(stage, ART_PLASMA, column, 4, -6 * phase);
     for (int strand = 0; strand < STRANDS; strand++) {
-        enum { KNOTS = 36 };
+        enum { KNOTS = 26 };
         glow64_knot trail[KNOTS];
         for (int i = 0; i < KNOTS; i++) {
             trail[i] = in_whirl(strand, (float)i / (KNOTS - 1), phase);
             trail[i].color =
-                dimmed(trail[i].color, 0.75f * trail[i].width * ramp(0, 4, i) * ramp(KNOTS - 1, KNOTS - 9, i));
+                dimmed(trail[i].color, 0.75f * trail[i].width * ramp(0, 3, i) * ramp(KNOTS - 1, KNOTS - 7, i));
             trail[i].width *= 12;
         }
         glow64_stage_ribbon(stage, ART_LINE, trail, KNOTS, 0);
@@ -80,7 +82,7 @@ static void draw_whirl(glow64_stage *stage, float phase) {
         glow64_stage_glow(stage, (glow64_sprite){.art = ART_STAR,
                                                  .x = at.x + stray * cosine(chance(i, 11) + 4 * phase),
                                                  .y = at.y + stray * sine(chance(i, 11) + 4 * phase),
-                                                 .size = at.width * (12 + 26 * square(chance(i, 12))) *
+                                                 .size = at.width * (15 + 26 * square(chance(i, 12))) *
                                                          ramp(0, 0.04f, height) * ramp(1, 0.9f, height),
                                                  .tint = mix_colors(at.color, RGB(0xFFFFFF), 0.35f),
                                                  .turn = chance(i, 13) + (i % 2 ? 5 : -5) * phase});
@@ -88,14 +90,20 @@ static void draw_whirl(glow64_stage *stage, float phase) {
 }
 
 static void draw(glow64_stage *stage, float phase) {
-    draw_clearing(stage);
+    glow64_stage_scenery(stage, draw_clearing, RGB(0));
     draw_circle(stage, phase);
     draw_whirl(stage, phase);
     float pulse = 1 + 0.1f * sine(8 * phase);
     glow64_stage_glow(stage,
                       (glow64_sprite){.art = ART_ORB, .x = CENTRE_X, .y = HEART, .size = 190, .tint = RGB(0x6838E0)});
-    glow64_stage_glow(stage, (glow64_sprite){ART_STAR, CENTRE_X, HEART, 130 * pulse, RGB(0xFFD0A0), phase, 0, 0});
-    glow64_stage_glow(stage, (glow64_sprite){ART_STAR, CENTRE_X, HEART, 76, RGB(0xFF90E0), 0.125f - phase, 0, 0});
+    glow64_stage_glow(
+        stage,
+        (glow64_sprite){
+            .art = ART_STAR, .x = CENTRE_X, .y = HEART, .size = 130 * pulse, .tint = RGB(0xFFD0A0), .turn = phase});
+    glow64_stage_glow(
+        stage,
+        (glow64_sprite){
+            .art = ART_STAR, .x = CENTRE_X, .y = HEART, .size = 76, .tint = RGB(0xFF90E0), .turn = 0.125f - phase});
 }
 
 const glow64_effect glow64_spell = {.name = "spell", .draw = draw, .period = 720, .technique = GLOW64_FULL};

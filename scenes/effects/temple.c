@@ -1,7 +1,7 @@
 // Wisps that circle a flame in a ring of pillars. The depth buffer hides whatever glows behind stone.
 #include "../props.h"
 
-enum { PILLARS = 8, WISPS = 3, LIGHTS = WISPS + 1, TAIL = 28, FLAMES = 14, SECTORS = 24 };
+enum { PILLARS = 8, WISPS = 3, LIGHTS = WISPS + 1, TAIL = 20, FLAMES = 14 };
 
 static const uint32_t night[] = {0x050518, 0x141038, 0x38204C, 0x080614, 0x04040C};
 static const uint32_t hues[LIGHTS] = {0x1878FF, 0xFF2098, 0x18F070, 0xFF7018};
@@ -32,54 +32,79 @@ static float project(vector v, glow64_corner *on_screen) {
     return focal_length / away;
 }
 
-static glow64_corner stone(const view *v, vector at, vector normal, float albedo) {
-    glow64_corner corner = {.color = dimmed(RGB(0x181830), albedo * (1 + 0.4f * normal.y - 0.4f * normal.x))};
+static float dot(vector a, vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+static color_t stone_color(const view *v, vector at, vector normal, float albedo) {
+    float moonlight = 1 + 0.4f * normal.y - 0.4f * normal.x;
+    float red = 24 * moonlight, green = 24 * moonlight, blue = 48 * moonlight;
     for (int i = 0; i < LIGHTS; i++) {
         vector to = {v->lights[i].x - at.x, v->lights[i].y - at.y, v->lights[i].z - at.z};
-        float distance = length(length(to.x, to.y), to.z) + 0.01f;
-        float facing = saturate(0.2f + 0.8f * (to.x * normal.x + to.y * normal.y + to.z * normal.z) / distance);
-        corner.color =
-            lit(corner.color, RGB(hues[i]), albedo * facing * square(falloff(distance, i == WISPS ? 3.8f : 2.1f)));
+        float distance_squared = dot(to, to) + 0.01f, reach_squared = i == WISPS ? 14.5f : 4.5f;
+        float facing = saturate(0.2f + 0.8f * dot(to, normal) / sqrtf(distance_squared));
+        float light = facing * square(reach_squared / (reach_squared + distance_squared));
+        color_t hue = RGB(hues[i]);
+        red += hue.r * light, green += hue.g * light, blue += hue.b * light;
     }
-    project(at, &corner);
-    return corner;
+    albedo *= PER_BYTE;
+    return (color_t){to_byte(red * albedo), to_byte(green * albedo), to_byte(blue * albedo), 255};
 }
 
-// A shape turned on a lathe about an upright axis through `foot`. Its outline is pairs of a radius and a height.
-static void draw_turned(const view *v, vector foot, const float (*outline)[2], int points, int sides, float contrast) {
-    for (int p = 0; p + 1 < points; p++) {
-        float widening = outline[p + 1][0] - outline[p][0], rise = outline[p + 1][1] - outline[p][1];
-        float slant = length(widening, rise);
-        for (int side = 0; side < sides; side++) {
-            vector normal = place(rise / slant, (side + 0.5f) / sides + v->spin, -widening / slant);
-            glow64_corner corners[4];
-            for (int c = 0; c < 4; c++) {
-                const float *point = outline[p + c / 2];
-                vector at = place(point[0], (float)(side + (c == 1 || c == 2)) / sides + v->spin, point[1]);
-                corners[c] =
-                    stone(v, (vector){foot.x + at.x, at.y, foot.z + at.z}, normal, 1 - contrast * ((p + side) % 2));
+// A shape turned on a lathe. Its outline is pairs of a radius and a height.
+typedef struct {
+    int sides;
+    float chequer; // how much darker every other face is
+    int points;
+    float outline[8][2];
+} shape;
+
+static void draw_face(const view *v, const vector at[4], vector normal, float albedo) {
+    glow64_corner c[4] = {0};
+    for (int i = 0; i < 4; i++) project(at[i], &c[i]);
+    bool faces_away = (c[2].x - c[0].x) * (c[3].y - c[1].y) >= (c[2].y - c[0].y) * (c[3].x - c[1].x);
+    if (faces_away) return;
+    for (int i = 0; i < 4; i++) c[i].color = stone_color(v, at[i], normal, albedo);
+    glow64_quad(v->stage, c[0], c[1], c[2], c[3]);
+}
+
+static void draw_shape(const view *v, const shape *s, vector foot) {
+    for (int side = 0; side < s->sides; side++) {
+        const vector edges[2] = {place(1, (float)side / s->sides + v->spin, 0),
+                                 place(1, (side + 1.0f) / s->sides + v->spin, 0)};
+        const vector out = place(1, (side + 0.5f) / s->sides + v->spin, 0);
+        for (int p = 0; p + 1 < s->points; p++) {
+            vector corners[4];
+            for (int i = 0; i < 4; i++) {
+                const float *point = s->outline[p + i / 2];
+                vector edge = edges[i == 1 || i == 2];
+                corners[i] = (vector){foot.x + point[0] * edge.x, point[1], foot.z + point[0] * edge.z};
             }
-            float clockwise = (corners[2].x - corners[0].x) * (corners[3].y - corners[1].y) -
-                              (corners[2].y - corners[0].y) * (corners[3].x - corners[1].x);
-            if (clockwise < 0) glow64_quad(v->stage, corners[0], corners[1], corners[2], corners[3]);
+            float widening = s->outline[p + 1][0] - s->outline[p][0], rise = s->outline[p + 1][1] - s->outline[p][1];
+            float scale = 1 / length(widening, rise);
+            vector normal = {out.x * rise * scale, -widening * scale, out.z * rise * scale};
+            draw_face(v, corners, normal, 1 - s->chequer * ((p + side) % 2));
         }
     }
 }
 
 static void draw_stonework(const view *v) {
-    static const float floor[][2] = {{4.9f, -0.4f}, {4.9f, 0}, {4.0f, 0}, {3.1f, 0}, {2.3f, 0}, {1.5f, 0}, {0.6f, 0}};
-    static const float altar[][2] = {{0.8f, 0}, {0.7f, 0.2f}, {0.3f, 0.3f}, {0.3f, 0.6f}, {0.75f, 0.95f}, {0, 0.9f}};
-    static const float pillar[][2] = {{0.42f, 0},    {0.42f, 0.25f}, {0.29f, 0.35f}, {0.28f, 1.3f}, {0.26f, 2.2f},
-                                      {0.24f, 3.1f}, {0.42f, 3.3f},  {0.42f, 3.45f}, {0, 3.45f}};
-    draw_turned(v, (vector){0}, floor, 7, SECTORS, 0.4f);
-    draw_turned(v, (vector){0}, altar, 6, 8, 0);
-    for (int i = 0; i < PILLARS; i++) draw_turned(v, place(3.7f, (i + 0.42f) / PILLARS + v->spin, 0), pillar, 9, 8, 0);
+    static const shape paving = {20, 0.4f, 6, {{4.9f, -0.4f}, {4.9f, 0}, {3.7f, 0}, {2.6f, 0}, {1.6f, 0}, {0.6f, 0}}};
+    static const shape altar = {6, 0, 5, {{0.85f, 0}, {0.3f, 0.3f}, {0.3f, 0.6f}, {0.8f, 0.95f}, {0, 0.9f}}};
+    static const shape pillar = {
+        6, 0, 7, {{0.48f, 0}, {0.3f, 0.3f}, {0.28f, 1.6f}, {0.25f, 3.1f}, {0.44f, 3.3f}, {0.44f, 3.45f}, {0, 3.45f}}};
+    draw_shape(v, &paving, (vector){0});
+    draw_shape(v, &altar, (vector){0});
+    for (int i = 0; i < PILLARS; i++) draw_shape(v, &pillar, place(3.7f, (i + 0.42f) / PILLARS + v->spin, 0));
 }
+
+static void draw_sky(glow64_stage *stage) { glow64_sky(stage, night, 5, STAGE_HEIGHT, 90); }
 
 static void draw_glow(const view *v, glow64_art art, vector at, float size, color_t tint, float turn) {
     glow64_corner centre;
     float scale = project(at, &centre);
-    glow64_stage_glow(v->stage, (glow64_sprite){art, centre.x, centre.y, size * scale, tint, turn, 0, centre.z});
+    glow64_stage_glow(
+        v->stage,
+        (glow64_sprite){
+            .art = art, .x = centre.x, .y = centre.y, .size = size * scale, .tint = tint, .turn = turn, .z = centre.z});
 }
 
 static vector wisp_at(int wisp, float phase) {
@@ -91,7 +116,7 @@ static void draw(glow64_stage *stage, float phase) {
     view v = {.stage = stage, .spin = phase, .lights[WISPS] = {0, 1.7f, 0}};
     for (int i = 0; i < WISPS; i++) v.lights[i] = wisp_at(i, phase);
 
-    glow64_sky(stage, night, 5, STAGE_HEIGHT, 90);
+    glow64_stage_scenery(stage, draw_sky, RGB(0));
     draw_stonework(&v);
 
     draw_glow(&v, ART_ORB, v.lights[WISPS], 6.5f, RGB(0xA04818), 0);
@@ -107,7 +132,7 @@ static void draw(glow64_stage *stage, float phase) {
         draw_glow(&v, ART_STAR, v.lights[i], 2.0f, RGB(0xFFFFFF), 4 * phase);
         for (int k = 0; k < TAIL; k++) {
             float behind = (float)k / TAIL;
-            draw_glow(&v, ART_ORB, wisp_at(i, phase - 0.035f * behind), mix(0.9f, 0.35f, behind),
+            draw_glow(&v, ART_ORB, wisp_at(i, phase - 0.03f * behind), mix(1.0f, 0.45f, behind),
                       faded(mix_colors(hue, RGB(0xFFFFFF), 0.15f), 1 - 0.8f * behind), 0);
         }
     }

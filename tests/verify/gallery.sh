@@ -67,6 +67,6 @@ grep -v 'bytes 640 ' different.log >holed.log
 expect 1 'a damaged copy' holed.log
 
 # The menu: into the gallery and pause, the next effect, the next technique, and no text.
-"$glow64" render "${gallery[@]}" --press Start+A@8-10,Right@12-14,Down@16-18,B@20-22 --frame 26 -o menu.png 2>/dev/null
+"$glow64" render "${gallery[@]}" --press Start+A@10-12,Right@14-16,Down@18-20,B@22-24 --frame 28 -o menu.png 2>/dev/null
 "$glow64" render explosion-quarter -o chosen.png
 "$glow64" diff chosen.png menu.png

@@ -52,7 +52,8 @@ static void show_scene(menu *m) {
         viewer_print(19, grey, "a: pause   b: hide text   start: self-check");
     }
     viewer_show();
-    if (!m->paused) m->frame++;
+    // A scene has 60 frames a second, and those that there was no time for are left out.
+    if (!m->paused) m->frame += 1 + (frame.draw_us + frame.convert_us) * 60 / 1000000;
 }
 
 int main(void) {

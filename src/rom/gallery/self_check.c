@@ -52,6 +52,9 @@ static bool run_check(int index, const gallery_check *check) {
     glow64_scene scene;
     bool known = glow64_scene_find(check->scene, &scene);
     assertf(known, "the checksums are for a scene \"%s\", which this ROM lacks", check->scene);
+    // A scene's first frame also records its scenery, so the second is the one to time.
+    viewer_draw(&scene, check->frame);
+    viewer_show();
     viewer_frame frame = viewer_draw(&scene, check->frame);
     uint32_t drawn = checksum_of(frame.picture);
     bool passed = drawn == check->checksum;
