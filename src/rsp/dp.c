@@ -22,13 +22,13 @@ static uint64_t command_word(const glow64_rsp *rsp, uint32_t address) {
 
 static void fetch(glow64_rsp *rsp) {
     rsp_dp *dp = &rsp->dp;
+    if (!rsp->desc.feed_rdp) dp->current = max32(dp->current, dp->fetch_end);
     while (dp->current < dp->fetch_end) {
         uint64_t words[WORDS_PER_CALL];
         size_t count = min32((dp->fetch_end - dp->current) / 8, WORDS_PER_CALL);
         for (size_t i = 0; i < count; i++, dp->current += 8) words[i] = command_word(rsp, dp->current);
         dp->status |= PIPE_BUSY | CLOCK_RUNNING;
-        if (rsp->desc.feed_rdp && rsp->desc.feed_rdp(rsp->desc.user, words, count))
-            dp->status &= ~(PIPE_BUSY | CLOCK_RUNNING);
+        if (rsp->desc.feed_rdp(rsp->desc.user, words, count)) dp->status &= ~(PIPE_BUSY | CLOCK_RUNNING);
     }
 }
 

@@ -232,7 +232,7 @@ TEST(every_table_entry_is_right_to_its_last_bits) {
     for (uint32_t input = 256; input < 1024; input++) {
         int error = (int)((1U << 31) / input - divide(VRCP, input, false));
         assert_true(error >= -1 && error <= (input < 512 ? 64 : 32)); // the weight of an entry's last bit
-        if (input >= 512 && input % 2) continue; // the roots' table has a bit less
+        if (input >= 512 && input % 2) continue;                      // the roots' table has a bit less
         uint64_t root = divide(VRSQ, input, false), step = 1024;
         assert_true(root * root * input < UINT64_C(1) << 62);
         assert_true((root + step) * (root + step) * input >= UINT64_C(1) << 62);
