@@ -47,10 +47,10 @@ async function loadActions(script) {
   const strings = new TextDecoder().decode(await inflate(script)).split('\0');
   return Array.from({length: script.dataset.rows}, (_, index) => {
     const [name, text, line, combiner, blender0, blender1, word, numbers] = strings.slice(8 * index, 8 * index + 8);
-    const [kind, surface, hazards, pixels, wrapped, ms, texel0, texel1, shade, normalizes] =
+    const [kind, surface, hazards, pixels, wrapped, ms, texel0, texel1, shade, normalizes, dithers] =
       numbers.split(' ').map(Number);
     return {index, name, text, line, combiner, blender: [blender0, blender1], word, kind, surface, hazards, pixels,
-            wrapped, ms, uses: {texel0, texel1, shade}, normalizes};
+            wrapped, ms, uses: {texel0, texel1, shade}, normalizes, dithers: dithers === 1};
   });
 }
 
@@ -204,8 +204,8 @@ function drawnRows(action, step) {
   if (fate) return [...rows, ...row('skipped', find('#history').dataset.fates.split('|')[fate])];
   for (let cycle = 0; cycle < drawn.number('blends', step); cycle++) rows.push(...blendRows(action, step, cycle));
   const result = drawn.bytes('result', step);
-  const stored = surfaces[action.surface].bytes === 2 && ` stored as (${result.map(value => value >> 3).join(', ')})`;
-  return [...rows, ...row('writes', color(result), stored)];
+  const stored = surfaces[action.surface].bytes === 2 && `, stored as (${result.map(value => value >> 3).join(', ')})`;
+  return [...rows, ...row('writes', color(result), action.dithers && ' after dither', stored)];
 }
 
 const hasSteps = (surface, y) => Math.abs(y - surface.focus) < surface.reach;

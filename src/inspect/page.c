@@ -61,7 +61,8 @@ static void write_surfaces(FILE *out, const frame_record *record) {
                 summary.mean_draws, summary.most_draws);
         if (i == SCREEN) fputs("Screen", out);
         if (i != SCREEN) fprintf(out, "Surface %d", i);
-        fprintf(out, " <small>%u&times;%u %s</small></button>", layout->width, layout->height, format_name(layout));
+        fprintf(out, " <small>%u&times;%u %s</small></button>", layout->width, layout->height,
+                format_name(&record->surfaces[i]));
     }
     fputs("</nav>\n", out);
 }

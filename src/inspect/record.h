@@ -12,6 +12,7 @@ enum { SCREEN = 0, NO_SURFACE = -1 };
 typedef struct {
     glow64_framebuffer layout;
     uint32_t focus_row; // steps are kept for the rows around it
+    bool is_depth;      // draws use it as their depth buffer, and the record has only its clearing
     uint8_t *pixels;    // as they were when the frame was finished
 } record_surface;
 
@@ -25,6 +26,7 @@ typedef struct {
     char *blender[2]; // a draw's formulas: the first of two cycles or NULL, and the last
     mode_usage usage; // a draw's
     bool normalizes;  // a draw's last blend divides by the sum of its factors, not by 32
+    bool dithers;
     uint64_t word;    // a command's first
     uint32_t stack;   // 1 + its index among the call stacks, or 0
     const char *line; // "file.c:12", or NULL
@@ -131,6 +133,7 @@ void shown_color(const record_surface *surface, position at, uint8_t color[3]);
 // Whether a 16-bit colour is the clamp of a 32-bit one.
 bool is_clamp_of(const uint8_t narrow[3], const uint8_t wide[3]);
 
-static inline const char *format_name(const glow64_framebuffer *layout) {
-    return layout->bytes_per_pixel == 4 ? "RGBA32" : layout->bytes_per_pixel == 2 ? "RGBA16" : "8-bit";
+static inline const char *format_name(const record_surface *surface) {
+    unsigned bytes = surface->layout.bytes_per_pixel;
+    return surface->is_depth ? "depth" : bytes == 4 ? "RGBA32" : bytes == 2 ? "RGBA16" : "8-bit";
 }

@@ -133,6 +133,10 @@ static void describe_draw(recorder *self, action *draw) {
     draw->usage = self->checker.usage;
     draw->normalizes = !state->modes.force_blend;
     if (state->modes.cycle_type > CYCLE_TWO) return;
+    draw->dithers = state->modes.rgb_dither != RGB_DITHER_NONE;
+    int depth = record_surface_at(&self->record, state->depth_address);
+    if ((state->modes.depth_test || state->modes.depth_write) && depth > SCREEN && depth != draw->surface)
+        self->record.surfaces[depth].is_depth = true;
     draw->combiner = describe_combiner(state);
     if (self->checker.usage.first_blend) draw->blender[0] = describe_blender(state, 0);
     draw->blender[1] = describe_blender(state, state->modes.cycle_type == CYCLE_TWO);

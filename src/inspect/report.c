@@ -32,8 +32,9 @@ static void print_surfaces(FILE *out, const frame_record *record) {
         const glow64_framebuffer *layout = &record->surfaces[i].layout;
         if (layout->width == 0) continue;
         surface_summary summary = summarize_surface(record, i);
-        fprintf(out, "  %d  %ux%u %s at 0x%06X%s\n", i, layout->width, layout->height, format_name(layout),
-                layout->address, i == SCREEN ? ", the screen" : "");
+        fprintf(out, "  %d  %ux%u %s at 0x%06X%s\n", i, layout->width, layout->height,
+                format_name(&record->surfaces[i]), layout->address, i == SCREEN ? ", the screen" : "");
+        if (record->surfaces[i].is_depth) continue;
         fprintf(out, "     overdraw %.2f, at most %u; ", summary.mean_draws, summary.most_draws);
         if (summary.wrapped)
             fprintf(out, "%u pixel%s wrapped, the first at %u,%u\n", summary.wrapped, glow64_plural(summary.wrapped),
@@ -114,7 +115,7 @@ static void print_drawn(FILE *out, const frame_record *record, const action *dra
         return;
     }
     for (unsigned cycle = 0; cycle < pixel->blend_count; cycle++) print_blend(out, draw, pixel, cycle);
-    fprintf(out, "      writes    " RGB_FORMAT, RGB_OF(pixel->result));
+    fprintf(out, "      writes    " RGB_FORMAT "%s", RGB_OF(pixel->result), draw->dithers ? " after dither" : "");
     if (record->surfaces[draw->surface].layout.bytes_per_pixel == 2)
         fprintf(out, ", stored as " RGB_FORMAT, pixel->result[RED] >> 3, pixel->result[GREEN] >> 3,
                 pixel->result[BLUE] >> 3);
@@ -171,7 +172,8 @@ void print_history(FILE *out, const frame_record *record, pixel_choice pixel) {
         if (i + 1 == count || record->steps[history[i + 1]].address != next->address) {
             position at = position_of(layout, next->address);
             fprintf(out, "\nPixel %u,%u of surface %d (%ux%u %s%s)\n", at.x, at.y, done->surface, layout->width,
-                    layout->height, format_name(layout), done->surface == SCREEN ? ", the screen" : "");
+                    layout->height, format_name(&record->surfaces[done->surface]),
+                    done->surface == SCREEN ? ", the screen" : "");
         }
         fputs("  ", out);
         print_action(out, record, next->action);

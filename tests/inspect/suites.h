@@ -6,3 +6,4 @@ int test_timing(void);
 int test_audit(void);
 int test_describe(void);
 int test_history(void);
+int test_scenes(void);
