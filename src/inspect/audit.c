@@ -16,7 +16,7 @@ typedef struct {
 } totals;
 
 struct audit {
-    bool timed;
+    bool timed, rdp_started;
     hazard_checker checker;
     totals now, accounted;
     double unaccounted_rsp_cycles;
@@ -62,6 +62,7 @@ static void on_command(void *user, const uint64_t *words, size_t count) {
     rdp_opcode opcode = rdp_opcode_of(words[0]);
     if (opcode == RDP_SET_COLOR_IMAGE) mark_draws(self);
 
+    self->rdp_started = true;
     self->now.events++;
     for (unsigned found = hazard_check(&self->checker, words[0]); found; found &= found - 1)
         self->now.hazards[__builtin_ctz(found)]++;
@@ -87,6 +88,11 @@ glow64_rdp_observer audit_observer(audit *self) {
 
 void audit_rsp_dma(audit *self, uint32_t address, uint32_t size, bool to_rdram) {
     self->now.events++;
+    // Boot code clears all memory this way, which is no frame's work.
+    if (!self->rdp_started) {
+        self->accounted = self->now;
+        return;
+    }
     self->now.dma_bytes += size;
     if (to_rdram) mark(self, address, size);
 }

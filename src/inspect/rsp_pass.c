@@ -22,7 +22,7 @@ typedef struct {
     bool in_order;
     const transfer *next_read; // in order: the transfer and the byte in it that come next
     uint32_t next_byte;
-    area read, written; // by position
+    area read, written; // by position; the latter includes what was read and left as it was
     unsigned shift;
 } pairing;
 
@@ -66,7 +66,7 @@ static pairing pair_up(const frame_record *record, const transfer *first, const 
     for (const transfer *moved = first; moved < end; moved++) {
         bool wide = is_wide(record, moved);
         target_was_read |= !wide && !moved->to_rdram;
-        if (wide == moved->to_rdram) continue;
+        if (wide && moved->to_rdram) continue;
         int *surface = wide ? &pairs.source : &target;
         one_each &= *surface == NO_SURFACE || *surface == moved->surface;
         *surface = moved->surface;

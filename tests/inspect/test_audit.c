@@ -66,6 +66,7 @@ TEST(a_converted_frame_ends_with_its_conversion) {
 
 TEST(a_frame_that_the_cpu_wrote_gets_all_the_work_so_far) {
     audit *watcher = audit_create(true);
+    audit_rsp_dma(watcher, 0, GLOW64_RDRAM_8MIB, true); // as at boot
     draw(watcher, MODES(FILL, 0), IMAGE(COLOR, SIZE_32, 32, LAYER), 2);
     frame_audit first = show(watcher, FIRST, 0);
     assert_int_equal(first.hazards[HAZARD_FILL_TRIANGLE], 2);
