@@ -129,7 +129,7 @@ next_strip_chunk:
     bal fetch_scene
     addu dma_rdram, target, temp
 
-    # Much of a sprite's box is black, and such a chunk is left alone. One lit pixel is the quickest proof that it isn't.
+    # Much of a sprite's box is black, and such a chunk is left alone. Most others show it by their last pixel.
     subu temp, chunk_log2, scale_log2
     sllv unseen, layer_pitch, temp
     addu layer, this, layer_offset
