@@ -12,7 +12,7 @@ enum { DEFAULT_PATIENCE_SECONDS = 30, PATIENCE_WHILE_PRINTING = 20 };
 
 // libdragon's conventions.
 enum { SYSCALL_ASSERTION = 1, SYSCALL_CPP_EXCEPTION = 2, RSP_ASSERTION_BREAK = 0x00BA000D };
-enum { RSP_TIMEOUT_TICKS = TICKS_PER_SECOND / 1000 * 190 }; // it gives up after 200 ms
+enum { SP_SET_HALT = 2, DP_SET_FREEZE = 8 };
 static const char assertion_heading[] = "ASSERTION FAILED: ", rsp_crash_heading[] = "RSP CRASH | ";
 
 static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
@@ -23,8 +23,8 @@ static void end_line(diagnosis *d) {
     d->line[d->line_length] = '\0';
     bool is_assertion = starts_with(d->line, assertion_heading);
     if (!*d->complaint && (is_assertion || starts_with(d->line, rsp_crash_heading)))
-        d->complaint_lines_left = is_assertion ? 5 : 2;
-    if (!d->line_length) d->complaint_lines_left = 0;
+        d->complaint_lines_left = is_assertion ? 5 : 3;
+    if (!d->line_length || starts_with(d->line, "---")) d->complaint_lines_left = 0;
     if (d->complaint_lines_left) {
         size_t used = strlen(d->complaint);
         snprintf(d->complaint + used, sizeof d->complaint - used, "%s%s", used ? "; " : "", d->line);
@@ -117,7 +117,11 @@ void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vec
     diagnosis *d = &m->diagnosis;
     bool routine =
         exception == EXCEPTION_INTERRUPT || exception == EXCEPTION_SYSCALL || exception == EXCEPTION_FPU_UNUSABLE;
-    if (exception == EXCEPTION_INTERRUPT) d->fault_depth = 0; // the ROM has left the handler some other way
+    if (exception == EXCEPTION_INTERRUPT) { // the ROM is carrying on
+        d->fault_depth = 0;
+        d->rsp_crashed = false;
+        *d->rsp_suspicion = '\0';
+    }
     if (exception == EXCEPTION_SYSCALL) diagnose_system_call(m);
     if (d->fault_depth) {
         d->fault_depth++;
@@ -132,17 +136,22 @@ void glow64_diagnose_return(machine *m) {
     if (m->diagnosis.fault_depth) m->diagnosis.fault_depth--;
 }
 
-// Catches the two ways to libdragon's RSP crash screen, for a ROM that has no channel to print its report on.
-void glow64_diagnose_rsp_halt(machine *m, bool forced) {
-    if (!m->is_libdragon || load_be32(m->pi.isviewer) || load_be32(m->pi.isviewer + 0x20)) return;
-    uint32_t pc = glow64_rsp_pc(m->rsp.model);
+// libdragon's RSP crash handler masks interrupts, halts the RSP and freezes the RDP. It then shows a blank picture
+// before it prints its report, if it has a channel to print on.
+void glow64_diagnose_rcp_write(machine *m, glow64_rsp_register index, uint32_t value) {
+    diagnosis *d = &m->diagnosis;
+    if (!m->is_libdragon || interrupts_enabled(&m->cpu) || d->rsp_crashed) return;
+    if (index == GLOW64_DP_STATUS && value == DP_SET_FREEZE) d->rsp_crashed = *d->rsp_suspicion;
+    if (index != GLOW64_SP_STATUS || value != SP_SET_HALT) return;
+    const glow64_rsp *rsp = m->rsp.model;
+    uint32_t pc = glow64_rsp_pc(rsp);
     uint8_t next[4];
-    glow64_rsp_read_memory(m->rsp.model, GLOW64_RSP_IMEM + (pc + 4) % GLOW64_RSP_MEMORY_SIZE, next, sizeof next);
-    if (!forced && load_be32(next) == RSP_ASSERTION_BREAK)
-        glow64_machine_fail(m, "the ROM's microcode failed assertion 0x%x at RSP address 0x%03x",
-                            glow64_rsp_scalar(m->rsp.model, 1) >> 16, pc);
-    if (forced && m->now - m->rsp.active_at > RSP_TIMEOUT_TICKS)
-        glow64_machine_fail(m, "the ROM's microcode hung near RSP address 0x%03x", pc);
+    glow64_rsp_read_memory(rsp, GLOW64_RSP_IMEM + (pc + 4) % GLOW64_RSP_MEMORY_SIZE, next, sizeof next);
+    if (load_be32(next) == RSP_ASSERTION_BREAK)
+        snprintf(d->rsp_suspicion, sizeof d->rsp_suspicion, "failed assertion 0x%x", glow64_rsp_scalar(rsp, 1) >> 16);
+    else
+        snprintf(d->rsp_suspicion, sizeof d->rsp_suspicion, "%s at RSP address 0x%03x",
+                 glow64_rsp_halted(rsp) ? "stopped with work undone" : "hung", pc);
 }
 
 static void end(machine *m) {
@@ -161,7 +170,7 @@ static void report_hang(machine *m, ticks silence, bool printing) {
         m, "the ROM hangs: it showed no new picture%s for %u seconds of console time; the CPU is %s at 0x%08x%s%s",
         printing ? "" : " and printed nothing", (unsigned)(silence / TICKS_PER_SECOND), waiting ? "waiting" : "running",
         waiting ? d->idle_pc : m->cpu.pc, rsp,
-        m->vi.buffer ? " (if it never swaps buffers, ask for a video field instead)" : "");
+        m->vi.buffer && !m->vi.pictures ? " (if it never swaps buffers, ask for a video field instead)" : "");
 }
 
 void glow64_diagnose_progress(machine *m) {
@@ -173,7 +182,12 @@ void glow64_diagnose_progress(machine *m) {
     bool stuck = parked && !m->rsp.busy && !interrupts_enabled(&m->cpu);
     bool out_of_patience = silence >= patience || unseen >= patience * PATIENCE_WHILE_PRINTING;
 
-    if (stuck || out_of_patience) glow64_diagnose_giving_up(m);
+    if (stuck || out_of_patience) {
+        glow64_diagnose_giving_up(m);
+        if (d->rsp_crashed)
+            glow64_machine_fail(m, "the ROM's microcode %s (with debug_init_isviewer() it would say more)",
+                                d->rsp_suspicion);
+    }
     if (stuck && d->was_stuck && unseen > WATCHDOG_TICKS)
         end(m);
     else if (parked && silence >= patience)

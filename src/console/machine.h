@@ -59,7 +59,6 @@ typedef struct {
     glow64_rsp *model;
     uint64_t cycles;       // the RSP's own clock
     uint64_t cycles_shown; // of its work, those that frames have reported
-    ticks active_at;       // when it last started, moved memory or fed the RDP
     bool busy;
 } rsp_link;
 
@@ -113,6 +112,8 @@ typedef struct {
     bool was_stuck;
     unsigned fault_depth; // how many `eret`s it takes to return from `fault`, or 0
     char fault[256];
+    char rsp_suspicion[96]; // what is wrong, if the halt that the CPU has just forced turns out to be a crash
+    bool rsp_crashed;
     char line[256]; // being printed
     size_t line_length;
     char complaint[768]; // that libdragon printed as it gave up
@@ -236,7 +237,7 @@ bool glow64_skip_idle(machine *m, ticks limit);
 void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vector);
 void glow64_diagnose_return(machine *m);
 void glow64_diagnose_text(machine *m, const char *text, size_t length);
-void glow64_diagnose_rsp_halt(machine *m, bool forced);
+void glow64_diagnose_rcp_write(machine *m, glow64_rsp_register index, uint32_t value);
 // Fails if the ROM has given up, so that its crash screen is never taken for a picture.
 void glow64_diagnose_giving_up(machine *m);
 void glow64_diagnose_progress(machine *m);

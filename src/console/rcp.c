@@ -3,7 +3,6 @@
 #include "console/machine.h"
 
 enum { SP_REGISTERS = 0x04040000, SP_PC = 0x04080000, DP_REGISTERS = 0x04100000 };
-enum { SP_STATUS_SET_HALT = 2 };
 
 // The RSP's clock is 62.5 MHz.
 static uint64_t to_cycles(ticks time) { return time * 4 / 3; }
@@ -13,7 +12,6 @@ static void before_dma(void *user, uint32_t address, uint32_t size, bool to_rdra
     machine *m = user;
     if (m->desc->playback.rsp_dma) glow64_rdp_queue_flush(m); // an observer hears of everything in order
     glow64_memory_prepare(m, (memory_range){address, address + size, to_rdram});
-    m->rsp.active_at = m->now;
 }
 
 static void after_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
@@ -23,7 +21,6 @@ static void after_dma(void *user, uint32_t address, uint32_t size, bool to_rdram
 
 static bool feed_rdp(void *user, const uint64_t *words, size_t count) {
     machine *m = user;
-    m->rsp.active_at = m->now;
     bool synced = glow64_rdp_queue_add(m, words, count);
     if (synced) glow64_mi_set(m, MI_DP, true);
     return synced;
@@ -55,9 +52,7 @@ ticks glow64_rcp_run_until(machine *m, ticks time) {
     if (!rsp->busy || rsp->cycles >= to_cycles(time)) return time;
     rsp->cycles += glow64_rsp_run(rsp->model, to_cycles(time) - rsp->cycles);
     note_activity(m);
-    if (rsp->busy) return time;
-    glow64_diagnose_rsp_halt(m, false);
-    return earlier(time, to_ticks(rsp->cycles));
+    return rsp->busy ? time : earlier(time, to_ticks(rsp->cycles));
 }
 
 static glow64_rsp_register register_at(uint32_t address) {
@@ -81,10 +76,7 @@ uint32_t glow64_rcp_read(machine *m, uint32_t address) {
 void glow64_rcp_write(machine *m, uint32_t address, uint32_t value) {
     rsp_link *rsp = &m->rsp;
     glow64_rcp_run_until(m, m->now);
-    if (!rsp->busy) {
-        rsp->cycles = to_cycles(m->now);
-        rsp->active_at = m->now;
-    }
+    if (!rsp->busy) rsp->cycles = to_cycles(m->now);
     if (address < SP_REGISTERS) {
         uint8_t word[4];
         store_be32(word, value);
@@ -92,7 +84,7 @@ void glow64_rcp_write(machine *m, uint32_t address, uint32_t value) {
     } else if (is_pc(address)) {
         glow64_rsp_set_pc(rsp->model, value);
     } else {
-        if (register_at(address) == GLOW64_SP_STATUS && value & SP_STATUS_SET_HALT) glow64_diagnose_rsp_halt(m, true);
+        glow64_diagnose_rcp_write(m, register_at(address), value);
         glow64_rsp_write_register(rsp->model, register_at(address), value);
     }
     bool was_busy = rsp->busy;

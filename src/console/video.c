@@ -1,24 +1,9 @@
 // The video interface: its line counter and interrupt, and which picture it shows. Its filters are not modelled.
+#include "base/video.h"
 #include "base/bits.h"
 #include "console/machine.h"
 
-enum {
-    VI_CONTROL,
-    VI_ORIGIN,
-    VI_WIDTH,
-    VI_INTERRUPT_LINE,
-    VI_CURRENT_LINE,
-    VI_BURST,
-    VI_HALF_LINES,
-    VI_LINE_LENGTH,
-    VI_LEAP,
-    VI_HORIZONTAL_RANGE,
-    VI_VERTICAL_RANGE,
-    VI_VERTICAL_BURST,
-    VI_X_SCALE,
-    VI_Y_SCALE,
-};
-enum { CONTROL_ON = 2, CONTROL_32_BITS = 1, CONTROL_INTERLACED = 1 << 6 };
+enum { CONTROL_ON = 2, CONTROL_INTERLACED = 1 << 6 };
 
 // NTSC's timing stands in for one that is unset, or that no television could show.
 static ticks line_ticks(const video_interface *vi) {
@@ -55,31 +40,6 @@ static void schedule_line(machine *m) {
     schedule(m, EVENT_VIDEO, m->vi.field_start + next_eventful_line(&m->vi) * line_ticks(&m->vi));
 }
 
-static int32_t range_length(uint32_t range) {
-    return max32(0, (int32_t)bit_field(range, 0, 10) - (int32_t)bit_field(range, 16, 10));
-}
-
-// How many pixels a stretch of the screen shows, at a u2.10 scale.
-static int32_t scaled(int32_t length, uint32_t scale) { return (length * bit_field(scale, 0, 12) + 512) / 1024; }
-
-// Of address 0 if the screen is blank.
-static glow64_framebuffer framebuffer_of(const video_interface *vi) {
-    const uint32_t *registers = vi->registers;
-    int32_t lines = range_length(registers[VI_VERTICAL_RANGE]) / 2;
-    if (lines >= 237 && lines < 240) lines = 240; // the usual NTSC set-up hides the last three
-    uint32_t stride = bit_field(registers[VI_WIDTH], 0, 12),
-             pixel_size = registers[VI_CONTROL] & CONTROL_32_BITS ? 4 : 2;
-    glow64_framebuffer picture = {
-        .address = bit_field(registers[VI_ORIGIN], 0, 24) & ~(pixel_size - 1),
-        .stride = stride * pixel_size,
-        .width = min32(stride, scaled(range_length(registers[VI_HORIZONTAL_RANGE]), registers[VI_X_SCALE])),
-        .height = scaled(lines, registers[VI_Y_SCALE]),
-        .bytes_per_pixel = pixel_size,
-    };
-    if (!(registers[VI_CONTROL] & CONTROL_ON) || !picture.width || !picture.height) picture.address = 0;
-    return picture;
-}
-
 static void show(machine *m, glow64_framebuffer picture) {
     const glow64_playback *playback = &m->desc->playback;
     glow64_rdp_queue_flush(m);
@@ -111,8 +71,8 @@ static uint32_t start_of_buffer(video_interface *vi, glow64_framebuffer picture)
 }
 
 static void begin_picture(machine *m) {
-    glow64_framebuffer picture = framebuffer_of(&m->vi);
-    if (!picture.address) return;
+    glow64_framebuffer picture = glow64_framebuffer_of(m->vi.registers);
+    if (!picture.address || m->diagnosis.rsp_crashed) return;
     picture.address = start_of_buffer(&m->vi, picture);
     bool changed = picture.address != m->vi.buffer;
     m->vi.buffer = picture.address;
@@ -155,7 +115,7 @@ void glow64_vi_write(machine *m, unsigned index, uint32_t value) {
     // Lines that have passed stay passed, though an event that is already due still happens.
     if (m->now < m->due[EVENT_VIDEO]) vi->next_line = max32(vi->next_line, line_at(vi, m->now));
     vi->registers[index] = value;
-    uint32_t address = framebuffer_of(vi).address;
+    uint32_t address = glow64_framebuffer_of(vi->registers).address;
     if (!address || !vi->buffer) vi->buffer = address; // the buffer that video starts on is not a frame
     schedule_line(m);
 }

@@ -72,9 +72,26 @@ TEST(a_printed_assertion_is_repeated) {
     assert_string_equal(result.error.message, "the ROM failed an assertion: x > 0; file \"a.c\", line 7");
 }
 
+// Makes the program the ROM's loader, with the banner that makes that run.
+static void pose_as_libdragon(void) {
+    memcpy(rom + 0x40, rom + 0x1000, here() - ENTRY);
+    memcpy(rom + 0x800, " Libdragon IPL3 ", sizeof " Libdragon IPL3 ");
+}
+
+TEST(a_silent_rsp_crash_is_recognised) {
+    begin_rom();
+    poke(0xA4001000, BEQ << 26 | 0xFFFF);
+    poke(SP_REGISTERS + 16, 1);
+    poke(SP_REGISTERS + 16, 2);
+    poke(DP_REGISTERS + 12, 8);
+    branch(BEQ, ZERO, ZERO, here());
+    nop();
+    pose_as_libdragon();
+    expect_failure("microcode hung at RSP address 0x000");
+}
+
 TEST(a_silent_assertion_is_read_from_memory) {
     begin_rom();
-    uint32_t loader = here();
     poke(SCRATCH, 'x' << 24 | '>' << 16 | '0' << 8);
     point(A0, SCRATCH);
     point(A1, SCRATCH + 4);
@@ -82,8 +99,7 @@ TEST(a_silent_assertion_is_read_from_memory) {
     point(A2, SCRATCH + 8);
     special(JR, 0, A2, 0);
     nop();
-    memcpy(rom + 0x40, rom + 0x1000, here() - loader);
-    memcpy(rom + 0x800, " Libdragon IPL3 ", sizeof " Libdragon IPL3 ");
+    pose_as_libdragon();
     expect_failure("failed an assertion: x>0 (with debug_init_isviewer()");
 }
 
@@ -116,6 +132,7 @@ int run_ending_tests(void) {
         cmocka_unit_test(a_crash_screen_is_not_a_picture),
         cmocka_unit_test(a_printed_assertion_is_repeated),
         cmocka_unit_test(a_silent_assertion_is_read_from_memory),
+        cmocka_unit_test(a_silent_rsp_crash_is_recognised),
         cmocka_unit_test(what_freezes_a_console_is_a_crash),
         cmocka_unit_test(the_tlb_is_named_as_not_modelled),
     };
