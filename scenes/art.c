@@ -2,7 +2,8 @@
 
 #include "maths.h"
 
-// Each shape gives the light at a point of the square from -1 to 1, and is dark along the edges that show.
+// Each shape gives the light at a point, with x from -1 to 1 and 0, 0 in the middle. It is dark along the edges that
+// show.
 
 static float orb(float x, float y) {
     float radius = length(x, y);
@@ -61,7 +62,7 @@ static const struct {
     texture_kind kind;
 } recipes[ART_COUNT] = {
     [ART_ORB] = {orb, 32, 32, SPRITE},  [ART_DISC] = {disc, 64, 64, SPRITE},     [ART_STAR] = {star, 64, 64, SPRITE},
-    [ART_RAY] = {ray, 64, 64, SPRITE},  [ART_FLAME] = {flame, 48, 48, SPRITE},   [ART_SMOKE] = {smoke, 40, 40, PUFF},
+    [ART_RAY] = {ray, 64, 16, SPRITE},  [ART_FLAME] = {flame, 48, 48, SPRITE},   [ART_SMOKE] = {smoke, 40, 40, PUFF},
     [ART_LINE] = {line, 32, 2, RIBBON}, [ART_PLASMA] = {plasma, 32, 64, RIBBON},
 };
 
@@ -71,7 +72,7 @@ surface_t glow64_art_make(glow64_art art) {
     surface_t texture = surface_alloc(kind == PUFF ? FMT_IA16 : FMT_I8, width, height);
     for (int row = 0; row < height; row++) {
         for (int column = 0; column < width; column++) {
-            float x = 2.0f * column / width - 1, y = 2.0f * row / height - 1;
+            float x = 2.0f * column / width - 1, y = (2.0f * row - height) / (kind == RIBBON ? height : width);
             float light = recipes[art].shape(x, y);
             int texel = row * width + column;
             if (kind == PUFF)

@@ -59,7 +59,7 @@ void glow64_ring(glow64_stage *stage, glow64_art art, glow64_hoop hoop) {
     enum { SIDES = 28 };
     glow64_knot knots[SIDES + 1];
     for (int i = 0; i <= SIDES; i++) {
-        float turn = (float)i / SIDES + 0.25f; // the ends meet where the ellipse is flattest
+        float turn = (float)i / SIDES - 0.25f; // the ends meet at the far side
         knots[i] = (glow64_knot){hoop.x + hoop.radius * cosine(turn), hoop.y + hoop.radius * hoop.aspect * sine(turn),
                                  hoop.width, hoop.color};
     }

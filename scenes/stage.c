@@ -184,7 +184,7 @@ static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite s
     const rdpq_blitparms_t parms = {.cx = texture->width / 2,
                                     .cy = texture->height / 2,
                                     .scale_x = sprite.size / texture->width,
-                                    .scale_y = sprite.size * aspect / texture->height,
+                                    .scale_y = sprite.size * aspect / texture->width,
                                     .theta = fraction(sprite.turn) * TAU};
 
     if (paint == PAINT_GLOW && glows_in_layer(stage)) open_layer(stage, stage->composite);
