@@ -3,6 +3,7 @@
 #include "io/file.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -55,6 +56,9 @@ static exit_status run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    // Each frame needs the same few buffers. Returning them to the system in between costs a tenth of the time.
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
     glow64_finish_writes_on_interrupt();
     signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
     signal(SIGCHLD, SIG_DFL); // if the caller ignored it, no child could be waited for
