@@ -194,12 +194,11 @@ function blendRows(action, step, cycle) {
 
 function drawnRows(action, step) {
   const rows = [], fate = drawn.number('fate', step), coverage = drawn.number('coverage', step);
-  if (fate !== UNCOVERED) {
+  if (action.combiner && fate !== UNCOVERED) {
     for (const [name, label] of [['texel0', 'texel'], ['texel1', 'texel 1'], ['shade', 'shade']])
       if (action.uses[name]) rows.push(...row(label, color(drawn.bytes(name, step))));
-    if (action.combiner)
-      rows.push(...row('combiner', color(drawn.bytes('combined', step)), element('small', '', action.combiner)));
-    if (action.combiner && coverage < 8) rows.push(...row('coverage', `${coverage}/8`));
+    rows.push(...row('combiner', color(drawn.bytes('combined', step)), element('small', '', action.combiner)));
+    if (coverage < 8) rows.push(...row('coverage', `${coverage}/8`));
   }
   if (fate) return [...rows, ...row('skipped', find('#history').dataset.fates.split('|')[fate])];
   for (let cycle = 0; cycle < drawn.number('blends', step); cycle++) rows.push(...blendRows(action, step, cycle));

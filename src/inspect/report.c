@@ -73,8 +73,10 @@ void print_warnings(FILE *out, const frame_record *record) {
 
 // ---- A pixel ----
 
-static void print_rgba(FILE *out, const char *label, const uint8_t color[CHANNELS]) {
+static void print_rgba(FILE *out, const char *label, const uint8_t color[CHANNELS], const char *formula) {
     fprintf(out, "      %-9s (%u, %u, %u, %u)", label, RGB_OF(color), color[ALPHA]);
+    if (formula) fprintf(out, " = %s", formula);
+    fputc('\n', out);
 }
 
 static void print_blend(FILE *out, const action *draw, const glow64_rdp_pixel *pixel, unsigned cycle) {
@@ -92,24 +94,16 @@ static void print_blend(FILE *out, const action *draw, const glow64_rdp_pixel *p
     }
 }
 
+static void print_combining(FILE *out, const action *draw, const glow64_rdp_pixel *pixel) {
+    if (draw->usage.texel0) print_rgba(out, "texel", pixel->texel[0], NULL);
+    if (draw->usage.texel1) print_rgba(out, "texel 1", pixel->texel[1], NULL);
+    if (draw->usage.shade) print_rgba(out, "shade", pixel->shade, NULL);
+    print_rgba(out, "combiner", pixel->combined, draw->combiner);
+    if (pixel->coverage < 8) fprintf(out, "      coverage  %u/8\n", pixel->coverage);
+}
+
 static void print_drawn(FILE *out, const frame_record *record, const action *draw, const glow64_rdp_pixel *pixel) {
-    const struct {
-        bool used;
-        const char *label;
-        const uint8_t *color;
-    } inputs[] = {{draw->usage.texel0, "texel", pixel->texel[0]},
-                  {draw->usage.texel1, "texel 1", pixel->texel[1]},
-                  {draw->usage.shade, "shade", pixel->shade}};
-    for (size_t i = 0; i < COUNT_OF(inputs) && pixel->fate != GLOW64_PIXEL_UNCOVERED; i++) {
-        if (!inputs[i].used) continue;
-        print_rgba(out, inputs[i].label, inputs[i].color);
-        fputc('\n', out);
-    }
-    if (draw->combiner && pixel->fate != GLOW64_PIXEL_UNCOVERED) {
-        print_rgba(out, "combiner", pixel->combined);
-        fprintf(out, " = %s\n", draw->combiner);
-        if (pixel->coverage < 8) fprintf(out, "      coverage  %u/8\n", pixel->coverage);
-    }
+    if (draw->combiner && pixel->fate != GLOW64_PIXEL_UNCOVERED) print_combining(out, draw, pixel);
     if (pixel->fate != GLOW64_PIXEL_WRITTEN) {
         fprintf(out, "      not written: %s\n", fate_text(pixel->fate));
         return;
