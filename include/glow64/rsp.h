@@ -1,9 +1,9 @@
 // The RSP: a MIPS core with a vector unit of eight 16-bit lanes, 4 KiB each of IMEM and DMEM, and a DMA engine.
 //
-//                 +-> scalar unit <-> DMEM <-> DMA <-> RDRAM
-//     IMEM -> pair|        ^           | ^               |
-//                 +-> vector unit <----|-+               v
-//                                      +----> DP registers -> feed_rdp
+//     IMEM --+--> scalar unit <--+--> DMEM <--> DMA <--> RDRAM
+//            +--> vector unit <--+     |                   |
+//                                      +-> DP registers <--+
+//                                               '--> feed_rdp
 //
 // Not modelled: the single-step bit, which is only stored; the time that the RDP takes, and its three busy counters;
 // and other users of RDRAM slowing DMA down.
@@ -98,8 +98,8 @@ typedef struct {
 
 void glow64_rsp_read_vector_unit(const glow64_rsp *rsp, glow64_rsp_vector_unit *unit);
 
-// Lets `cycles` pass, and more up to the next branch or 128 instructions, or fewer if the processor halts and its DMA
-// ends. Returns how many passed. DMA moves only in here, also while the processor is halted.
+// Lets `cycles` pass, or fewer if the processor halts and its DMA ends, and returns how many passed. It stops only
+// between blocks, so it can overshoot by about 128 instructions. DMA moves only in here, halted or not.
 uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles);
 bool glow64_rsp_halted(const glow64_rsp *rsp);
 // The cycles, since creation, in which the processor ran or a DMA was under way.

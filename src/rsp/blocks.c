@@ -111,7 +111,7 @@ static rsp_op *write_fast_ops(builder *b, rsp_op *ops) {
     unsigned count = 0;
     for (unsigned i = 0; i < b->count; i++)
         if (!does_nothing(&b->tasks[i].instruction)) b->tasks[count++] = b->tasks[i];
-    return glow64_rsp_streamline(b->tasks, count, ops);
+    return glow64_rsp_streamline(b->rsp->handlers, b->tasks, count, ops);
 }
 
 static rsp_block *build(glow64_rsp *rsp, const rsp_entry *entry) {

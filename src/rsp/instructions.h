@@ -16,7 +16,8 @@ enum {
     // What a block holds besides instructions.
     END_OF_BLOCK = 338,
     OBSERVE,
-    SLOT_COUNT,
+    UNREAD, // a multiplication that need not write vd, by bits 3-0
+    SLOT_COUNT = UNREAD + 16,
 };
 
 // What the pipeline needs to know of an opcode.

@@ -1,5 +1,5 @@
-// An op is an instruction made ready to run. Each op's handler ends by calling the next one's, which compiles to a
-// jump, and passes the accumulator along, which keeps it in the host's registers.
+// An op is an instruction made ready to run. Each handler ends by calling the next op's, which compiles to a jump, and
+// passes the accumulator along, which keeps it in the host's registers.
 #pragma once
 
 #include "rsp/lanes.h"
@@ -34,9 +34,8 @@ struct rsp_op {
     uint16_t d, s, t; // a scalar register's number, or a vector register's offset in bytes
     int16_t immediate;
     union {
-        // For the vector unit: the bytes of vt that the element field selects.
-        // For a load or mtc2: the offset in memory that each byte of the register takes, negative for none.
-        // For a store or mfc2: the byte of the register that each offset in memory takes.
+        // Indices for pick_bytes. For the vector unit, they make the element field's choice of vt's lanes. For a load,
+        // they take the register's bytes from memory, and for a store, the other way round. See operands.c.
         bytes pattern;
         struct {
             uint16_t target, link;

@@ -1,4 +1,4 @@
-// The dearest part of an op is the indirect jump to its handler. So these passes leave ops out, and bring those with
+// The dearest part of an op is the indirect jump to its handler. So these passes leave work out, and bring those with
 // the same handler together, which then runs them in a loop.
 #include "rsp/streamline.h"
 
@@ -70,6 +70,22 @@ static rsp_op *separate_units(const rsp_task *tasks, unsigned count, rsp_op *ops
     return ops;
 }
 
-rsp_op *glow64_rsp_streamline(rsp_task *tasks, unsigned count, rsp_op *ops) {
+static void drop_unread_results(rsp_handler *const *handlers, rsp_task *tasks, unsigned count) {
+    uint32_t replaced = 0; // later in the block, before anything reads them
+    while (count--) {
+        rsp_task *task = &tasks[count];
+        const rsp_instruction *instruction = &task->instruction;
+        unsigned slot = instruction->slot;
+        if (slot >= VMULF && slot <= VMADH && handlers[UNREAD + slot - VECTOR] &&
+            instruction->writes.vectors & replaced)
+            task->op.run = handlers[UNREAD + slot - VECTOR];
+        bool writes_one_lane = slot >= VRCP && slot <= VRSQH;
+        if (in_vector_unit(task) && !writes_one_lane) replaced |= instruction->writes.vectors;
+        replaced &= ~instruction->reads.vectors;
+    }
+}
+
+rsp_op *glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_op *ops) {
+    drop_unread_results(handlers, tasks, count);
     return separate_units(tasks, merge_pointer_steps(tasks, count), ops);
 }

@@ -11,4 +11,4 @@ typedef struct {
 } rsp_task;
 
 // Writes at most `count` ops, and returns their end.
-rsp_op *glow64_rsp_streamline(rsp_task *tasks, unsigned count, rsp_op *ops);
+rsp_op *glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_op *ops);

@@ -16,7 +16,7 @@
     __attribute__((visibility("hidden"))) rsp_handler VARIANT_NAME(name);                                              \
     void VARIANT_NAME(name)(glow64_rsp * rsp, const rsp_op *op UNUSED, lanes low, lanes middle, lanes high)
 
-// INSTRUCTION(name) { ... } has `rsp`, `op` and the accumulator `acc`. The next op runs after it.
+// INSTRUCTION(name) { ... } has `rsp`, `op` and the accumulator `acc`. It repeats while the next op is of its kind.
 #define INSTRUCTION(name)                                                                                              \
     INLINE void do_##name(glow64_rsp *rsp, const rsp_op *op, rsp_accumulator *acc);                                    \
     HANDLER(name) {                                                                                                    \
@@ -31,13 +31,17 @@
 #define VECTOR_INSTRUCTION(name)                                                                                       \
     INLINE lanes compute_##name(glow64_rsp *rsp, const rsp_op *op, rsp_accumulator *acc, lanes s, lanes t);            \
     INSTRUCTION(name) {                                                                                                \
-        lanes t = (lanes)pick_bytes((bytes)vector_at(rsp, op->t)[0], op->pattern);                                     \
+        lanes t = selected_vt(rsp, op);                                                                                \
         *vector_at(rsp, op->d) = compute_##name(rsp, op, acc, *vector_at(rsp, op->s), t);                              \
     }                                                                                                                  \
     INLINE lanes compute_##name(glow64_rsp *rsp UNUSED, const rsp_op *op UNUSED, rsp_accumulator *acc UNUSED,          \
                                 lanes s UNUSED, lanes t UNUSED)
 
 INLINE lanes *vector_at(glow64_rsp *rsp, unsigned offset) { return (lanes *)((char *)rsp->vectors + offset); }
+
+INLINE lanes selected_vt(glow64_rsp *rsp, const rsp_op *op) {
+    return (lanes)pick_bytes((bytes)vector_at(rsp, op->t)[0], op->pattern);
+}
 
 // The address of a load or store.
 INLINE uint32_t address_of(const glow64_rsp *rsp, const rsp_op *op) {

@@ -42,21 +42,28 @@ INLINE lanes clamp_unsigned(rsp_accumulator acc) {
 
 INLINE lanes clamp_low(rsp_accumulator acc) { return choose(acc.high == acc.middle >> 15, acc.low, ~(acc.high >> 15)); }
 
-VECTOR_INSTRUCTION(vmulf) { return clamp_signed(*acc = rounded_fractions(s, t)); }
-VECTOR_INSTRUCTION(vmulu) { return clamp_unsigned(*acc = rounded_fractions(s, t)); }
-VECTOR_INSTRUCTION(vmacf) { return clamp_signed(*acc = sum(*acc, fractions(s, t))); }
-VECTOR_INSTRUCTION(vmacu) { return clamp_unsigned(*acc = sum(*acc, fractions(s, t))); }
+// For products that cannot need clamping.
+INLINE lanes low_slice(rsp_accumulator acc) { return acc.low; }
+INLINE lanes middle_slice(rsp_accumulator acc) { return acc.middle; }
 
-// Of these, only the product of two high halves can need clamping.
-VECTOR_INSTRUCTION(vmudl) { return (*acc = low_by_low(s, t)).low; }
-VECTOR_INSTRUCTION(vmudm) { return (*acc = high_by_low(s, t)).middle; }
-VECTOR_INSTRUCTION(vmudn) { return (*acc = high_by_low(t, s)).low; }
-VECTOR_INSTRUCTION(vmudh) { return clamp_signed(*acc = high_by_high(s, t)); }
+// Most multiplications are steps of a sum, whose own result nobody reads. For those each has a second handler.
+#define MULTIPLY(name, total, result)                                                                                  \
+    INLINE rsp_accumulator total_##name(rsp_accumulator acc UNUSED, lanes s, lanes t) { return total; }                \
+    VECTOR_INSTRUCTION(name) { return result(*acc = total_##name(*acc, s, t)); }                                       \
+    INSTRUCTION(name##_unread) { *acc = total_##name(*acc, *vector_at(rsp, op->s), selected_vt(rsp, op)); }
 
-VECTOR_INSTRUCTION(vmadl) { return clamp_low(*acc = sum(*acc, low_by_low(s, t))); }
-VECTOR_INSTRUCTION(vmadm) { return clamp_signed(*acc = sum(*acc, high_by_low(s, t))); }
-VECTOR_INSTRUCTION(vmadn) { return clamp_low(*acc = sum(*acc, high_by_low(t, s))); }
-VECTOR_INSTRUCTION(vmadh) { return clamp_signed(*acc = sum(*acc, high_by_high(s, t))); }
+MULTIPLY(vmulf, rounded_fractions(s, t), clamp_signed)
+MULTIPLY(vmulu, rounded_fractions(s, t), clamp_unsigned)
+MULTIPLY(vmacf, sum(acc, fractions(s, t)), clamp_signed)
+MULTIPLY(vmacu, sum(acc, fractions(s, t)), clamp_unsigned)
+MULTIPLY(vmudl, low_by_low(s, t), low_slice)
+MULTIPLY(vmudm, high_by_low(s, t), middle_slice)
+MULTIPLY(vmudn, high_by_low(t, s), low_slice)
+MULTIPLY(vmudh, high_by_high(s, t), clamp_signed)
+MULTIPLY(vmadl, sum(acc, low_by_low(s, t)), clamp_low)
+MULTIPLY(vmadm, sum(acc, high_by_low(s, t)), clamp_signed)
+MULTIPLY(vmadn, sum(acc, high_by_low(t, s)), clamp_low)
+MULTIPLY(vmadh, sum(acc, high_by_high(s, t)), clamp_signed)
 
 VECTOR_INSTRUCTION(vsar) {
     switch (op->immediate) {

@@ -26,10 +26,22 @@ INSTRUCTION(observe) {
     report_step(rsp, op);
 }
 
-// Several opcodes share a handler, which is then declared more than once.
+// clang-format off
+#define MULTIPLICATIONS(X) \
+    X(VMULF, vmulf) X(VMULU, vmulu) X(VMUDL, vmudl) X(VMUDM, vmudm) X(VMUDN, vmudn) X(VMUDH, vmudh) \
+    X(VMACF, vmacf) X(VMACU, vmacu) X(VMADL, vmadl) X(VMADM, vmadm) X(VMADN, vmadn) X(VMADH, vmadh)
+
 #define DECLARE(slot, name, handler, ...) rsp_handler VARIANT_NAME(handler);
-RSP_OPCODES(DECLARE) // NOLINT(readability-redundant-declaration)
+#define DECLARE_UNREAD(slot, handler) rsp_handler VARIANT_NAME(handler##_unread);
+RSP_OPCODES(DECLARE) // NOLINT(readability-redundant-declaration): opcodes share handlers
+MULTIPLICATIONS(DECLARE_UNREAD)
 
 #define INDEX(slot, name, handler, ...) [slot] = VARIANT_NAME(handler),
+#define INDEX_UNREAD(slot, handler) [UNREAD + (slot) - VECTOR] = VARIANT_NAME(handler##_unread),
 rsp_handler *const VARIANT_NAME(handlers)[SLOT_COUNT] = {
-    [END_OF_BLOCK] = VARIANT_NAME(end_of_block), [OBSERVE] = VARIANT_NAME(observe), RSP_OPCODES(INDEX)};
+    [END_OF_BLOCK] = VARIANT_NAME(end_of_block),
+    [OBSERVE] = VARIANT_NAME(observe),
+    RSP_OPCODES(INDEX)
+    MULTIPLICATIONS(INDEX_UNREAD)
+};
+// clang-format on
