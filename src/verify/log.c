@@ -16,15 +16,16 @@ static char *decode(const char *text, size_t size, size_t *length, glow64_error 
     // The mark shows the encoding even where a byte order mark is missing: in big-endian it starts one byte later.
     static const char wide_mark[] = "[\0g\0l\0o\0w\0006\0004\0]";
     const char *wide = memmem(text, size, wide_mark, sizeof wide_mark - 1);
-    const char *encoding = !wide ? "ISO-8859-1" : (wide - text) % 2 ? "UTF-16BE" : "UTF-16LE";
+    const char *encoding = !wide ? "UTF-8" : (wide - text) % 2 ? "UTF-16BE" : "UTF-16LE";
 
-    iconv_t converter = iconv_open("ASCII//IGNORE", encoding);
+    // Transliteration gives back the spaces that a web page made unbreakable, and can spell out a symbol at length.
+    iconv_t converter = iconv_open("ASCII//TRANSLIT//IGNORE", encoding);
     if (converter == (iconv_t)-1) { // NOLINT(performance-no-int-to-ptr): how iconv_open fails
         glow64_fail(error, "this system's iconv cannot read %s", encoding);
         return NULL;
     }
-    char *ascii = glow64_allocated(malloc(size + 1)), *from = (char *)text, *to = ascii;
-    size_t room = size, before;
+    size_t room = 4 * size, before;
+    char *ascii = glow64_allocated(malloc(room + 1)), *from = (char *)text, *to = ascii;
     do { // iconv pauses after a stretch in which it has ignored something
         before = size;
         iconv(converter, &from, &size, &to, &room);

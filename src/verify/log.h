@@ -8,7 +8,7 @@
 #include <glow64/playback.h>
 
 enum {
-    GLOW64_LOG_MAX_SIZE = 256 << 20, // a log in which every scene fails with every technique is 60 MB in UTF-16
+    GLOW64_LOG_MAX_SIZE = 256 << 20, // a log in which every scene fails with every technique is 50 MB in UTF-16
     GLOW64_LOG_MAX_FRAMES = 256,
 };
 

@@ -52,6 +52,8 @@ TEST(what_surrounds_the_lines_does_not_matter) {
     ASSERT_WHOLE(LOG("\x1B[0m\r\0\n\x1B[32m"));
     ASSERT_WHOLE(LOG("\nUSB: caf\xE9 \xFF\xFE\0 frame 3 of 9\n"));
     ASSERT_WHOLE(LOG("upload done"));
+    ASSERT_WHOLE(LOG("\n\xE9"));
+    ASSERT_WHOLE("[glow64]\u00A0log\u00A0version 1 with 2 frames\n" PASSED FAILED BYTES LAST);
 }
 
 TEST(utf16_is_read_in_either_order_with_or_without_a_mark) {
