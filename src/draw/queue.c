@@ -7,6 +7,12 @@ void glow64_triangle_queue(const glow64_triangle *command) {
     // Mipmaps and two-texture combiners read other tiles than the one that the command names.
     bool textured = command->opcode & GLOW64_TRIANGLE_TEXTURE;
     __rdpq_autosync_use(AUTOSYNC_PIPE | (textured ? AUTOSYNC_TILES | AUTOSYNC_TMEMS : 0));
+#ifdef N64
+    // In a block, the console's RSP would write the triangle over the RDP commands that were recorded after it.
+    extern rspq_block_t *rspq_block;
+    extern void __rdpq_block_reserve(int commands);
+    if (rspq_block) __rdpq_block_reserve(-1); // to a buffer of its own
+#endif
     rspq_write_t writer = rspq_write_begin(RDPQ_OVL_ID, command->opcode, command->size);
     for (int i = 0; i < command->size; i++) rspq_write_arg(&writer, command->words[i]);
     rspq_write_end(&writer);

@@ -8,7 +8,8 @@ all: program.z64
 CFLAGS += -Iinclude -Iglow64/include
 # The host's arithmetic. And int32_t is long here, so formats that suit the host must not be errors.
 N64_CFLAGS += -std=gnu17 -fno-fast-math -fno-math-errno -ffp-contract=off -fsigned-char -Wno-error
-N64_CFLAGS += -fdiagnostics-color=auto
+# Early processors can get the second of two adjacent multiplications wrong.
+N64_CFLAGS += -mfix4300 -fdiagnostics-color=auto
 
 # libdragon's calls to these functions, and the program's, go to the __wrap_ versions.
 WRAPPED := $(shell sed -n 's/^[a-z].* WRAP(\([a-z0-9_]*\)).*/\1/p' glow64/src/rom/agreement.c)

@@ -1,0 +1,22 @@
+add_executable(rom_hazards hazards.c)
+target_include_directories(rom_hazards PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rom_hazards PRIVATE glow64_tools)
+
+function(add_rom_test name script)
+  add_test(NAME rom-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(rom-${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS rom
+                       ENVIRONMENT "GLOW64=$<TARGET_FILE:glow64>;HAZARDS=$<TARGET_FILE:rom_hazards>")
+endfunction()
+
+add_rom_test(big-endian big_endian.sh)
+add_rom_test(refusals refusals.sh)
+
+# These need libdragon at $N64_INST.
+add_rom_test(target target.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+add_rom_test(random random.sh)
+add_rom_test(paths paths.sh)
+file(GLOB programs CONFIGURE_DEPENDS ../programs/*.c)
+foreach(program ${programs})
+  get_filename_component(name ${program} NAME_WE)
+  add_rom_test(${name} program.sh ${program})
+endforeach()

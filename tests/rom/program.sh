@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# usage: program.sh PROGRAM.c. Its ROM draws its goldens and the host's first 30 frames, and lacks no sync.
+. "$(dirname "$0")/common.sh"
+need_libdragon
+
+rom=$(basename "$1" .c).z64
+"$root/scripts/rom" "$1" -o "$rom"
+"$GLOW64" test "$rom" --goldens "$root/tests/programs/golden"
+"$GLOW64" render "$1" --frames 0-29 -o host
+"$GLOW64" test "$rom" --goldens host
+"$HAZARDS" "$rom" 3
