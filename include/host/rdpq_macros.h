@@ -105,7 +105,7 @@ enum {
 // `cycles` is 4 for the first cycle's selectors, 1 for the second's and 5 for both. Selector 1 is memory.
 #define GLOW64_BL_PLACE(cycles, p, a, q, b)                                                                            \
     ((cycles) * ((uint32_t)(p) << 28 | (uint32_t)(a) << 24 | (uint32_t)(q) << 20 | (uint32_t)(b) << 16) |              \
-     (((p) == 1) + ((q) == 1) + ((b) == 1) ? (uint32_t)SOM_READ_ENABLE : 0))
+     (((p) == 1) + ((q) == 1) + ((b) == 1) > 0 ? (uint32_t)SOM_READ_ENABLE : 0))
 #define GLOW64_BL(cycles, pass, p, a, q, b)                                                                            \
     GLOW64_BL_PLACE(cycles, pass##_COLOR##p, pass##_A##a, pass##_COLOR##q, pass##_B##b)
 #define GLOW64_BL_ONLY(p, a, q, b) GLOW64_BL(5, GLOW64_ONE_BLEND, _##p, _##a, _##q, _##b)
