@@ -11,7 +11,7 @@ extern const char glow64_inspector_css[], glow64_inspector_js[];
 
 static void write_time(FILE *out, const frame_audit *result) {
     const double field_ms = 1000.0 / 60, total = frame_audit_ms(result);
-    const double scale = 100 / fmax(2.2 * field_ms, 1.05 * total);
+    const double scale = 100 / fmax(2.3 * field_ms, 1.05 * total);
     glow64_markup(out,
                   "<div id=\"time\"><p><strong>%.2f ms</strong> on a console, estimated: allows %u frames per "
                   "second, the CPU aside</p>",
