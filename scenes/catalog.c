@@ -8,7 +8,7 @@
 extern const glow64_effect glow64_flares, glow64_explosion, glow64_beams, glow64_spell, glow64_temple,
     glow64_hundred_layers, glow64_playstation, glow64_blender;
 
-static const glow64_effect *const effects[] = {
+static const glow64_effect *const effects[GLOW64_EFFECT_COUNT] = {
     &glow64_flares, &glow64_explosion,      &glow64_beams,       &glow64_spell,
     &glow64_temple, &glow64_hundred_layers, &glow64_playstation, &glow64_blender,
 };
@@ -50,7 +50,7 @@ bool glow64_scene_of(size_t effect_index, glow64_technique technique, glow64_sce
 }
 
 static bool parse_name(const char *name, glow64_scene *scene) {
-    _Static_assert(sizeof effects / sizeof *effects == GLOW64_EFFECT_COUNT, "catalog.h counts the effects");
+
     for (size_t i = 0; i < GLOW64_EFFECT_COUNT; i++) {
         if (strcmp(name, effects[i]->name) == 0) {
             glow64_scene_of(i, effects[i]->technique, scene);

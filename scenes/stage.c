@@ -227,7 +227,7 @@ static void draw_band(const surface_t *texture, const glow64_knot *knots, int co
         const glow64_knot *knot = &knots[i], *before = &knots[i ? i - 1 : i], *after = &knots[i + (i + 1 < count)];
         float dx = after->x - before->x, dy = after->y - before->y;
         float spread = knot->width / 2 / (length(dx, dy) + 0.001f);
-        t += length(knot->x - before->x, knot->y - before->y) * texture->height / 160;
+        t += length(knot->x - before->x, knot->y - before->y) * texture->height / 160; // pixels a repeat
         for (int side = 0; side < 2; side++) {
             float out = side ? spread : -spread;
             const float vertex[9] = {(knot->x - dy * out) * scale,

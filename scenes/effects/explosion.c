@@ -99,7 +99,7 @@ static void draw_debris(glow64_stage *stage, const blast *b, int index, float sp
 
 static void draw_dust(glow64_stage *stage, const blast *b) {
     for (int i = 0; i < 8; i++) {
-        float side = (i % 2 ? 1 : -1) * (1 - i / 2 * 0.24f);
+        float side = (i % 2 ? 1 : -1) * (1 - (i - i % 2) * 0.12f);
         color_t tint = lit(RGB(0x201824), RGB(0xB05018), b->heat * (1.1f - 0.7f * fabsf(side)));
         glow64_stage_smoke(stage, (glow64_sprite){.art = ART_SMOKE,
                                                   .x = b->x + 84 * side * b->growth,
@@ -115,7 +115,7 @@ static void draw_forest(glow64_stage *stage) {
     const color_t night = RGB(0x04040C);
     glow64_hills(stage, (glow64_ridge){9, STAGE_HEIGHT, 30, 3, night, night, {.strength = 0}});
     for (int i = 0; i < 14; i++) {
-        float side = i % 2 ? 1 : -1, out = 1 - i / 2 * 0.105f;
+        float side = i % 2 ? 1 : -1, out = 1 - (i - i % 2) * 0.0525f;
         glow64_fir(stage, 160 + side * (152 * out + 8 * chance(i, 8)), 236,
                    22 + square(out * out) * 62 + 22 * chance(i, 9), night);
     }

@@ -18,7 +18,7 @@ static void draw_clearing(glow64_stage *stage) {
                    RGB(0x0A2030));
     glow64_panel(stage, 0, 156, STAGE_WIDTH, 84, RGB(0x081824), RGB(0x02080C));
     for (int i = 0; i < 8; i++) {
-        float side = i % 2 ? 1 : -1, out = 0.55f + i / 2 * 0.15f;
+        float side = i % 2 ? 1 : -1, out = 0.55f + (i - i % 2) * 0.075f;
         glow64_fir(stage, 160 + side * (160 * out + 6 * chance(i, 3)), 152 + 26 * out, 150 * out + 20 * chance(i, 4),
                    RGB(0x030C14));
     }
