@@ -60,6 +60,8 @@ typedef struct {
     unsigned threads; // 0 is one per processor. The pixels never depend on it.
     bool track_wraps; // for glow64_rdp_take_wraps
     glow64_rdp_observer observer;
+    // Fill 8-bit images as angrylion-rdp-plus does, which is not what a console does: see docs/accuracy.md.
+    bool angrylion_byte_fill;
 } glow64_rdp_desc;
 
 // The distinct positions at which a blend overflowed and was written, and their inclusive bounds.
