@@ -2,6 +2,7 @@
 #include "base/video.h"
 #include "capture/reader.h"
 #include "capture/staging.h"
+#include "capture/streaming.h"
 #include "rdp/needs.h"
 
 #include <glow64/capture.h>
@@ -23,7 +24,8 @@ typedef enum {
 } record_type;
 
 static const char magic[8] = {'R', 'D', 'P', 'D', 'U', 'M', 'P', '2'};
-enum { HEADER_SIZE = 16, HIDDEN_SIZE = 4 << 20, STAGING_CHUNK = 64 << 10, QUEUE_WORDS = 1 << 16 };
+enum { HEADER_SIZE = 16, HIDDEN_SIZE = 4 << 20, STAGING_CHUNK = 64 << 10 };
+enum { QUEUE_WORDS = 1 << 18, CACHED_WORDS = 512 }; // a short queue is seldom worth sharing
 
 typedef struct {
     const glow64_playback *playback;
@@ -38,6 +40,7 @@ typedef struct {
 
     rdp_state state; // only what says where the RDP draws
     bool target_is_noted, just_synced;
+    bool shared; // other threads may read the queue
     size_t queued;
     uint64_t queue[QUEUE_WORDS];
     capture_reader reader;
@@ -65,13 +68,15 @@ static bool damaged(const player *self) {
 static bool draw_queue(player *self) {
     size_t count = self->queued;
     self->queued = 0;
+    finish_streaming();
     return glow64_rdp_run(self->rdp, self->queue, count, self->error) ||
            glow64_fail(self->error, "in frame %" PRIu32 ", %s", self->frame, self->error->message);
 }
 
 static void warn_of_byte_fill(player *self) {
-    static const char warning[] = "warning: this capture fills an 8-bit image, which is drawn here as angrylion-rdp-plus "
-                                  "draws it, wrongly; `glow64 render` draws it as a console does\n";
+    static const char warning[] =
+        "warning: this capture fills an 8-bit image, which is drawn here as angrylion-rdp-plus "
+        "draws it, wrongly; `glow64 render` draws it as a console does\n";
     bool fills_bytes = self->state.modes.cycle_type == CYCLE_FILL && self->state.color_image.size == SIZE_8;
     if (!fills_bytes || !self->angrylion_byte_fill || self->warned || !self->playback->print) return;
     self->warned = true;
@@ -94,6 +99,10 @@ static void note_command(player *self, uint64_t word) {
 
 static bool make_room(player *self) { return self->queued + RDP_LONGEST_COMMAND <= QUEUE_WORDS || draw_queue(self); }
 
+static uint64_t command_word(const uint8_t *data, size_t index) {
+    return (uint64_t)capture_word(data, 2 * index) << 32 | capture_word(data, 2 * index + 1);
+}
+
 static bool queue_command(player *self, uint32_t halves) {
     if (halves < 2 || halves > 2 * RDP_LONGEST_COMMAND) {
         glow64_fail(self->error, "no command has %" PRIu32 " words", halves);
@@ -102,17 +111,21 @@ static bool queue_command(player *self, uint32_t halves) {
     const uint8_t *data = capture_take(&self->reader, 4 * halves);
     if (!data) return cut_short(self);
     if (!make_room(self)) return false;
-    uint64_t *words = self->queue + self->queued;
-    for (size_t i = 0; i < halves / 2; i++)
-        words[i] = (uint64_t)capture_word(data, 2 * i) << 32 | capture_word(data, 2 * i + 1);
-    unsigned length = rdp_command_length(rdp_opcode_of(words[0]));
+    const uint64_t first = command_word(data, 0);
+    const unsigned length = rdp_command_length(rdp_opcode_of(first));
     if (halves != 2 * length) {
-        glow64_fail(self->error, "%s has %u words, not %" PRIu32, glow64_rdp_command_name(words[0]), 2 * length,
-                    halves);
+        glow64_fail(self->error, "%s has %u words, not %" PRIu32, glow64_rdp_command_name(first), 2 * length, halves);
         return damaged(self);
     }
+    uint64_t *words = self->queue + self->queued;
+    for (size_t i = 0; i < length; i++) {
+        if (self->shared && self->queued > CACHED_WORDS)
+            stream_word(words + i, command_word(data, i));
+        else
+            words[i] = command_word(data, i);
+    }
     self->queued += length;
-    note_command(self, words[0]);
+    note_command(self, first);
     return true;
 }
 
@@ -142,7 +155,7 @@ static bool stage(player *self, memory_plane plane, uint32_t offset, uint32_t si
 
 static bool flush(player *self, memory_plane plane) {
     if (!draw_queue(self)) return false;
-    staging_flush(&self->staged, plane, self->rdram);
+    staging_flush(&self->staged, plane, self->rdram, self->shared);
     self->target_is_noted = false;
     return true;
 }
@@ -202,8 +215,8 @@ static bool start(player *self) {
     const glow64_playback *playback = self->playback;
     self->rdram = glow64_rdram_create(size);
     self->staged.copy = glow64_rdram_create(size);
-    self->rdp =
-        glow64_rdp_create(&(glow64_rdp_desc){self->rdram, playback->threads, playback->track_wraps, playback->rdp, self->angrylion_byte_fill});
+    self->rdp = glow64_rdp_create(&(glow64_rdp_desc){self->rdram, playback->threads, playback->track_wraps,
+                                                     playback->rdp, self->angrylion_byte_fill});
     if (!self->rdram || !self->staged.copy || !self->rdp) return glow64_fail(self->error, "out of memory");
     // A capture that leaves these two alone shows whole rows.
     self->video[VI_HORIZONTAL_RANGE] = 0x3FF;
@@ -229,6 +242,7 @@ bool glow64_capture_play(const glow64_capture_desc *desc, FILE *file, glow64_err
     self->playback = &desc->playback;
     self->error = error ? error : &unwanted;
     self->angrylion_byte_fill = desc->angrylion_byte_fill;
+    self->shared = desc->playback.threads != 1;
     self->reader.file = file;
     bool played = start(self) && play(self, desc->repeats ? desc->repeats : 1);
     glow64_rdp_destroy(self->rdp);

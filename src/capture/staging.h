@@ -18,4 +18,5 @@ typedef struct {
 // `data` is as the file has it: little-endian 32-bit words, or for the hidden bits plain bytes.
 void staging_change(staging *staged, memory_plane plane, uint32_t offset, const uint8_t *data, uint32_t size);
 void staging_note_drawing(staging *staged, rdp_extent extent);
-void staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdram);
+// `shared` says that other threads draw too.
+void staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdram, bool shared);

@@ -18,6 +18,7 @@ endfunction()
 
 add_stages(baseline)
 if(GLOW64_AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_stages(avx2 -mavx2 -mbmi -mbmi2)
+  # GCC 12 would otherwise rebuild each constant vector from an integer register, inside the loops.
+  add_stages(avx2 -mavx2 -mbmi -mbmi2 -fno-tree-slp-vectorize $<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
   set_source_files_properties(rdp.c TARGET_DIRECTORY glow64_models PROPERTIES COMPILE_DEFINITIONS RDP_HAS_AVX2)
 endif()

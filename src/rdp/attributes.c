@@ -63,6 +63,9 @@ void decode_attributes(pipeline *p, const uint64_t *words) {
         shape->depth_slope = state->prim_dz;
     }
 
+    const int32_t texel_per_pixel = (state->modes.cycle_type == CYCLE_COPY ? 4 : 1) << 21;
+    shape->reads_along_rows =
+        !shape->per_x[ATTRIBUTE_T] && (uint32_t)shape->per_x[ATTRIBUTE_S] <= (uint32_t)texel_per_pixel;
     shape->step = shape->per_x & (attributes){~31, ~31, ~31, ~31, ~31, ~31, ~31, ~0};
     shape->per_x_fraction = shape->per_x >> 8 & (state->modes.cycle_type == CYCLE_COPY ? 0 : ~1);
     // From the last quarter of a row, go three quarters down the edge and then straight back up.

@@ -55,16 +55,15 @@ static void trace(batch *b, int cycle, size_t lane, factors weights, const i16v 
 }
 
 // The first of two cycles always adds. The last may pass P or Q through instead.
-INLINE void blend_cycle(pipeline *p, const slice *part, bool last, bool divides) {
+INLINE void blend_cycle(pipeline *p, const slice *part, bool last, bool always_adds, bool divides) {
     batch *b = &p->batch;
     const blend_plan inputs = p->plan.blend[last];
     const i16v pixel_slope = splat(encode_slope(p->primitive.depth_slope));
-    const bool skips_opaque =
-        last && p->plan.needs.blend && inputs.selectors.a == BLEND_A_INPUT && inputs.selectors.b == BLEND_B_ONE_MINUS_A;
-    const bool waits_for_overflow = last && p->unit.state.modes.color_on_overflow;
+    const bool skips_opaque = !always_adds && p->plan.skips_opaque;
+    const bool waits_for_overflow = !always_adds && p->unit.state.modes.color_on_overflow;
     const bool finds_wraps = p->plan.finds_wraps, traces = p->traced;
     FOR_VECTORS(lane, part) {
-        i16v adds = last ? load(b->blends + lane) : splat(-1);
+        i16v adds = always_adds ? splat(-1) : load(b->blends + lane);
         if (skips_opaque) adds &= load(b->alpha + lane) < 255;
         if (waits_for_overflow) adds &= load(b->overflows + lane);
         const bool any_division = divides && any(adds & load(b->written + lane));
@@ -89,11 +88,14 @@ INLINE void blend_cycle(pipeline *p, const slice *part, bool last, bool divides)
 
 void blend(pipeline *p, const slice *part) {
     batch *b = &p->batch;
+    const rdp_modes *modes = &p->unit.state.modes;
     if (p->plan.finds_wraps) FOR_VECTORS(lane, part) store(b->wrapped + lane, splat(0));
-    if (p->plan.blend[0].runs) blend_cycle(p, part, false, false);
+    if (p->plan.blend[0].runs) blend_cycle(p, part, false, true, false);
     if (!p->plan.blend[1].runs) return;
-    if (p->unit.state.modes.force_blend)
-        blend_cycle(p, part, true, false);
+    if (!modes->force_blend)
+        blend_cycle(p, part, true, false, true);
+    else if (p->plan.skips_opaque || modes->color_on_overflow)
+        blend_cycle(p, part, true, false, false);
     else
-        blend_cycle(p, part, true, true);
+        blend_cycle(p, part, true, true, false);
 }

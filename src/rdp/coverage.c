@@ -21,8 +21,8 @@ void find_coverage(pipeline *p) {
             count = splat(0);
 #pragma GCC unroll 4
             for (int y = 0; y < 4; y++) {
-                i16v from_start = columns - splat(rows->sample_start[y][row]);
-                i16v limit = splat(rows->sample_count[y][row]) + INT16_MIN;
+                i16v from_start = columns - (i16v)splat_wide(rows->sample_start[y][row]);
+                i16v limit = (i16v)splat_wide(rows->sample_count[y][row]);
 #pragma GCC unroll 2
                 for (int x = y & 1; x < 4; x += 2) {
                     i16v covered = from_start + splat(x) < limit;

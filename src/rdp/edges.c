@@ -9,7 +9,7 @@ INLINE i32v edge_at(rdp_edge edge, i32v quarters) { return edge.x + quarters * e
 
 INLINE i32v to_28_bits(i32v x) { return x << 4 >> 4; }
 
-INLINE void store_rows(int32_t *to, i32v values) { store(to, (i16v)values); }
+INLINE i32v in_both_halves(i32v value) { return value << 16 | value; }
 
 void walk_edges(pipeline *p, const rdp_outline *outline, rdp_row_range range) {
     const rdp_scissor *scissor = &p->unit.state.scissor;
@@ -32,7 +32,7 @@ void walk_edges(pipeline *p, const rdp_outline *outline, rdp_row_range range) {
             i32v major = to_28_bits(edge_at(shape.major, line - start));
             i32v minor = to_28_bits(
                 choose_wide(line < middle, edge_at(shape.upper, line - start), edge_at(shape.lower, line - middle)));
-            if (quarter == shape.attribute_quarter) store_rows(rows->major_x + index, major);
+            if (quarter == shape.attribute_quarter) store_wide(rows->major_x + index, major);
 
             i32v left = shape.rightwards ? major : minor, right = shape.rightwards ? minor : major;
             i32v outside = (line < top) | (line >= bottom) | (right >> 14 < left >> 14);
@@ -46,17 +46,18 @@ void walk_edges(pipeline *p, const rdp_outline *outline, rdp_row_range range) {
             rightmost = max_wide(rightmost, right);
 
             i32v first_sample = (left + 1) >> 1, end_sample = (right + 1) >> 1;
-            store_rows(rows->sample_start[quarter] + index, first_sample);
-            store_rows(rows->sample_count[quarter] + index, max_wide(end_sample - first_sample, splat_wide(0)));
+            i32v count = max_wide(end_sample - first_sample, splat_wide(0));
+            store_wide(rows->sample_start[quarter] + index, in_both_halves(first_sample));
+            store_wide(rows->sample_count[quarter] + index, in_both_halves(count + 0x8000));
             solid_left = max_wide(solid_left, first_sample);
             solid_end = min_wide(solid_end, end_sample);
         }
         i32v in_scissor = (highest >= clip_left) & (max_wide(lowest, splat_wide(clip_left)) < clip_right);
-        store_rows(rows->valid + index, (rightmost >= 0) & in_scissor & ((y & field_mask) == field));
-        store_rows(rows->left + index, leftmost >> 3);
-        store_rows(rows->right + index, rightmost >> 3);
-        store_rows(rows->last_covered + index, (rightmost - 1) >> 3);
-        store_rows(rows->solid_left + index, (solid_left + 3) >> 2);
-        store_rows(rows->solid_end + index, solid_end >> 2);
+        store_wide(rows->valid + index, (rightmost >= 0) & in_scissor & ((y & field_mask) == field));
+        store_wide(rows->left + index, leftmost >> 3);
+        store_wide(rows->right + index, rightmost >> 3);
+        store_wide(rows->last_covered + index, (rightmost - 1) >> 3);
+        store_wide(rows->solid_left + index, (solid_left + 3) >> 2);
+        store_wide(rows->solid_end + index, solid_end >> 2);
     }
 }

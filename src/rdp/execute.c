@@ -1,6 +1,8 @@
 // Runs commands on one unit.
 #include "rdp/pipeline.h"
 
+enum { PREFETCH_WORDS = 256 };
+
 static void refresh(rdp_unit *unit) {
     pipeline *p = (pipeline *)unit;
     p->plan_is_current = p->constants_are_current = false;
@@ -105,6 +107,9 @@ static size_t execute(rdp_unit *unit, const uint64_t *words, size_t count) {
         const rdp_opcode opcode = rdp_opcode_of(*command);
         const unsigned length = rdp_command_length(opcode);
         if (length > count - done) break;
+        // Skipping other bands' triangles outruns the processor's own prefetching.
+        if (count - done > PREFETCH_WORDS + 16)
+            for (int line = 0; line < 3; line++) __builtin_prefetch(command + PREFETCH_WORDS + 8 * line);
         if (observer->command) observer->command(observer->user, command, length);
         if (rdp_is_primitive(opcode)) {
             if (observer->pixel || observer->drawn)

@@ -49,6 +49,7 @@ typedef struct {
     attributes step;                               // per_x, to the precision that spans keep
     attributes to_row_top, per_x_fraction;         // move a value from the major edge to its pixel's corner
     uint16_t depth_slope;
+    bool reads_along_rows; // a hint: each span moves slowly forwards through one row of its texture
 } primitive;
 
 // The edge walker's result. Index 0 is row `first`.
@@ -61,7 +62,8 @@ typedef struct {
     per_row last_covered;          // `right` may lie just beyond the last sample
     per_row solid_left, solid_end; // the pixels whose samples are all covered
     per_row major_x;               // s12.16, unscissored, where attributes are taken
-    // Per quarter row: the first covered sample column, in quarter pixels, and how many follow.
+    // Per quarter row: the first covered sample column, in quarter pixels, and INT16_MIN plus how many follow.
+    // Each is stored twice over, as two 16-bit lanes, which are the cheapest to spread over a vector.
     per_row sample_start[4], sample_count[4];
 } edge_rows;
 
@@ -138,7 +140,8 @@ typedef struct {
     operand unclamped[3], color[3];
     operand coverage, final_coverage; // after the combiner, and after the depth test
     operand alpha_dither, alpha_passes, depth_passes, not_in_front, memory_slope;
-    blend_plan blend[2];          // 1-cycle mode uses the second
+    blend_plan blend[2]; // 1-cycle mode uses the second
+    bool skips_opaque;   // the usual transparency leaves a pixel of alpha 255 alone, where 31/32 would darken it
     operand result[3], output[3]; // before and after dither
 } plan;
 

@@ -122,6 +122,7 @@ static void plan_blender(pipeline *p) {
         to->output[channel] =
             modes->rgb_dither == RGB_DITHER_NONE ? to->result[channel] : varying(p->batch.dithered[channel]);
 
+    to->skips_opaque = to->needs.blend && last.a == BLEND_A_INPUT && last.b == BLEND_B_ONE_MINUS_A;
     // Factors that add up to a whole cannot overflow.
     bool may_wrap =
         (first_adds && first.b != BLEND_B_ONE_MINUS_A) || (modes->force_blend && last.b != BLEND_B_ONE_MINUS_A);

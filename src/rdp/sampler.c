@@ -26,15 +26,15 @@ INLINE weights weights_of(i16v s_fraction, i16v t_fraction) {
                      choose(flipped, ONE_TEXEL - t_fraction, t_fraction)};
 }
 
-INLINE square fetch_square(const rdp_unit *unit, const tile_plan *tile, texel_kind kind, const i16v s[2],
-                           const i16v t[2], i16v flipped, bool with_opposite) {
+INLINE square fetch_square(const pipeline *p, const tile_plan *tile, texel_kind kind, const i16v s[2], const i16v t[2],
+                           i16v flipped, bool with_opposite) {
     i16v s_swap = (s[0] ^ s[1]) & flipped, t_swap = (t[0] ^ t[1]) & flipped;
     i16v near_s = s[0] ^ s_swap, far_s = s[1] ^ s_swap;
     tmem_row near_row = row_at(tile, t[0] ^ t_swap), far_row = row_at(tile, t[1] ^ t_swap);
-    square found = {.corner = fetch_texels(unit, tile, kind, near_row, near_s, 0),
-                    .across = fetch_texels(unit, tile, kind, near_row, far_s, 1),
-                    .down = fetch_texels(unit, tile, kind, far_row, near_s, 2)};
-    if (with_opposite) found.opposite = fetch_texels(unit, tile, kind, far_row, far_s, 3);
+    square found = {.corner = fetch_texels(p, tile, kind, near_row, near_s, 0),
+                    .across = fetch_texels(p, tile, kind, near_row, far_s, 1),
+                    .down = fetch_texels(p, tile, kind, far_row, near_s, 2)};
+    if (with_opposite) found.opposite = fetch_texels(p, tile, kind, far_row, far_s, 3);
     return found;
 }
 
@@ -78,9 +78,9 @@ typedef struct {
     bool takes_texel0;
 } sampling;
 
-INLINE texels sample(const rdp_unit *unit, const tile_plan *tile, texel_kind kind, sampling how, i16v s_coordinate,
+INLINE texels sample(const pipeline *p, const tile_plan *tile, texel_kind kind, sampling how, i16v s_coordinate,
                      i16v t_coordinate, const texels *texel0) {
-    if (how.takes_texel0 && !how.filters) return convert_yuv(&unit->state, *texel0);
+    if (how.takes_texel0 && !how.filters) return convert_yuv(&p->unit.state, *texel0);
     if (how.takes_texel0 && !how.reads_square)
         return grey(nine_bits(texel0->channel[BLUE]), nine_bits(texel0->channel[BLUE]));
 
@@ -89,8 +89,8 @@ INLINE texels sample(const rdp_unit *unit, const tile_plan *tile, texel_kind kin
     i16v s[2] = {wrap_texel(&tile->s, column)}, wrapped_row = wrap_texel(&tile->t, row), t[2] = {wrapped_row & 0xFF};
     texels result;
     if (!how.reads_square) {
-        result = fetch_texels(unit, tile, kind, row_at(tile, t[0]), s[0], 0);
-        return how.filters ? result : convert_yuv(&unit->state, result);
+        result = fetch_texels(p, tile, kind, row_at(tile, t[0]), s[0], 0);
+        return how.filters ? result : convert_yuv(&p->unit.state, result);
     }
 
     s[1] = s[0];
@@ -107,14 +107,14 @@ INLINE texels sample(const rdp_unit *unit, const tile_plan *tile, texel_kind kin
     weights narrow = weights_of(s_fraction, t_fraction);
     weights wide = yuv ? weights_of(s_fraction >> 1 | (s[0] & 1) << 4, t_fraction) : narrow;
     i16v wide_s[2] = {s[0], yuv ? 2 * s[1] - s[0] : s[1]};
-    square chroma = fetch_square(unit, tile, kind, wide_s, t, wide.flipped, how.median), luma = chroma;
+    square chroma = fetch_square(p, tile, kind, wide_s, t, wide.flipped, how.median), luma = chroma;
     if (kind == TEXELS_YUV16 || kind == TEXELS_YUV32)
-        luma = fetch_square(unit, tile, kind, s, t, narrow.flipped, how.median);
+        luma = fetch_square(p, tile, kind, s, t, narrow.flipped, how.median);
 
     if (!how.filters) {
         result = chroma.corner;
         result.channel[BLUE] = luma.corner.channel[BLUE];
-        return convert_yuv(&unit->state, result);
+        return convert_yuv(&p->unit.state, result);
     }
 #pragma GCC unroll 4
     for (int channel = 0; channel < CHANNELS; channel++)
@@ -123,18 +123,19 @@ INLINE texels sample(const rdp_unit *unit, const tile_plan *tile, texel_kind kin
     return result;
 }
 
-// Samples the vectors from `begin` to `end` with one tile, into the lanes that `cursor` selects.
+// Samples the vectors from `begin` to `end` with one tile, into the lanes that `selection` names.
 INLINE void sample_lanes(pipeline *p, int cycle, const tile_plan *tile, texel_kind kind, sampling how, size_t begin,
-                         size_t end, const tile_cursor *cursor) {
+                         size_t end, const tile_cursor *selection) {
     batch *b = &p->batch;
+    const tile_cursor selected = *selection;
     for (size_t lane = begin; lane < end; lane += LANES) {
         texels texel0 = {0};
         for (int channel = 0; how.takes_texel0 && channel < CHANNELS; channel++)
             texel0.channel[channel] = load(b->texel[0][channel] + lane) << 7 >> 7;
-        texels result = sample(&p->unit, tile, kind, how, load(b->stw[POINT_PIXEL][0] + lane),
+        texels result = sample(p, tile, kind, how, load(b->stw[POINT_PIXEL][0] + lane),
                                load(b->stw[POINT_PIXEL][1] + lane), &texel0);
         for (int channel = 0; channel < CHANNELS; channel++)
-            store_for_tile(cursor, b->texel[cycle][channel] + lane, result.channel[channel]);
+            store_for_tile(&selected, b->texel[cycle][channel] + lane, result.channel[channel]);
     }
 }
 
@@ -145,6 +146,8 @@ static void sample_tile(pipeline *p, int cycle, sampling how, size_t begin, size
     const bool usual = how.filters && !how.median && !how.takes_texel0 && how.reads_square == how.spreads;
     if (usual && tile->kind == TEXELS_RGBA16 && how.spreads)
         sample_lanes(p, cycle, tile, TEXELS_RGBA16, bilinear, begin, end, cursor);
+    else if (usual && tile->kind == TEXELS_RGBA16)
+        sample_lanes(p, cycle, tile, TEXELS_RGBA16, point, begin, end, cursor);
     else if (usual && !how.spreads)
         sample_lanes(p, cycle, tile, tile->kind, point, begin, end, cursor);
     else
@@ -164,9 +167,20 @@ static void sample_cycle(pipeline *p, int cycle) {
                     &(tile_cursor){.first = true, .index = (p->primitive.tile + cycle) & 7});
         return;
     }
-    FOR_VECTORS(lane, whole) {
-        for (tile_cursor cursor = tiles_from(lane, whole->end); next_tile(&cursor, p->batch.tile[cycle] + lane, 0);)
-            sample_tile(p, cycle, how, lane, lane + 1, &cursor);
+    const int16_t *tiles = p->batch.tile[cycle];
+    for (size_t lane = whole->begin, end; lane < whole->end; lane = end) {
+        // Levels change seldom, so most vectors continue the tile that ends the one before.
+        const i16v tile = splat(tiles[lane]);
+        for (end = lane;
+             end < whole->end && !(lane_bits(load(tiles + end) != tile) & tiles_from(end, whole->end).pending);)
+            end += LANES;
+        if (end > lane) {
+            sample_tile(p, cycle, how, lane, end, &(tile_cursor){.first = true, .index = tiles[lane]});
+            continue;
+        }
+        end += LANES;
+        for (tile_cursor cursor = tiles_from(lane, whole->end); next_tile(&cursor, tiles + lane, 0);)
+            sample_tile(p, cycle, how, lane, end, &cursor);
     }
 }
 

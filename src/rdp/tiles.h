@@ -33,6 +33,10 @@ INLINE i16v word_address(const tile_plan *tile, tmem_row row, i16v s) {
     return ((row.address + (s >> tile->texel_shift)) ^ row.swap) & tile->word_mask;
 }
 
+INLINE i16v read_words(const pipeline *p, const uint16_t *tmem, i16v address) {
+    return p->primitive.reads_along_rows ? gather_nearby(tmem, address) : gather(tmem, address);
+}
+
 INLINE i16v byte_of(i16v word, i16v s) { return choose((s & 1) == 0, word >> 8, word) & 0xFF; }
 
 INLINE i16v nibble_of(i16v word, i16v s) {

@@ -9,7 +9,7 @@ enum { TMEM_WORDS = 2048, TMEM_HALF = TMEM_WORDS / 2 };
 
 // 4 KiB in four banks of 16-bit words. Palettes, and half of each 32-bit or YUV texel, are in the upper half.
 typedef struct {
-    uint16_t words[TMEM_WORDS + 2];
+    uint16_t words[TMEM_WORDS + 32]; // with room for a vector to overshoot
     enum { PALETTE_UNKNOWN, PALETTE_SAME_IN_ALL_BANKS, PALETTE_DIFFERS } palette_banks;
 } rdp_tmem;
 

@@ -54,16 +54,21 @@ INLINE i32v splat_wide(int32_t value) { return (i32v){0} + value; }
 INLINE i16v lane_numbers(void) { return LANEWISE(i16v, i); }
 INLINE i32v wide_lane_numbers(void) { return LANEWISE(i32v, i); }
 
-INLINE i16v load(const void *from) {
-    i16v value;
-    memcpy(&value, from, sizeof value);
-    return value;
+// Unlike memcpy, these tell the compiler that a store leaves the plan's pointers and flags alone.
+typedef i16v unaligned_i16v __attribute__((aligned(1)));
+typedef i32v unaligned_i32v __attribute__((aligned(1)));
+INLINE i16v load(const void *from) { return *(const unaligned_i16v *)from; }
+INLINE void store(void *to, i16v value) { *(unaligned_i16v *)to = value; }
+INLINE void store_wide(int32_t *to, i32v value) { *(unaligned_i32v *)to = value; }
+
+INLINE i16v choose(i16v mask, i16v yes, i16v no) {
+#ifdef __AVX2__
+    if (!__builtin_constant_p(mask[0])) return (i16v)_mm256_blendv_epi8((x86v)no, (x86v)yes, (x86v)mask);
+#endif
+    return (mask & yes) | (~mask & no);
 }
 
-INLINE void store(void *to, i16v value) { memcpy(to, &value, sizeof value); }
-
-INLINE i16v choose(i16v mask, i16v yes, i16v no) { return (mask & yes) | (~mask & no); }
-INLINE i32v choose_wide(i32v mask, i32v yes, i32v no) { return (mask & yes) | (~mask & no); }
+INLINE i32v choose_wide(i32v mask, i32v yes, i32v no) { return (i32v)choose((i16v)mask, (i16v)yes, (i16v)no); }
 INLINE i16v shift_down(i16v value, int count) { return (i16v)((u16v)value >> count); }
 
 INLINE i16v min(i16v a, i16v b) { return BINARY(i16v, min_epi16, a, b, a[i] < b[i] ? a[i] : b[i]); }
@@ -192,7 +197,9 @@ INLINE i16v zip(i16v a, i16v b, int which) {
                  : BINARY(i16v, unpacklo_epi16, a, b, (i & 1 ? b : a)[i / 2]);
 }
 
-// table[index[i]]. The table needs one spare entry at its end.
+// table[index[i]]. The table needs GATHER_SLACK spare entries at its end.
+enum { GATHER_SLACK = 24 };
+
 INLINE i16v gather(const uint16_t *table, i16v index) {
 #ifdef __AVX2__
     return join_low((i32v)_mm256_i32gather_epi32((const int *)table, (x86v)half_unsigned(index, 0), 2),
@@ -200,4 +207,22 @@ INLINE i16v gather(const uint16_t *table, i16v index) {
 #else
     return LANEWISE(i16v, table[(uint16_t)index[i]]);
 #endif
+}
+
+// The same, but quicker when the indices run on from the first, as along a row of a sprite.
+INLINE i16v gather_nearby(const uint16_t *table, i16v index) {
+#ifdef __AVX2__
+    const int first = index[0] & ~3;
+    const i16v offset = index - ((i16v)_mm256_broadcastw_epi16(_mm256_castsi256_si128((x86v)index)) & ~3);
+    if (!any((offset < 0) | (offset >= GATHER_SLACK))) {
+        i16v selectors = offset * 0x202 + 0x100, found = {0};
+        for (int part = 0; part < GATHER_SLACK; part += 8) {
+            x86v entries = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(table + first + part)));
+            i16v picked = (i16v)_mm256_shuffle_epi8(entries, (x86v)selectors);
+            found = part ? choose(offset >= splat(part), picked, found) : picked;
+        }
+        return found;
+    }
+#endif
+    return gather(table, index);
 }

@@ -21,7 +21,9 @@ static uint64_t bits(generator *g) {
     return x ^ x >> 32;
 }
 
-static int32_t between(generator *g, int32_t low, int32_t high) { return low + (int32_t)(bits(g) % (uint32_t)(high - low + 1)); }
+static int32_t between(generator *g, int32_t low, int32_t high) {
+    return low + (int32_t)(bits(g) % (uint32_t)(high - low + 1));
+}
 
 static bool one_in(generator *g, int32_t count) { return between(g, 1, count) == 1; }
 
@@ -102,7 +104,10 @@ static void load_texture(generator *g) {
     static const rdp_opcode loads[] = {RDP_LOAD_TILE, RDP_LOAD_TILE, RDP_LOAD_BLOCK, RDP_LOAD_TLUT};
     const rdp_opcode opcode = loads[between(g, 0, 3)];
     uint64_t image = bits(g), tile = between(g, 0, 7);
-    uint32_t address = one_in(g, 8) ? CASE_MEMORY : one_in(g, 30) ? RDRAM_SIZE - 0x400 : one_in(g, 30) ? 0xFFFC00 : TEXTURES;
+    uint32_t address = one_in(g, 8)    ? CASE_MEMORY
+                       : one_in(g, 30) ? RDRAM_SIZE - 0x400
+                       : one_in(g, 30) ? 0xFFFC00
+                                       : TEXTURES;
     set(&image, 51, 2, opcode == RDP_LOAD_TLUT && !one_in(g, 4) ? SIZE_16 : between(g, SIZE_8, SIZE_32));
     set(&image, 32, 10, between(g, 0, 63));
     set(&image, 0, 24, address + between(g, 0, 0x3FF));
@@ -177,8 +182,9 @@ static rdp_cycle_type set_modes(generator *g) {
 }
 
 static void set_colors(generator *g) {
-    static const rdp_opcode registers[] = {RDP_SET_KEY_GB,     RDP_SET_KEY_R,     RDP_SET_CONVERT,     RDP_SET_PRIM_DEPTH, RDP_SET_FILL_COLOR,
-                                           RDP_SET_FOG_COLOR,  RDP_SET_BLEND_COLOR, RDP_SET_PRIM_COLOR, RDP_SET_ENV_COLOR};
+    static const rdp_opcode registers[] = {RDP_SET_KEY_GB,      RDP_SET_KEY_R,      RDP_SET_CONVERT,
+                                           RDP_SET_PRIM_DEPTH,  RDP_SET_FILL_COLOR, RDP_SET_FOG_COLOR,
+                                           RDP_SET_BLEND_COLOR, RDP_SET_PRIM_COLOR, RDP_SET_ENV_COLOR};
     for (size_t i = 0; i < COUNT_OF(registers); i++) {
         uint64_t word = bits(g);
         if (one_in(g, 3)) word &= bits(g);
@@ -242,7 +248,8 @@ static void draw_triangle(generator *g, bool rightwards_only) {
 }
 
 static void draw_rectangle(generator *g) {
-    static const rdp_opcode kinds[] = {RDP_TEXTURE_RECTANGLE, RDP_TEXTURE_RECTANGLE, RDP_TEXTURE_RECTANGLE_FLIP, RDP_FILL_RECTANGLE};
+    static const rdp_opcode kinds[] = {RDP_TEXTURE_RECTANGLE, RDP_TEXTURE_RECTANGLE, RDP_TEXTURE_RECTANGLE_FLIP,
+                                       RDP_FILL_RECTANGLE};
     int32_t grid = one_in(g, 2) ? ~3 : ~0, x = between(g, 0, 3 * g->width), y = between(g, 0, 3 * g->height);
     int32_t right = min32(x + between(g, -2, 4 * g->width), 4095), bottom = y + between(g, -2, 4 * g->height);
     uint64_t words[2] = {corners(right & grid, bottom & grid, x & grid, y & grid, between(g, 0, 7))};
