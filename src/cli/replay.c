@@ -85,8 +85,7 @@ exit_status command_replay(int argc, char **argv) {
     };
     const char *about = "Plays an RDPDUMP2 capture of any size. FILE may be - for standard input.";
     const char *path = cli_parse(&(cli_syntax){"FILE [options]", about, options, 1, 1}, argc, argv).words[0];
-    const char *file_name = strcmp(path, "-") ? glow64_file_name(path) : "frame", *suffix = strrchr(file_name, '.');
-    char *name = glow64_format("%.*s", suffix ? (int)(suffix - file_name) : INT_MAX, file_name);
+    char *name = glow64_stem(strcmp(path, "-") ? path : "frame");
     target.name = name;
     glow64_error error;
     bool played = play(&self, &desc, path, &target, &error);
