@@ -6,6 +6,8 @@
 // newlib's sequence.
 #pragma redefine_extname rand glow64_rand
 #pragma redefine_extname srand glow64_srand
+// The two libraries order equal items differently.
+#pragma redefine_extname qsort glow64_qsort
 // The host must know which memory goes away, and takes back what a program leaves.
 #pragma redefine_extname malloc glow64_malloc
 #pragma redefine_extname calloc glow64_calloc

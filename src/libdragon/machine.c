@@ -47,6 +47,18 @@ void glow64_host_print(const char *text) {
     if (!go_on) glow64_host_end(0);
 }
 
+void glow64_host_warn(bool *warned, const char *format, ...) {
+    if (*warned) return;
+    *warned = true;
+    glow64_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    glow64_fail(&warning, "glow64: warning: %s\n", warning.message);
+    glow64_host_print(warning.message);
+}
+
 static void power_on(void) {
     const glow64_playback *playback = glow64_host.playback;
     glow64_host.rdram = glow64_rdram_create(GLOW64_RDRAM_8MIB);

@@ -35,6 +35,8 @@ _Noreturn void glow64_host_fail(const char *format, ...) __attribute__((format(p
 _Noreturn void glow64_host_end(int status);
 
 void glow64_host_print(const char *text);
+// Prints a warning, unless `*warned` says that it has been printed.
+void glow64_host_warn(bool *warned, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Each returns its part to the state at power-on, and frees what it holds.
 void glow64_assets_reset(void);

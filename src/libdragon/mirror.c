@@ -4,13 +4,15 @@
 #include "machine.h"
 #include "queue.h"
 #include "regions.h"
+#include "tmem.h"
 
 #include "base/bits.h"
 #include "io/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-enum { RECENT_BITS = 10, TMEM_SIZE = 4096 };
+enum { RECENT_BITS = 10 };
 
 // A part of a region that unfinished work uses.
 typedef struct {
@@ -25,7 +27,7 @@ static struct mirror {
     use *uses;
     size_t count;
     uint32_t recent[1 << RECENT_BITS]; // guesses at the index of a use, by its hash
-    glow64_mark latest_mark, probably_finished;
+    glow64_mark latest_mark, probably_finished, finished;
     bool warned;
 } mirror;
 
@@ -93,17 +95,22 @@ static use part_of(glow64_region *region, const glow64_area *area) {
 
 // Races
 
-static void report_race(const use *victim, const char *deed) {
-    const char *work = victim->written ? "draws on" : "reads";
-    if (victim->mark > mirror.probably_finished)
-        glow64_host_fail("race: the program %s %zu bytes of pixels while queued work still %s them; a console draws "
-                         "later than it is asked to, so call rspq_wait() first",
-                         deed, (size_t)victim->row_bytes * victim->rows, work);
-    if (mirror.warned) return;
-    mirror.warned = true;
-    glow64_host_print(
-        "glow64: warning: race: the program changes or frees pixels that the previous frame uses. A console "
-        "that is still drawing that frame will differ; call rspq_wait() first.\n");
+void glow64_mirror_race(glow64_mark mark, const char *deed) {
+    if (mark <= mirror.finished) return;
+    if (mark > mirror.probably_finished)
+        glow64_host_fail("race: the program %s. A console draws later than it is asked to: call rspq_wait() first",
+                         deed);
+    glow64_host_warn(&mirror.warned,
+                     "race: the program %s in the previous frame. A console that has not finished that frame will "
+                     "differ: call rspq_wait() first",
+                     deed);
+}
+
+static void report_race(const use *victim, const char *verb) {
+    char deed[128];
+    snprintf(deed, sizeof deed, "%s an image (%zu bytes) that queued work %s", verb,
+             (size_t)victim->row_bytes * victim->rows, victim->written ? "draws on" : "reads");
+    glow64_mirror_race(victim->mark, deed);
 }
 
 static void check_unchanged(const use *part) {
@@ -223,28 +230,39 @@ uint32_t glow64_mirror_place(const glow64_area *image, bool written) {
 
 // Uses
 
-static bool same_part(const use *a, const use *b) {
-    return a->region == b->region && a->offset == b->offset && a->row_bytes == b->row_bytes && a->rows == b->rows &&
-           a->stride == b->stride && a->written == b->written;
+static uint32_t *guess_for(const use *part) {
+    uint32_t key =
+        part->region->address + part->offset + part->rows * 0x10001U + part->row_bytes * 0x101U + part->written;
+    return &mirror.recent[key * 0x9E3779B1U >> (32 - RECENT_BITS)];
+}
+
+// The use of the same memory in the same way. Missing one costs only time.
+static use *find_use(use part, bool written) {
+    part.written = written;
+    if (*guess_for(&part) >= mirror.count) return NULL;
+    use *found = &mirror.uses[*guess_for(&part)];
+    bool same = found->region == part.region && found->offset == part.offset && found->row_bytes == part.row_bytes &&
+                found->rows == part.rows && found->stride == part.stride && found->written == written;
+    return same ? found : NULL;
 }
 
 void glow64_mirror_use(const glow64_area *image, glow64_area area, bool written) {
     use part = part_of(glow64_region_find(image->start, image->word), &area);
     part.written = written;
-    uint32_t key = part.region->address + part.offset + part.rows * 0x10001U + part.row_bytes * 0x101U + written;
-    uint32_t *guess = &mirror.recent[key * 0x9E3779B1U >> (32 - RECENT_BITS)];
-    bool seen = *guess < mirror.count && same_part(&mirror.uses[*guess], &part);
+    use *entry = find_use(part, true); // a queued write stands for a read too
+    if (!written && !(entry && entry->queued)) entry = find_use(part, false);
 
     // What is queued is checked before it runs. Checking a texture at every load also catches a change that is undone.
-    if (!seen || !mirror.uses[*guess].queued || part.row_bytes * part.rows <= TMEM_SIZE) bring_in(&part);
+    if (!entry || !entry->queued || part.row_bytes * part.rows <= GLOW64_TMEM_SIZE) bring_in(&part);
 
-    if (!seen) {
+    if (!entry) {
         mirror.uses = glow64_grow(mirror.uses, mirror.count, sizeof part);
-        *guess = mirror.count++;
+        *guess_for(&part) = mirror.count;
+        entry = &mirror.uses[mirror.count++];
+        *entry = part;
     }
-    part.mark = mirror.latest_mark + 1;
-    part.queued = true;
-    mirror.uses[*guess] = part;
+    entry->mark = glow64_mirror_next_mark();
+    entry->queued = true;
 }
 
 void glow64_mirror_before_run(void) {
@@ -260,12 +278,15 @@ void glow64_mirror_after_run(void) {
     glow64_mirror_generation++;
 }
 
+glow64_mark glow64_mirror_next_mark(void) { return mirror.latest_mark + 1; }
+
 glow64_mark glow64_mirror_mark(void) {
     glow64_mirror_generation++;
     return ++mirror.latest_mark;
 }
 
 void glow64_mirror_finished(glow64_mark mark) {
+    if (mark > mirror.finished) mirror.finished = mark;
     for (size_t i = mirror.count; i-- > 0;)
         if (mirror.uses[i].mark <= mark) drop_use(i);
 }

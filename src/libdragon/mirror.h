@@ -38,7 +38,12 @@ extern uint32_t glow64_mirror_generation;
 void glow64_mirror_before_run(void);
 void glow64_mirror_after_run(void);
 
+// Sets a mark after all work so far, or says which mark that would be.
 glow64_mark glow64_mirror_mark(void);
+glow64_mark glow64_mirror_next_mark(void);
+
+// Reports that the program did this to something which work of that mark needs, unless the work is over.
+void glow64_mirror_race(glow64_mark mark, const char *deed);
 // Reports a change to what the work up to this mark used, if that work has run and may not be over on a console.
 void glow64_mirror_check(glow64_mark mark);
 // The work up to this mark has run. Either the program knows that it is over, or it is over only if the console keeps

@@ -23,6 +23,7 @@ struct rspq_block_s {
     size_t size, capacity;
     uint32_t busy; // while it is recorded, glow64_busy outside it; then, glow64_busy at its end
     int nesting;
+    glow64_mark last_run;
 };
 
 static struct rspq {
@@ -77,12 +78,13 @@ rspq_block_t *rspq_block_end(void) {
 }
 
 static void run_block(const void *payload) {
-    const rspq_block_t *block = *(rspq_block_t *const *)payload;
+    rspq_block_t *block = *(rspq_block_t *const *)payload;
     for (size_t at = 0; at < block->size;) {
         const recorded_step *header = (const void *)(block->steps + at);
         header->step(header + 1);
         at += header->size;
     }
+    block->last_run = glow64_mirror_next_mark();
 }
 
 void rspq_block_run(rspq_block_t *block) {
@@ -97,6 +99,7 @@ void rspq_block_run(rspq_block_t *block) {
 
 void rspq_block_free(rspq_block_t *block) {
     assertf(block, "the block is NULL");
+    if (block->size) glow64_mirror_race(block->last_run, "freed a block that queued work runs");
     glow64_free(block->steps);
     glow64_free(block);
 }

@@ -81,7 +81,7 @@ static bool loads_as_block(const surface_t *texture, const texture_layout *layou
     if (t0 % 2 || !words || row_bytes != texture->stride || row_bytes % (layout->format == FMT_RGBA32 ? 16 : 8))
         return false;
     int step = glow64_rows_per_word(words), gain_per_row = step * words - GLOW64_ONE_ROW;
-    return layout->t.size * gain_per_row <= step;
+    return layout->t.size * gain_per_row < step;
 }
 
 static int load(const tex_loader_t *loader, const rdpq_texparms_t *parms, int s0, int t0, int s1, int t1,
