@@ -16,13 +16,9 @@ target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
 foreach(folder base rdp rsp capture console io libdragon draw addblend image source golden inspect verify cli rom)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
-if(EXISTS ${PROJECT_SOURCE_DIR}/scenes/CMakeLists.txt)
-  add_subdirectory(scenes)
-endif()
+add_subdirectory(scenes)
 
 if(GLOW64_TESTS)
   enable_testing()

@@ -3,6 +3,7 @@
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(GLOW64_TESTS "Build the tests" ${top_level})
 option(GLOW64_WERROR "Treat warnings as errors" OFF)
+option(GLOW64_FUZZ "Build the fuzzers, with Clang, under ASan and UBSan" OFF)
 set(GLOW64_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)
@@ -18,14 +19,16 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 # The console's arithmetic, on every host: no fused multiply-add, and a signed char.
 add_compile_options(-ffp-contract=off -fsigned-char)
 add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+if(GLOW64_FUZZ)
+  set(GLOW64_SANITIZE address,undefined,fuzzer-no-link)
+endif()
 if(GLOW64_SANITIZE)
-  add_compile_options(-fsanitize=${GLOW64_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${GLOW64_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${GLOW64_SANITIZE})
 endif()
 
 function(glow64_library name)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.c CONTENT "")
-  add_library(${name} STATIC ${PROJECT_BINARY_DIR}/empty.c)
+  add_library(${name} STATIC)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()

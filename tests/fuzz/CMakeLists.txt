@@ -1,0 +1,18 @@
+# Each file is a libFuzzer entry. Every build compiles them. With -DGLOW64_FUZZ=ON and Clang, the target `fuzzers` links
+# them as fuzz_<name>, and CTest gives each a short run from a fixed seed.
+file(GLOB entries CONFIGURE_DEPENDS *.c)
+add_custom_target(fuzzers)
+foreach(entry ${entries})
+  get_filename_component(name ${entry} NAME_WE)
+  if(GLOW64_FUZZ)
+    add_executable(fuzz_${name} ${entry})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -runs=3000 -verbosity=0)
+    set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
+  else()
+    add_library(fuzz_${name} OBJECT ${entry})
+  endif()
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(fuzz_${name} PRIVATE glow64_tools)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
