@@ -50,9 +50,9 @@ void find_alpha(pipeline *p) {
     for (int cycle = 0; cycle < 2; cycle++) {
         if (p->plan.blend[cycle].a.values != b->shade_alpha[cycle]) continue;
         // The second of two blender cycles likewise sees the next pixel's shade.
-        const int16_t *shade = b->shade[ALPHA] + (cycle && p->plan.two_cycles ? p->plan.direction : 0);
+        const operand shade = shifted(varying(b->shade[ALPHA]), cycle && p->plan.two_cycles ? p->plan.direction : 0);
         const operand dither = p->plan.alpha_dither;
         FOR_VECTORS(lane, &b->whole)
-        store(b->shade_alpha[cycle] + lane, add_dither(load(shade + lane), fetch(dither, lane)));
+        store(b->shade_alpha[cycle] + lane, add_dither(fetch(shade, lane), fetch(dither, lane)));
     }
 }

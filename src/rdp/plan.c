@@ -35,11 +35,12 @@ static operand combiner_input(const pipeline *p, rdp_input input, int cycle, int
     switch (input) {
     case INPUT_COMBINED:
     case INPUT_COMBINED_ALPHA:
-        return second_of_two ? so_far->combined[0][channel] : varying(b->combined[1][channel] - so_far->direction);
+        return second_of_two ? so_far->combined[0][channel]
+                             : shifted(varying(b->combined[1][channel]), -so_far->direction);
     case INPUT_TEXEL0:
     case INPUT_TEXEL0_ALPHA: return varying(b->texel[second_of_two][channel]);
     case INPUT_TEXEL1:
-    case INPUT_TEXEL1_ALPHA: return varying(cycle ? b->texel[0][channel] + so_far->direction : b->texel[1][channel]);
+    case INPUT_TEXEL1_ALPHA: return shifted(varying(b->texel[!cycle][channel]), cycle ? so_far->direction : 0);
     case INPUT_SHADE:
     case INPUT_SHADE_ALPHA: return varying(b->shade[channel]);
     case INPUT_NOISE: return varying(b->combiner_noise);
@@ -95,11 +96,11 @@ static void plan_blend_cycle(pipeline *p, int cycle, rdp_blend_cycle selectors, 
     to->selectors = selectors;
     to->runs = runs || p->traced;
     to->a = to->runs ? alphas[selectors.a] : zero(p);
-    to->memory_coverage = varying(b->memory[ALPHA] + lag);
+    to->memory_coverage = shifted(varying(b->memory[ALPHA]), lag);
     to->memory_slope = shifted(p->plan.memory_slope, lag);
     for (int channel = RED; channel <= BLUE; channel++) {
         const operand colors[] = {[BLEND_INPUT] = color[channel],
-                                  [BLEND_MEMORY] = varying(b->memory[channel] + lag),
+                                  [BLEND_MEMORY] = shifted(varying(b->memory[channel]), lag),
                                   [BLEND_BLEND_COLOR] = uniform(&p->constants.blend[channel]),
                                   [BLEND_FOG_COLOR] = uniform(&p->constants.fog[channel])};
         to->p[channel] = colors[selectors.p];

@@ -18,14 +18,16 @@ static unsigned processors(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
 }
 
-glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages *stages) {
+glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages *stages, uint32_t work_per_thread) {
     glow64_rdp *rdp = calloc(1, sizeof *rdp);
     if (!rdp) return NULL;
     rdp->stages = stages;
     rdp->unit = rdp_unit_create(stages);
     unsigned threads = desc->threads ? desc->threads : processors();
     bool threaded = threads > 1 && !desc->observer.pixel && !desc->observer.drawn;
-    if (threaded) rdp->schedule = rdp_schedule_create(stages, threads < RDP_MAX_THREADS ? threads : RDP_MAX_THREADS);
+    if (threaded)
+        rdp->schedule =
+            rdp_schedule_create(stages, threads < RDP_MAX_THREADS ? threads : RDP_MAX_THREADS, work_per_thread);
     if (rdp->unit && desc->track_wraps) rdp->unit->wraps = calloc(1, sizeof(rdp_wrap_map));
     if (!rdp->unit || (threaded && !rdp->schedule) || (desc->track_wraps && !rdp->unit->wraps)) {
         glow64_rdp_destroy(rdp);
@@ -37,12 +39,16 @@ glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages
     return rdp;
 }
 
-glow64_rdp *glow64_rdp_create(const glow64_rdp_desc *desc) {
+const rdp_stages *glow64_rdp_best_stages(void) {
 #ifdef RDP_HAS_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-        return glow64_rdp_create_with(desc, &glow64_stages_avx2);
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return &glow64_stages_avx2;
 #endif
-    return glow64_rdp_create_with(desc, &glow64_stages_baseline);
+    return &glow64_stages_baseline;
+}
+
+glow64_rdp *glow64_rdp_create(const glow64_rdp_desc *desc) {
+    enum { WORK_PER_THREAD = 12000 }; // with less, handing it over costs more than it saves
+    return glow64_rdp_create_with(desc, glow64_rdp_best_stages(), WORK_PER_THREAD);
 }
 
 void glow64_rdp_destroy(glow64_rdp *rdp) {

@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-// Work is counted in pixels of 1-cycle mode. Below WORK_PER_THREAD, a thread costs more than it saves.
-enum { PRIMITIVE_WORK = 48, ROW_WORK = 10, WORK_PER_THREAD = 12000, MAX_PRIMITIVES = 16384 };
+// Work is counted in pixels of 1-cycle mode.
+enum { PRIMITIVE_WORK = 48, ROW_WORK = 10, MAX_PRIMITIVES = 16384 };
 
 // What the primitives of a stretch have in common. They all overwrite the same carried registers, so that only the
 // stretch's last pixel decides what those hold afterwards.
@@ -33,6 +33,7 @@ typedef struct {
 struct rdp_schedule {
     const rdp_stages *stages;
     unsigned threads;
+    uint32_t work_per_thread;
     rdp_workers *workers;
     rdp_unit *units[RDP_MAX_THREADS]; // the first is the caller's
     stretch stretch;
@@ -46,11 +47,12 @@ rdp_unit *rdp_unit_create(const rdp_stages *stages) {
     return unit;
 }
 
-rdp_schedule *rdp_schedule_create(const rdp_stages *stages, unsigned threads) {
+rdp_schedule *rdp_schedule_create(const rdp_stages *stages, unsigned threads, uint32_t work_per_thread) {
     rdp_schedule *schedule = calloc(1, sizeof *schedule);
     if (!schedule) return NULL;
     schedule->stages = stages;
     schedule->threads = threads;
+    schedule->work_per_thread = work_per_thread;
     return schedule;
 }
 
@@ -199,8 +201,7 @@ static void cut_bands(rdp_schedule *schedule, unsigned bands, int32_t last_row) 
             row_work += whole->work_steps[y];
             work_above += row_work;
         }
-        int32_t end = band + 1 < bands ? y : RDP_MAX_ROWS;
-        schedule->units[band]->end_row = end;
+        schedule->units[band]->end_row = band + 1 < bands ? y : RDP_MAX_ROWS;
     }
     for (unsigned band = 1; band < bands; band++)
         if (schedule->units[band]->first_row == last_row + 1)
@@ -211,7 +212,7 @@ static void cut_bands(rdp_schedule *schedule, unsigned bands, int32_t last_row) 
 static bool draw_in_bands(rdp_schedule *schedule) {
     const stretch *whole = &schedule->stretch;
     rdp_unit *own = schedule->units[0];
-    int64_t worthwhile = whole->work / WORK_PER_THREAD;
+    int64_t worthwhile = whole->work / schedule->work_per_thread;
     unsigned bands = worthwhile < schedule->threads ? worthwhile : schedule->threads;
     if (!whole->divisible || bands < 2) return false;
     int32_t last_row = -1;

@@ -10,7 +10,7 @@ enum { RDP_MAX_THREADS = 16 };
 
 typedef struct rdp_schedule rdp_schedule;
 
-rdp_schedule *rdp_schedule_create(const rdp_stages *stages, unsigned threads);
+rdp_schedule *rdp_schedule_create(const rdp_stages *stages, unsigned threads, uint32_t work_per_thread);
 void rdp_schedule_destroy(rdp_schedule *schedule);
 
 // Does what `stages->execute` does.

@@ -57,5 +57,8 @@ typedef struct {
 
 extern const rdp_stages glow64_stages_baseline, glow64_stages_avx2;
 
-// glow64_rdp_create, without its choice of instruction set.
-glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages *stages);
+// The fastest that this processor can run.
+const rdp_stages *glow64_rdp_best_stages(void);
+
+// glow64_rdp_create, with its two choices open: the stages, and the work, in pixels, that makes a thread worthwhile.
+glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages *stages, uint32_t work_per_thread);

@@ -1,0 +1,85 @@
+#include "rig.h"
+
+static uint32_t combine(unsigned a, unsigned b, unsigned c, unsigned d, uint8_t prim, uint8_t env) {
+    set_combiner(a, b, c, d, PRIM);
+    set_color(RDP_SET_PRIM_COLOR, RGBA(prim, 0, 0, 255));
+    set_color(RDP_SET_ENV_COLOR, RGBA(env, 0, 0, 255));
+    draw_rectangle(0, 0, 4, 1);
+    return red(0, 0);
+}
+
+TEST(products_are_rounded_256ths) {
+    assert_int_equal(combine(PRIM, ZERO, ENV, ZERO, 255, 255), 254);
+    assert_int_equal(combine(PRIM, ZERO, ENV, ZERO, 3, 128), 2);
+    assert_int_equal(combine(ONE, ZERO, ENV, ZERO, 0, 255), 255);
+}
+
+TEST(sums_clamp_up_to_383_and_then_turn_black) {
+    assert_int_equal(combine(ONE, ZERO, ENV, PRIM, 200, 183), 255);
+    assert_int_equal(combine(ONE, ZERO, ENV, PRIM, 200, 184), 0);
+    assert_int_equal(combine(ZERO, PRIM, ENV, ZERO, 100, 128), 0);
+}
+
+TEST(the_second_cycle_takes_the_first_ones_result) {
+    set_modes(TWO_CYCLES);
+    combine(PRIM, ZERO, ENV, ZERO, 200, 128);
+    set_second_combiner(COMBINED, ZERO, ENV, PRIM);
+    draw_rectangle(0, 0, 1, 1);
+    assert_int_equal(red(0, 0), 200 / 2 / 2 + 200);
+}
+
+TEST(one_cycle_takes_the_previous_pixels_result) {
+    combine(ONE, ZERO, ENV, COMBINED, 0, 10);
+    ASSERT_REDS(0, 10, 20, 30, 40);
+    draw_rectangle(0, 1, 2, 2);
+    ASSERT_REDS(1, 60, 70); // the uncovered pixel at the first span's end took 50
+}
+
+TEST(shade_steps_along_a_span_and_clamps) {
+    set_combiner(ZERO, ZERO, ZERO, SHADE, SHADE);
+    draw_ramps(4, (ramps){.red = {200 << 16, 25 << 16 | 0x8000}});
+    ASSERT_REDS(0, 200, 225, 251, 255);
+}
+
+TEST(chroma_key_makes_alpha_of_the_distance_from_the_key) {
+    // Red is keyed on 100, at scale 1, within 1/2. The others always match.
+    RUN(COMMAND(RDP_SET_KEY_R) | FIELD(0x10, 16) | FIELD(100, 8) | 1, COMMAND(RDP_SET_KEY_GB) | FIELD(0xFFFFFF, 32));
+    set_modes(CHROMA_KEY | ALPHA_TEST);
+    set_color(RDP_SET_BLEND_COLOR, 120); // 256 - (128 + distance) must reach this
+    assert_int_equal(combine(PRIM, KEY, KEY, ZERO, 107, 0), 107);
+    assert_int_equal(combine(PRIM, KEY, KEY, ZERO, 109, 0), 107);
+}
+
+TEST(noise_has_eight_levels_and_follows_the_frame) {
+    uint8_t first[WIDTH * HEIGHT * 4];
+    set_combiner(NOISE, ZERO, ENV, PRIM, PRIM);
+    set_color(RDP_SET_PRIM_COLOR, RGBA(48, 0, 0, 255));
+    set_color(RDP_SET_ENV_COLOR, RGBA(128, 0, 0, 255));
+    draw_rectangle(0, 0, WIDTH, HEIGHT);
+    // Noise is -96 to 352 in steps of 64. Halved and raised by 48, that is 0 to 224.
+    unsigned levels = 0;
+    for (unsigned i = 0; i < WIDTH * HEIGHT; i++) {
+        assert_int_equal(red(i, 0) % 32, 0);
+        levels |= 1 << red(i, 0) / 32;
+    }
+    assert_int_equal(levels, 0xFF);
+    glow64_rdram_read(rig.rdram, IMAGE, first, sizeof first);
+    draw_rectangle(3, 1, WIDTH, HEIGHT);
+    assert_memory_equal(first, rig.rdram->bytes + IMAGE, sizeof first);
+    glow64_rdp_set_frame(rig.rdp, 1);
+    draw_rectangle(0, 0, WIDTH, HEIGHT);
+    assert_memory_not_equal(first, rig.rdram->bytes + IMAGE, sizeof first);
+}
+
+int run_combiner_tests(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(products_are_rounded_256ths),
+        RIG_TEST(sums_clamp_up_to_383_and_then_turn_black),
+        RIG_TEST(the_second_cycle_takes_the_first_ones_result),
+        RIG_TEST(one_cycle_takes_the_previous_pixels_result),
+        RIG_TEST(shade_steps_along_a_span_and_clamps),
+        RIG_TEST(chroma_key_makes_alpha_of_the_distance_from_the_key),
+        RIG_TEST(noise_has_eight_levels_and_follows_the_frame),
+    };
+    return cmocka_run_group_tests_name("rdp combiner", tests, NULL, NULL);
+}
