@@ -33,6 +33,9 @@ static struct mirror {
 
 uint32_t glow64_mirror_generation;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `part` is being declared
+#define FOR_EACH_USE(part) for (use *part = mirror.uses; part && part < mirror.uses + mirror.count; part++)
+
 void glow64_mirror_reset(void) {
     free(mirror.uses);
     mirror = (struct mirror){0};
@@ -119,9 +122,10 @@ static void check_unchanged(const use *part) {
 
 static void bring_in(const use *part) {
     if (!transfer(part, COMPARE)) return;
-    for (const use *other = mirror.uses; other < mirror.uses + mirror.count; other++)
+    FOR_EACH_USE(other) {
         if (other->region == part->region && other->offset < end_of(part) && part->offset < end_of(other))
             check_unchanged(other);
+    }
     transfer(part, COPY_IN);
 }
 
@@ -163,9 +167,8 @@ static void settle(glow64_region *region) {
 static void absorb(glow64_region *region, glow64_region *old) {
     settle(old);
     uint32_t offset = glow64_region_offset(region, old->start), address = region->address + offset;
-    for (size_t i = 0; i < mirror.count; i++) {
-        if (mirror.uses[i].region != old) continue;
-        use *moved = &mirror.uses[i];
+    FOR_EACH_USE(moved) {
+        if (moved->region != old) continue;
         glow64_area area = {old->start + moved->offset, moved->row_bytes, moved->stride, moved->rows, old->word};
         use part = part_of(region, &area);
         part.mark = moved->mark;
@@ -222,8 +225,9 @@ uint32_t glow64_mirror_place(const glow64_area *image, bool written) {
         region->word = image->word;
         use all = whole(region);
         transfer(&all, COPY_OUT);
-        for (use *part = mirror.uses; part < mirror.uses + mirror.count; part++)
+        FOR_EACH_USE(part) {
             if (part->region == region) *part = (use){region, 0, region->size, 0, 1, part->mark, part->written, false};
+        }
     }
     return region->address + glow64_region_offset(region, image->start);
 }
@@ -266,12 +270,13 @@ void glow64_mirror_use(const glow64_area *image, glow64_area area, bool written)
 }
 
 void glow64_mirror_before_run(void) {
-    for (size_t i = 0; i < mirror.count; i++)
-        if (mirror.uses[i].queued) check_unchanged(&mirror.uses[i]);
+    FOR_EACH_USE(part) {
+        if (part->queued) check_unchanged(part);
+    }
 }
 
 void glow64_mirror_after_run(void) {
-    for (use *part = mirror.uses; part < mirror.uses + mirror.count; part++) {
+    FOR_EACH_USE(part) {
         if (part->queued && part->written) transfer(part, COPY_OUT);
         part->queued = false;
     }
@@ -292,8 +297,9 @@ void glow64_mirror_finished(glow64_mark mark) {
 }
 
 void glow64_mirror_check(glow64_mark mark) {
-    for (const use *part = mirror.uses; part < mirror.uses + mirror.count; part++)
+    FOR_EACH_USE(part) {
         if (!part->queued && part->mark > mirror.probably_finished && part->mark <= mark) check_unchanged(part);
+    }
 }
 
 void glow64_mirror_probably_finished(glow64_mark mark) {
@@ -302,8 +308,9 @@ void glow64_mirror_probably_finished(glow64_mark mark) {
 
 bool glow64_mirror_being_drawn(const glow64_area *image) {
     const glow64_region *region = glow64_region_find(image->start, image->word);
-    for (size_t i = 0; i < mirror.count; i++)
-        if (mirror.uses[i].region == region && mirror.uses[i].written) return true;
+    FOR_EACH_USE(part) {
+        if (part->region == region && part->written) return true;
+    }
     return false;
 }
 

@@ -12,7 +12,7 @@ enum {
     // The RDP reads and writes a little past an image's end, and a palette load may read 256 colours of a short one.
     GAP = 512,
     FIRST_ADDRESS = 0x1000,
-    RECENT_BITS = 8,
+    RECENT_BITS = 12,
 };
 
 static glow64_region *first;
