@@ -179,9 +179,9 @@ double tanh(double x) { return fabs(x) > 20 ? copysign(1, x) : sinh(x) / cosh(x)
 static float to_float(double x) { return (float)(fabs(x) < 0x1p-126 ? copysign(0, x) : x); }
 
 #define FLOAT_FORM(name)                                                                                               \
-    float name##f(float x) { return to_float(name(x)); }
+    float name##f(float x) { return to_float(name((double)x)); }
 #define FLOAT_FORM_OF_TWO(name)                                                                                        \
-    float name##f(float x, float y) { return to_float(name(x, y)); }
+    float name##f(float x, float y) { return to_float(name((double)x, (double)y)); }
 
 // clang-format off
 FLOAT_FORM(sin) FLOAT_FORM(cos) FLOAT_FORM(tan) FLOAT_FORM(asin) FLOAT_FORM(acos) FLOAT_FORM(atan)

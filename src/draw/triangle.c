@@ -37,7 +37,7 @@ typedef struct {
 } outline;
 
 // The RDP starts on the whole row at or above the top vertex, so start values are taken back to there.
-static uint32_t on_first_row(const outline *shape, int32_t at_top, int32_t per_row) {
+static uint32_t on_first_row(const outline *shape, int64_t at_top, int32_t per_row) {
     return (uint32_t)(at_top - ((int64_t)per_row * (shape->top->y & 3) >> 2));
 }
 
@@ -49,7 +49,7 @@ static plane fit_plane(const outline *shape, int32_t top, int32_t middle, int32_
     int64_t upper = middle - top, major = bottom - top;
     int32_t de = divide(major, shape->by_height);
     return (plane){
-        .start = on_first_row(shape, top * 65536, de),
+        .start = on_first_row(shape, (int64_t)top * 65536, de),
         .dx = divide(upper * shape->major_dy - major * shape->upper_dy, shape->by_area),
         .de = de,
         .dy = divide(major * shape->upper_dx - upper * shape->major_dx, shape->by_area),

@@ -40,12 +40,12 @@ TEST(floats_are_the_nearest_and_doubles_are_close) {
     }
     for (int sample = 0; sample < SAMPLES; sample++) {
         float x = argument(-100, 100), y = argument(-100, 100), sine, cosine;
-        check("atan2", x, atan2(x, y), atan2f(x, y), atan2l(x, y), 4);
-        check("hypot", x, hypot(x, y), hypotf(x, y), hypotl(x, y), 4);
+        check("atan2", x, atan2((double)x, y), atan2f(x, y), atan2l(x, y), 4);
+        check("hypot", x, hypot((double)x, y), hypotf(x, y), hypotl(x, y), 4);
         sincosf(x, &sine, &cosine);
         assert_true(sine == (float)sinl(x) && cosine == (float)cosl(x));
         x = random_between(0.01F, 100), y = sample % 2 ? random_between(-16, 16) : (float)(sample % 32 - 16);
-        check("pow", x, pow(x, y), powf(x, y), powl(x, y), 16);
+        check("pow", x, pow((double)x, y), powf(x, y), powl(x, y), 16);
     }
 }
 

@@ -26,7 +26,7 @@ static double shares_at(double x, double y, double shares[3]) {
     }
     for (int i = 0; i < 3; i++) {
         const float *a = vertices[(i + 1) % 3], *b = vertices[(i + 2) % 3];
-        inside = fmin(inside, (area < 0 ? -shares[i] : shares[i]) / hypot(a[0] - b[0], a[1] - b[1]));
+        inside = fmin(inside, (area < 0 ? -shares[i] : shares[i]) / hypotf(a[0] - b[0], a[1] - b[1]));
         shares[i] /= area;
     }
     return inside;
