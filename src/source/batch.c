@@ -1,12 +1,9 @@
 #include "source/batch.h"
 
-#include "source/child.h"
-
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -112,12 +109,6 @@ static void add_scene_parts(batch *all, glow64_shoot *shoot, unsigned pieces) {
             all->parts[all->count - 1].range.last = rest.first - 1;
         }
     }
-}
-
-double glow64_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static void show_progress(void *user) {

@@ -2,6 +2,7 @@
 // scene's frames are shared between several.
 #pragma once
 
+#include "source/child.h"
 #include "source/frame_queue.h"
 #include "source/source.h"
 
@@ -21,9 +22,6 @@ typedef struct {
     uint32_t worst_frame; // the one with most
     glow64_wraps worst_wraps;
 } glow64_shoot;
-
-// The time since some fixed moment.
-double glow64_seconds(void);
 
 // `threads` may be 0, for one per processor. If `activity` is not NULL, a terminal shows it, with the progress.
 void glow64_run_batch(glow64_shoot *shoots, size_t count, unsigned threads, const char *activity);

@@ -19,11 +19,13 @@
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
     TICK_MS = 100,
     PENDING_WAIT_MS = 2000,
+    GRACE_SECONDS = 3,
     IDLE_FACTOR = 6, // a program that is blocked uses no processor time, so it gets this multiple by the clock
     MAX_DEADLINE = 1000000,
 };
@@ -34,8 +36,9 @@ typedef struct {
     glow64_error error;
     int signal;
     double deadline;
-    bool near_null;   // the address that could not be reached
-    uintptr_t offset; // in the program, of the innermost call that was in it; or 0
+    _Atomic double kill_at; // by glow64_seconds; for a program that keeps the signals of its deadline from arriving
+    bool near_null;         // the address that could not be reached
+    uintptr_t offset;       // in the program, of the innermost call that was in it; or 0
     char program[PATH_MAX];
 } last_words;
 
@@ -44,6 +47,12 @@ static last_words *words;
 static pthread_t working_thread;
 static const void *program_base;
 static atomic_int pending;
+
+double glow64_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
 
 unsigned glow64_processors(void) {
     cpu_set_t allowed;
@@ -67,7 +76,9 @@ void glow64_child_deadline(double seconds) {
     if (seconds > 0) words->deadline = seconds;
     long microseconds = (long)(seconds * 1e6);
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}}, NULL);
-    alarm(seconds > 0 ? (unsigned)(seconds * IDLE_FACTOR) + 1 : 0);
+    unsigned by_the_clock = seconds > 0 ? (unsigned)(seconds * IDLE_FACTOR) + 1 : 0;
+    alarm(by_the_clock);
+    words->kill_at = by_the_clock ? glow64_seconds() + by_the_clock + GRACE_SECONDS : 0;
 }
 
 static const void *object_base(const void *address) {
@@ -161,6 +172,7 @@ static void explain_death(const last_words *last, int status, glow64_error *erro
 typedef struct {
     glow64_child *child;
     pid_t id;
+    bool overdue;
     last_words *words;
 } seat;
 
@@ -180,9 +192,15 @@ static int start(seat *place, glow64_child *child) {
     return -1;
 }
 
+static void kill_if_overdue(seat *place) {
+    double kill_at = place->words->kill_at;
+    if (kill_at > 0 && glow64_seconds() > kill_at) place->overdue = kill(place->id, SIGKILL) == 0;
+}
+
 static void finish(const seat *place) {
     int status = 0;
     waitpid(place->id, &status, 0);
+    if (place->overdue) place->words->signal = SIGALRM;
     place->child->succeeded = place->words->returned && place->words->succeeded;
     place->child->error = place->words->error;
     if (!place->words->returned) explain_death(place->words, status, &place->child->error);
@@ -198,9 +216,12 @@ void glow64_run_children(glow64_child *children, size_t count, unsigned at_once,
             running += pipes[running].fd >= 0;
             continue;
         }
-        int ended = poll(pipes, running, tick ? TICK_MS : -1);
-        for (size_t i = running; ended > 0 && i-- > 0;) {
-            if (!pipes[i].revents) continue;
+        int ended = poll(pipes, running, TICK_MS);
+        for (size_t i = running; i-- > 0;) {
+            if (ended <= 0 || !pipes[i].revents) {
+                kill_if_overdue(&seats[i]);
+                continue;
+            }
             finish(&seats[i]);
             close(pipes[i].fd);
             running--;

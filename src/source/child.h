@@ -18,6 +18,9 @@ typedef struct {
 // Runs them in order, `at_once` at a time. `tick`, unless NULL, is called about ten times a second meanwhile.
 void glow64_run_children(glow64_child *children, size_t count, unsigned at_once, void (*tick)(void *), void *user);
 
+// The time since some fixed moment, the same in every process.
+double glow64_seconds(void);
+
 // How many processors this process may use.
 unsigned glow64_processors(void);
 

@@ -20,6 +20,7 @@
 enum { MAX_COMPILERS = 16 };
 
 // Lists from CMakeLists.txt, which gives the same to glow64::program.
+static const char *const preprocess_flags[] = {GLOW64_PREPROCESS_FLAGS};
 static const char *const compile_flags[] = {GLOW64_COMPILE_FLAGS};
 static const char *const link_flags[] = {GLOW64_LINK_FLAGS};
 
@@ -120,6 +121,7 @@ static void compile_unit(const build *job, unit *one) {
     glow64_strings_take(&preprocess, glow64_format("-I%s", job->headers));
     for (size_t i = 0; i < defines->count; i++)
         glow64_strings_take(&preprocess, glow64_format("-D%s", defines->items[i]));
+    add_words(&preprocess, preprocess_flags, COUNT_OF(preprocess_flags));
     ADD_WORDS(&preprocess, "-E", "-x", "c");
     glow64_strings_take(&preprocess, plain_path("", one->file));
     ADD_WORDS(&compile, "-c", "-x", "cpp-output", "-");

@@ -4,7 +4,7 @@ foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   string(REPLACE test_ cli_ name ${name})
   add_test(NAME ${name} COMMAND bash ${script} $<TARGET_FILE:glow64>)
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
 add_test(NAME goldens COMMAND glow64 test --report ${PROJECT_BINARY_DIR}/glow64-report/goldens

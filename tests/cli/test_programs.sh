@@ -34,7 +34,7 @@ chmod go-w "$XDG_CACHE_HOME/glow64"
 
 # broken TEXT CODE [OPTION...]: line 4 of a program is CODE, and it fails with TEXT.
 broken() {
-    printf '#include <libdragon.h>\n#include <math.h>\n#include <time.h>\n%s\n' "$2" >broken.c
+    printf '#include <libdragon.h>\n#include <math.h>\n#include <signal.h>\n%s\n' "$2" >broken.c
     refuses "$1" render broken.c -o b.png "${@:3}"
 }
 broken "broken.c does not compile" 'int main(void) { return }'
@@ -44,11 +44,12 @@ complains "build the ROM"
 broken "uses t3d_init, which neither" 'void t3d_init(void); int main(void) { t3d_init(); }'
 broken "undefined symbol: overlay" 'extern int overlay; int main(void) { return overlay; }'
 broken "uses erff, which would round" 'volatile float x; int main(void) { return erff(x); }'
-broken "uses time, which would give other values" 'int main(void) { return time(0); }'
+broken "uses time, which would give other values" 'long time(long *); int main(void) { return time(0); }'
 broken "no main function" 'int other;'
 broken "crashed at broken.c:4: Segmentation fault, through a null pointer" 'int *volatile p; int main(void) { return *p; }'
 broken "crashed at broken.c:4" 'int f(volatile char *p) { volatile char a[99]; return f(a) + *p; } int main(void) { return f(""); }'
-broken "hung at broken.c:4: no frame was shown for 0.2 s" 'int main(void) { for (;;); }' --timeout 0.2
+broken "hung at broken.c:4: no frame was shown for 0.2 s" 'int main(void) { for (;;) free(malloc(1)); }' --timeout 0.2
+broken "hung" 'int main(void) { sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0); for (;;); }' --timeout 0.1
 broken "hung" 'int main(void) { rdpq_init(); for (;;) rspq_wait(); }' --timeout 0.2
 broken "3" 'int main(void) { return 3; }'
 GLOW64_CC=no-such-cc refuses "needs a C compiler" render square.c -o b.png
