@@ -32,13 +32,13 @@ chmod go+w "$XDG_CACHE_HOME/glow64"
 TMPDIR=$scratch answers 20 23 && compiled 7
 chmod go-w "$XDG_CACHE_HOME/glow64"
 
-# broken TEXT CODE [OPTION...]: line 4 of a program is CODE, and it fails with TEXT.
+# broken TEXT CODE [OPTION...]: line 5 of a program is CODE, and it fails with TEXT.
 broken() {
-    printf '#include <libdragon.h>\n#include <math.h>\n#include <signal.h>\n%s\n' "$2" >broken.c
+    printf '#include <libdragon.h>\n#include <math.h>\n#include <sched.h>\n#include <signal.h>\n%s\n' "$2" >broken.c
     refuses "$1" render broken.c -o b.png "${@:3}"
 }
 broken "broken.c does not compile" 'int main(void) { return }'
-complains "broken.c:4"
+complains "broken.c:5"
 broken "nothing declares t3d_init" 'int main(void) { t3d_init(); }'
 complains "build the ROM"
 broken "uses t3d_init, which neither" 'void t3d_init(void); int main(void) { t3d_init(); }'
@@ -46,9 +46,9 @@ broken "undefined symbol: overlay" 'extern int overlay; int main(void) { return 
 broken "uses erff, which would round" 'volatile float x; int main(void) { return erff(x); }'
 broken "uses time, which would give other values" 'long time(long *); int main(void) { return time(0); }'
 broken "no main function" 'int other;'
-broken "crashed at broken.c:4: Segmentation fault, through a null pointer" 'int *volatile p; int main(void) { return *p; }'
-broken "crashed at broken.c:4" 'int f(volatile char *p) { volatile char a[99]; return f(a) + *p; } int main(void) { return f(""); }'
-broken "hung at broken.c:4: no frame was shown for 0.2 s" 'int main(void) { for (;;) free(malloc(1)); }' --timeout 0.2
+broken "crashed at broken.c:5: Segmentation fault, through a null pointer" 'int *volatile p; int main(void) { return *p; }'
+broken "crashed at broken.c:5" 'int f(volatile char *p) { volatile char a[99]; return f(a) + *p; } int main(void) { return f(""); }'
+broken "hung at broken.c:5: no frame was shown for 0.2 s" 'int main(void) { for (;;) sched_yield(); }' --timeout 0.2
 broken "hung" 'int main(void) { sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0); for (;;); }' --timeout 0.1
 broken "hung" 'int main(void) { rdpq_init(); for (;;) rspq_wait(); }' --timeout 0.2
 broken "3" 'int main(void) { return 3; }'
