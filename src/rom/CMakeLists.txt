@@ -1,8 +1,8 @@
 # `cmake --build build --target rom` makes the gallery, glow64.z64, with the libdragon that $N64_INST names then.
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gallery/CMakeLists.txt)
-  return()
-endif()
 add_subdirectory(gallery)
+if(NOT top_level AND NOT GLOW64_TESTS)
+  return() # a game that includes this project is likely to have a `rom` target of its own
+endif()
 set(scenes ${PROJECT_SOURCE_DIR}/scenes)
 file(GLOB sources CONFIGURE_DEPENDS gallery/*.c ${scenes}/*.c ${scenes}/effects/*.c)
 add_custom_target(rom
