@@ -81,7 +81,7 @@ void combine(pipeline *p) {
         combine_with_feedback(p);
     } else {
         combine_batch(p);
-        carry_from(p, &b->spans[b->whole.span_count - 1]);
+        carry_from(p, &b->whole.spans[b->whole.span_count - 1]);
     }
     if (p->unit.state.modes.chroma_key && p->plan.needs.alpha) find_key_alpha(p);
     for (int channel = RED; channel <= BLUE; channel++) {

@@ -46,7 +46,8 @@ INLINE i16v fetch_words(pipeline *p, unsigned tile_index, size_t lane) {
     i16v t = (shift_coordinate(&tile->t, load(p->batch.stw[POINT_PIXEL][1] + lane)) >> 3) - (tile->t.low >> 3);
     s = wrap_texel(&tile->s, (s >> 2) + place_in_step);
     tmem_row row = row_at(tile, wrap_texel(&tile->t, t >> 2));
-    i16v words = read_words(p, tmem, tile->yuv ? yuv_addresses(tile, row, &s) : word_address(tile, row, s));
+    i16v words = read_words(tmem, tile->yuv ? yuv_addresses(tile, row, &s) : word_address(tile, row, s),
+                            p->primitive.reads_along_rows);
 
     i16v nibble_number = s << (2 - tile->texel_shift);
     if (tile->kind == TEXELS_PALETTE) {

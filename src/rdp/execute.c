@@ -21,7 +21,8 @@ static rdp_row_range find_rows(pipeline *p, const rdp_outline *outline, rdp_row_
 }
 
 static int32_t last_row(rdp_unit *unit, const uint64_t *words) {
-    rdp_outline outline = rdp_outline_of(&unit->state, words);
+    rdp_outline outline;
+    rdp_read_outline(&outline, &unit->state, words);
     rdp_row_range range = find_rows((pipeline *)unit, &outline, rdp_rows_of(&unit->state, &outline), false);
     return range.first < range.end ? range.end - 1 : -1;
 }
@@ -29,8 +30,8 @@ static int32_t last_row(rdp_unit *unit, const uint64_t *words) {
 static void draw(pipeline *p, const uint64_t *words) {
     rdp_unit *unit = &p->unit;
     const rdp_cycle_type cycle_type = unit->state.modes.cycle_type;
-    const rdp_outline *outline = &p->primitive.outline;
-    p->primitive.outline = rdp_outline_of(&unit->state, words);
+    rdp_outline *outline = &p->primitive.outline;
+    rdp_read_outline(outline, &unit->state, words);
     rdp_row_range range = rdp_rows_of(&unit->state, outline);
     range = (rdp_row_range){max32(range.first, unit->first_row), min32(range.end, unit->end_row)};
     if (range.first >= range.end) return;
@@ -54,7 +55,7 @@ static void draw(pipeline *p, const uint64_t *words) {
         if (cycle_type == CYCLE_COPY)
             copy_batch(p);
         else
-            draw_batch(p);
+            draw_batch(p, y == range.end);
     }
 }
 

@@ -15,7 +15,7 @@
 #include "rdp/vector.h"
 
 // A batch takes spans until it has BATCH_LANES lanes. No span is split.
-enum { FIRST_LANE = 32, BATCH_LANES = 192, BATCH_SPANS = 64, LANE_CAPACITY = 41 * 32 };
+enum { FIRST_LANE = 32, BATCH_LANES = 256, BATCH_SPANS = 64, LANE_CAPACITY = 43 * 32 };
 _Static_assert(FIRST_LANE + BATCH_LANES + RDP_MAX_COLUMNS + 4 + 2 * LANES <= LANE_CAPACITY, "room for the last span");
 
 typedef int16_t lanes[LANE_CAPACITY] __attribute__((aligned(64)));
@@ -155,7 +155,7 @@ typedef struct {
     i16v low, last, clamped; // s10.5
     i16v mask, mirror_bit;
     int shift_up, shift_down;
-    bool clamps;
+    bool shifts, clamps, wraps;
 } axis_plan;
 
 typedef enum {
@@ -257,7 +257,7 @@ void write_colors(pipeline *p, const slice *part) STAGE(write_colors);
 void copy_batch(pipeline *p) STAGE(copy_batch);
 void fill_rows(pipeline *p, rdp_row_range range) STAGE(fill_rows);
 // draw.c
-void draw_batch(pipeline *p) STAGE(draw_batch);
+void draw_batch(pipeline *p, bool ends_primitive) STAGE(draw_batch);
 // report.c
 void mark_wraps(pipeline *p, const slice *part) STAGE(mark_wraps);
 void report_pixels(pipeline *p, const slice *part) STAGE(report_pixels);

@@ -25,23 +25,27 @@ static inline rdp_edge rdp_edge_of(uint64_t word) {
     return (rdp_edge){sign_extend(word >> 32, 28) & ~1, sign_extend(word, 30) >> 2 & ~1};
 }
 
-static inline rdp_outline rdp_outline_of(const rdp_state *state, const uint64_t *words) {
+static inline void rdp_read_outline(rdp_outline *to, const rdp_state *state, const uint64_t *words) {
     if (rdp_is_triangle(rdp_opcode_of(words[0]))) {
-        bool rightwards = bit_field(words[0], 55, 1), leans_left = bit_field(words[2], 31, 1);
-        return (rdp_outline){.top = sign_extend(words[0], 14),
-                             .middle = sign_extend(words[0] >> 16, 14),
-                             .bottom = sign_extend(words[0] >> 32, 14),
-                             .lower = rdp_edge_of(words[1]),
-                             .major = rdp_edge_of(words[2]),
-                             .upper = rdp_edge_of(words[3]),
-                             .rightwards = rightwards,
-                             .attribute_quarter = rightwards == leans_left ? 3 : 0};
+        to->top = sign_extend(words[0], 14);
+        to->middle = sign_extend(words[0] >> 16, 14);
+        to->bottom = sign_extend(words[0] >> 32, 14);
+        to->lower = rdp_edge_of(words[1]);
+        to->major = rdp_edge_of(words[2]);
+        to->upper = rdp_edge_of(words[3]);
+        to->rightwards = bit_field(words[0], 55, 1);
+        bool leans_left = bit_field(words[2], 31, 1);
+        to->attribute_quarter = to->rightwards == leans_left ? 3 : 0;
+        return;
     }
     rdp_corner bottom_right = rdp_first_corner(words[0]), top_left = rdp_second_corner(words[0]);
+    to->top = top_left.y;
     // Copy and fill mode include the last row.
-    int32_t bottom = bottom_right.y | (state->modes.cycle_type >= CYCLE_COPY ? 3 : 0);
-    rdp_edge left = {top_left.x << 14, 0}, right = {bottom_right.x << 14, 0};
-    return (rdp_outline){top_left.y, bottom, bottom, left, right, right, .rightwards = true};
+    to->middle = to->bottom = bottom_right.y | (state->modes.cycle_type >= CYCLE_COPY ? 3 : 0);
+    to->major = (rdp_edge){top_left.x << 14, 0};
+    to->upper = to->lower = (rdp_edge){bottom_right.x << 14, 0};
+    to->rightwards = true;
+    to->attribute_quarter = 0;
 }
 
 // The rows, from `first` up to `end`, that have a quarter inside both the primitive and the scissor.

@@ -26,15 +26,30 @@ INLINE weights weights_of(i16v s_fraction, i16v t_fraction) {
                      choose(flipped, ONE_TEXEL - t_fraction, t_fraction)};
 }
 
-INLINE square fetch_square(const pipeline *p, const tile_plan *tile, texel_kind kind, const i16v s[2], const i16v t[2],
-                           i16v flipped, bool with_opposite) {
+INLINE texels either(i16v mask, texels yes, texels no) {
+#pragma GCC unroll 4
+    for (int channel = 0; channel < CHANNELS; channel++)
+        yes.channel[channel] = choose(mask, yes.channel[channel], no.channel[channel]);
+    return yes;
+}
+
+INLINE square fetch_square(texture from, const i16v s[2], const i16v t[2], i16v flipped, bool with_opposite) {
+    const tile_plan *tile = from.tile;
+    if (from.along_rows && from.kind != TEXELS_PALETTE) {
+        // Four fetches that each keep to a row are quicker than three that jump between two.
+        texels at[2][2];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) at[i / 2][i % 2] = fetch_texels(from, row_at(tile, t[i / 2]), s[i % 2], 0);
+        return (square){either(flipped, at[1][1], at[0][0]), either(flipped, at[1][0], at[0][1]),
+                        either(flipped, at[0][1], at[1][0]), either(flipped, at[0][0], at[1][1])};
+    }
     i16v s_swap = (s[0] ^ s[1]) & flipped, t_swap = (t[0] ^ t[1]) & flipped;
     i16v near_s = s[0] ^ s_swap, far_s = s[1] ^ s_swap;
     tmem_row near_row = row_at(tile, t[0] ^ t_swap), far_row = row_at(tile, t[1] ^ t_swap);
-    square found = {.corner = fetch_texels(p, tile, kind, near_row, near_s, 0),
-                    .across = fetch_texels(p, tile, kind, near_row, far_s, 1),
-                    .down = fetch_texels(p, tile, kind, far_row, near_s, 2)};
-    if (with_opposite) found.opposite = fetch_texels(p, tile, kind, far_row, far_s, 3);
+    square found = {.corner = fetch_texels(from, near_row, near_s, 0),
+                    .across = fetch_texels(from, near_row, far_s, 1),
+                    .down = fetch_texels(from, far_row, near_s, 2)};
+    if (with_opposite) found.opposite = fetch_texels(from, far_row, far_s, 3);
     return found;
 }
 
@@ -78,9 +93,10 @@ typedef struct {
     bool takes_texel0;
 } sampling;
 
-INLINE texels sample(const pipeline *p, const tile_plan *tile, texel_kind kind, sampling how, i16v s_coordinate,
-                     i16v t_coordinate, const texels *texel0) {
-    if (how.takes_texel0 && !how.filters) return convert_yuv(&p->unit.state, *texel0);
+INLINE texels sample(texture from, sampling how, i16v s_coordinate, i16v t_coordinate, const texels *texel0) {
+    const tile_plan *tile = from.tile;
+    const texel_kind kind = from.kind;
+    if (how.takes_texel0 && !how.filters) return convert_yuv(&from.unit->state, *texel0);
     if (how.takes_texel0 && !how.reads_square)
         return grey(nine_bits(texel0->channel[BLUE]), nine_bits(texel0->channel[BLUE]));
 
@@ -89,8 +105,8 @@ INLINE texels sample(const pipeline *p, const tile_plan *tile, texel_kind kind, 
     i16v s[2] = {wrap_texel(&tile->s, column)}, wrapped_row = wrap_texel(&tile->t, row), t[2] = {wrapped_row & 0xFF};
     texels result;
     if (!how.reads_square) {
-        result = fetch_texels(p, tile, kind, row_at(tile, t[0]), s[0], 0);
-        return how.filters ? result : convert_yuv(&p->unit.state, result);
+        result = fetch_texels(from, row_at(tile, t[0]), s[0], 0);
+        return how.filters ? result : convert_yuv(&from.unit->state, result);
     }
 
     s[1] = s[0];
@@ -107,14 +123,13 @@ INLINE texels sample(const pipeline *p, const tile_plan *tile, texel_kind kind, 
     weights narrow = weights_of(s_fraction, t_fraction);
     weights wide = yuv ? weights_of(s_fraction >> 1 | (s[0] & 1) << 4, t_fraction) : narrow;
     i16v wide_s[2] = {s[0], yuv ? 2 * s[1] - s[0] : s[1]};
-    square chroma = fetch_square(p, tile, kind, wide_s, t, wide.flipped, how.median), luma = chroma;
-    if (kind == TEXELS_YUV16 || kind == TEXELS_YUV32)
-        luma = fetch_square(p, tile, kind, s, t, narrow.flipped, how.median);
+    square chroma = fetch_square(from, wide_s, t, wide.flipped, how.median), luma = chroma;
+    if (kind == TEXELS_YUV16 || kind == TEXELS_YUV32) luma = fetch_square(from, s, t, narrow.flipped, how.median);
 
     if (!how.filters) {
         result = chroma.corner;
         result.channel[BLUE] = luma.corner.channel[BLUE];
-        return convert_yuv(&p->unit.state, result);
+        return convert_yuv(&from.unit->state, result);
     }
 #pragma GCC unroll 4
     for (int channel = 0; channel < CHANNELS; channel++)
@@ -124,34 +139,42 @@ INLINE texels sample(const pipeline *p, const tile_plan *tile, texel_kind kind, 
 }
 
 // Samples the vectors from `begin` to `end` with one tile, into the lanes that `selection` names.
-INLINE void sample_lanes(pipeline *p, int cycle, const tile_plan *tile, texel_kind kind, sampling how, size_t begin,
-                         size_t end, const tile_cursor *selection) {
+INLINE void sample_lanes(pipeline *p, int cycle, texture from, sampling how, size_t begin, size_t end,
+                         const tile_cursor *selection) {
     batch *b = &p->batch;
     const tile_cursor selected = *selection;
     for (size_t lane = begin; lane < end; lane += LANES) {
         texels texel0 = {0};
         for (int channel = 0; how.takes_texel0 && channel < CHANNELS; channel++)
             texel0.channel[channel] = load(b->texel[0][channel] + lane) << 7 >> 7;
-        texels result = sample(p, tile, kind, how, load(b->stw[POINT_PIXEL][0] + lane),
-                               load(b->stw[POINT_PIXEL][1] + lane), &texel0);
+        texels result =
+            sample(from, how, load(b->stw[POINT_PIXEL][0] + lane), load(b->stw[POINT_PIXEL][1] + lane), &texel0);
         for (int channel = 0; channel < CHANNELS; channel++)
             store_for_tile(&selected, b->texel[cycle][channel] + lane, result.channel[channel]);
     }
 }
 
-// The same loop, compiled apart for the usual ways to sample, so that they test no mode per vector.
+// The same loop, compiled apart for the usual formats and filters, so that they test no mode per vector, and grey
+// is filtered once for its three channels.
 static void sample_tile(pipeline *p, int cycle, sampling how, size_t begin, size_t end, const tile_cursor *cursor) {
     const sampling point = {.filters = true}, bilinear = {.reads_square = true, .spreads = true, .filters = true};
     const tile_plan *tile = tile_at(p, cursor->index);
+    const bool along_rows = p->primitive.reads_along_rows;
     const bool usual = how.filters && !how.median && !how.takes_texel0 && how.reads_square == how.spreads;
-    if (usual && tile->kind == TEXELS_RGBA16 && how.spreads)
-        sample_lanes(p, cycle, tile, TEXELS_RGBA16, bilinear, begin, end, cursor);
-    else if (usual && tile->kind == TEXELS_RGBA16)
-        sample_lanes(p, cycle, tile, TEXELS_RGBA16, point, begin, end, cursor);
-    else if (usual && !how.spreads)
-        sample_lanes(p, cycle, tile, tile->kind, point, begin, end, cursor);
-    else
-        sample_lanes(p, cycle, tile, tile->kind, how, begin, end, cursor);
+#define SAMPLE(kind, along, way) sample_lanes(p, cycle, (texture){&p->unit, tile, kind, along}, way, begin, end, cursor)
+#define SAMPLE_AS(kind, way) along_rows ? SAMPLE(kind, true, way) : SAMPLE(kind, false, way)
+    if (!usual) {
+        SAMPLE(tile->kind, along_rows, how);
+    } else if (!how.spreads) {
+        tile->kind == TEXELS_RGBA16 ? SAMPLE_AS(TEXELS_RGBA16, point) : SAMPLE(tile->kind, along_rows, point);
+    } else {
+        switch (tile->kind) {
+        case TEXELS_RGBA16: SAMPLE_AS(TEXELS_RGBA16, bilinear); break;
+        case TEXELS_IA16: SAMPLE_AS(TEXELS_IA16, bilinear); break;
+        case TEXELS_I8: SAMPLE_AS(TEXELS_I8, bilinear); break;
+        default: SAMPLE(tile->kind, along_rows, bilinear);
+        }
+    }
 }
 
 static void sample_cycle(pipeline *p, int cycle) {

@@ -110,7 +110,8 @@ static int32_t width_at(const rdp_outline *outline, const rdp_scissor *scissor, 
 
 static void add_primitive(stretch *to, const rdp_state *state, const uint64_t *words) {
     static const int cheaper[] = {[CYCLE_ONE] = 0, [CYCLE_TWO] = 0, [CYCLE_COPY] = 1, [CYCLE_FILL] = 1};
-    const rdp_outline outline = rdp_outline_of(state, words);
+    rdp_outline outline;
+    rdp_read_outline(&outline, state, words);
     const rdp_row_range rows = rdp_rows_of(state, &outline);
     const int32_t height = rows.end - rows.first;
     if (height <= 0) return;

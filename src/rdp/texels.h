@@ -7,6 +7,14 @@ typedef struct {
     i16v channel[CHANNELS];
 } texels;
 
+// Passed by value, so that the compiler can fix `kind` and `along_rows` for a whole loop.
+typedef struct {
+    const rdp_unit *unit;
+    const tile_plan *tile;
+    texel_kind kind;
+    bool along_rows;
+} texture;
+
 INLINE i16v high_byte(i16v word) { return shift_down(word, 8); }
 INLINE i16v low_byte(i16v word) { return word & 0xFF; }
 INLINE texels grey(i16v intensity, i16v alpha) { return (texels){{intensity, intensity, intensity, alpha}}; }
@@ -28,13 +36,15 @@ INLINE i16v palette_index(const tile_plan *tile, i16v word, i16v s) {
 }
 
 // Each texel of a filter's square reads the palette from a `bank` of its own.
-INLINE texels fetch_texels(const pipeline *p, const tile_plan *tile, texel_kind kind, tmem_row row, i16v s, int bank) {
-    const uint16_t *tmem = p->unit.tmem.words;
-    i16v address = word_address(tile, row, s), word = read_words(p, tmem, address);
+INLINE texels fetch_texels(texture from, tmem_row row, i16v s, int bank) {
+    const uint16_t *tmem = from.unit->tmem.words;
+    const tile_plan *tile = from.tile;
+    const texel_kind kind = from.kind;
+    i16v address = word_address(tile, row, s), word = read_words(tmem, address, from.along_rows);
     switch (kind) {
     case TEXELS_RGBA16: return from_rgba16(word);
     case TEXELS_RGBA32: {
-        i16v rest = read_words(p, tmem + TMEM_HALF, address);
+        i16v rest = read_words(tmem + TMEM_HALF, address, from.along_rows);
         return (texels){{high_byte(word), low_byte(word), high_byte(rest), low_byte(rest)}};
     }
     case TEXELS_I4: return grey(widen_4_bits(nibble_of(word, s)), widen_4_bits(nibble_of(word, s)));
@@ -51,13 +61,13 @@ INLINE texels fetch_texels(const pipeline *p, const tile_plan *tile, texel_kind 
     }
     case TEXELS_YUV16:
     case TEXELS_YUV32: {
-        i16v lumas = read_words(p, tmem + TMEM_HALF, address), y = byte_of(lumas, s), alpha = y;
+        i16v lumas = read_words(tmem + TMEM_HALF, address, from.along_rows), y = byte_of(lumas, s), alpha = y;
         if (kind == TEXELS_YUV32) alpha = choose((s & 1) == 0, (lumas & 0xF0) | (y & 0xF), y);
         return from_yuv(high_byte(word), low_byte(word), y, alpha);
     }
     default: {
         i16v entry = palette_entry(tmem, palette_index(tile, word, s), splat(bank));
-        return p->unit.state.modes.palette_is_ia ? from_ia16(entry) : from_rgba16(entry);
+        return from.unit->state.modes.palette_is_ia ? from_ia16(entry) : from_rgba16(entry);
     }
     }
 }

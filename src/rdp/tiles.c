@@ -7,10 +7,12 @@ INLINE void plan_axis(axis_plan *to, const rdp_tile_axis *axis) {
     to->low = splat(axis->low << 3);
     to->last = splat((axis->high << 3) - 1);
     to->clamped = splat((((axis->high >> 2) - (axis->low >> 2)) & 0x3FF) << 5);
-    to->mask = splat(mask_bits ? (1 << mask_bits) - 1 : -1);
-    to->mirror_bit = splat(mask_bits && axis->mirror ? 1 << mask_bits : 0);
+    to->mask = splat((1 << mask_bits) - 1);
+    to->mirror_bit = splat(axis->mirror << mask_bits);
     to->shift_up = axis->shift > 10 ? 16 - axis->shift : 0;
     to->shift_down = axis->shift > 10 ? 0 : axis->shift;
+    to->shifts = axis->shift;
+    to->wraps = mask_bits;
     to->clamps = axis->clamp || !mask_bits;
 }
 

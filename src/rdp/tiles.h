@@ -9,7 +9,7 @@ INLINE const tile_plan *tile_at(pipeline *p, unsigned index) {
 }
 
 INLINE i16v shift_coordinate(const axis_plan *axis, i16v coordinate) {
-    return coordinate << axis->shift_up >> axis->shift_down;
+    return axis->shifts ? coordinate << axis->shift_up >> axis->shift_down : coordinate;
 }
 
 // u11.5 from the tile's corner.
@@ -20,7 +20,7 @@ INLINE i16v place_in_tile(const axis_plan *axis, i16v coordinate) {
 }
 
 INLINE i16v wrap_texel(const axis_plan *axis, i16v texel) {
-    return (texel ^ ((texel & axis->mirror_bit) > 0)) & axis->mask;
+    return !axis->wraps ? texel : (texel ^ ((texel & axis->mirror_bit) > 0)) & axis->mask;
 }
 
 typedef struct {
@@ -30,11 +30,11 @@ typedef struct {
 INLINE tmem_row row_at(const tile_plan *tile, i16v t) { return (tmem_row){tile->address + t * tile->line, t << 1 & 2}; }
 
 INLINE i16v word_address(const tile_plan *tile, tmem_row row, i16v s) {
-    return ((row.address + (s >> tile->texel_shift)) ^ row.swap) & tile->word_mask;
+    return ((row.address + (tile->texel_shift ? s >> tile->texel_shift : s)) ^ row.swap) & tile->word_mask;
 }
 
-INLINE i16v read_words(const pipeline *p, const uint16_t *tmem, i16v address) {
-    return p->primitive.reads_along_rows ? gather_nearby(tmem, address) : gather(tmem, address);
+INLINE i16v read_words(const uint16_t *tmem, i16v address, bool along_rows) {
+    return along_rows ? gather_nearby(tmem, address) : gather(tmem, address);
 }
 
 INLINE i16v byte_of(i16v word, i16v s) { return choose((s & 1) == 0, word >> 8, word) & 0xFF; }
