@@ -188,10 +188,9 @@ void glow64_diagnose_progress(machine *m) {
             glow64_machine_fail(m, "the ROM's microcode %s (with debug_init_isviewer() it would say more)",
                                 d->rsp_suspicion);
     }
-    if (stuck && d->was_stuck && unseen > WATCHDOG_TICKS)
+    // With interrupts on, as libdragon leaves them after `main`, only patience tells that nothing more will come.
+    if ((stuck && d->was_stuck && unseen > WATCHDOG_TICKS) || (parked && silence >= patience))
         end(m);
-    else if (parked && silence >= patience)
-        end(m); // libdragon's interrupts go on after `main` returns
     else if (out_of_patience)
         report_hang(m, silence >= patience ? silence : unseen, silence < patience);
     d->was_stuck = stuck;

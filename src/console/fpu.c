@@ -93,6 +93,7 @@ INLINE outcome rounded(uint32_t fcsr, format f, double nearest, double error) {
     if (mode != TO_NEAREST && error != 0) {
         bool fell_short = (error < 0) == negative;
         if (fell_short == rounds_outward(mode, negative)) bits += fell_short ? 1 : -1;
+        if (magnitude(f, bits) == infinity(f)) return (outcome){bits, OVERFLOW | INEXACT};
     }
     return (outcome){bits, error != 0 ? INEXACT : 0};
 }
@@ -103,7 +104,8 @@ INLINE outcome sum(uint32_t fcsr, format f, double a, double b) {
     return rounded(fcsr, f, nearest, (a - (nearest - b_part)) + (b - b_part));
 }
 
-// A double has room for the product of two singles, and shows whether their quotient or root is exact.
+// A double has room for the product of two singles, and shows whether their quotient or root is exact. The error
+// of a double below about 2^-969 can vanish, and that result then counts as exact.
 INLINE outcome finite_arithmetic(uint32_t fcsr, format f, unsigned function, double a, double b, double nearest) {
     if (function == ADD || function == SUBTRACT) return sum(fcsr, f, a, function == ADD ? b : -b);
     if (f == SINGLE) return rounded(fcsr, f, nearest, 0);

@@ -249,7 +249,7 @@ INLINE bool run_cop0(cursor *c, uint32_t word) {
 #define T cpu->gpr[in->t]
 #define IMMEDIATE ((uint64_t)(int64_t)in->operand)
 #define ADDRESS (S + IMMEDIATE)
-#define ADDRESS_OF_LABEL(name) &&name,
+#define ADDRESS_OF_LABEL(name) &&name, // NOLINT(bugprone-macro-parentheses): a label cannot have them
 // Each instruction has its own jump to the next, which the host predicts better than one shared `switch`.
 #define DISPATCH(instruction)                                                                                          \
     in = (instruction);                                                                                                \

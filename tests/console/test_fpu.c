@@ -13,10 +13,10 @@ enum { ONE = 0x3F800000, THREE = 0x40400000, TINY = 0x00800000, HUGE = 0x7F7FFFF
 #define DOUBLE_THREE UINT64_C(0x4008000000000000)
 
 typedef struct {
-    unsigned format, function;
+    uint16_t format, function;
     uint32_t control;
     uint64_t s, t, expected;
-    unsigned causes;
+    uint64_t causes;
 } calculation;
 
 // Leaves the result in V0, and the control register in V1.
@@ -46,6 +46,7 @@ TEST(results_and_flags) {
         {S, F_DIV, NEAREST, ONE, 0, INFINITE, BY_ZERO},
         {S, F_DIV, NEAREST, 0, 0, 0x7FBFFFFF, INVALID},
         {S, F_MUL, NEAREST, HUGE, THREE, INFINITE, OVERFLOW | INEXACT},
+        {S, F_ADD, UP, HUGE, ONE, INFINITE, OVERFLOW | INEXACT},
         {S, F_MUL, TO_ZERO, HUGE, THREE, HUGE, OVERFLOW | INEXACT},
         {S, F_MUL, FLUSH, TINY, MINUS | TINY, MINUS, UNDERFLOW | INEXACT},
         {S, F_MUL, FLUSH | UP, TINY, TINY, TINY, UNDERFLOW | INEXACT},
