@@ -288,7 +288,7 @@ FAR:
     enter(c, c->far_address);
     DISPATCH(c->at);
 
-// clang-format off
+    // clang-format off
     NOP:     DO();
     RESERVED: TRY(check(c, EXCEPTION_RESERVED));
     SYSCALL: TRY(check(c, EXCEPTION_SYSCALL));

@@ -57,8 +57,8 @@ typedef struct {
 
 typedef struct {
     glow64_rsp *model;
-    uint64_t cycles;       // the RSP's own clock
-    uint64_t cycles_shown; // of its work, those that frames have reported
+    uint64_t cycles;        // the RSP's own clock
+    uint64_t cycles_worked; // since the last picture
     bool busy;
 } rsp_link;
 

@@ -50,7 +50,10 @@ static void note_activity(machine *m) {
 ticks glow64_rcp_run_until(machine *m, ticks time) {
     rsp_link *rsp = &m->rsp;
     if (!rsp->busy || rsp->cycles >= to_cycles(time)) return time;
-    rsp->cycles += glow64_rsp_run(rsp->model, to_cycles(time) - rsp->cycles);
+    bool halted = glow64_rsp_halted(rsp->model);
+    uint64_t passed = glow64_rsp_run(rsp->model, to_cycles(time) - rsp->cycles);
+    rsp->cycles += passed;
+    if (!halted) rsp->cycles_worked += passed; // the CPU's own DMA, as when a loader clears memory, is not its work
     note_activity(m);
     return rsp->busy ? time : earlier(time, to_ticks(rsp->cycles));
 }

@@ -44,13 +44,12 @@ static void show(machine *m, glow64_framebuffer picture) {
     const glow64_playback *playback = &m->desc->playback;
     glow64_rdp_queue_flush(m);
     if (m->stopped) return;
-    uint64_t worked = glow64_rsp_cycles_worked(m->rsp.model);
     glow64_frame frame = {.index = m->vi.pictures++,
                           .rdram = m->rdram,
                           .framebuffer = picture,
                           .wraps = glow64_rdp_take_wraps(m->rdp),
-                          .rsp_cycles = worked - m->rsp.cycles_shown};
-    m->rsp.cycles_shown = worked;
+                          .rsp_cycles = m->rsp.cycles_worked};
+    m->rsp.cycles_worked = 0;
     glow64_rdp_set_frame(m->rdp, m->vi.pictures);
     if (playback->show || !m->desc->show_fields) m->diagnosis.shown_at = m->now;
     if (playback->show && !playback->show(playback->user, &frame)) m->stopped = true;

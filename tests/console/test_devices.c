@@ -217,7 +217,7 @@ TEST(a_frame_reports_the_rsps_work) {
     outcome result = run_with((glow64_console_desc){.playback.rsp_dma = log_dma});
     assert_string_equal(result.printed, "read 16 at 290000;wrote 16 at 200000;");
     assert_int_equal(result.frame_count, 2);
-    assert_in_range(result.frames[0].rsp_cycles, NOPS, NOPS + 20);
+    assert_in_range(result.frames[0].rsp_cycles, NOPS + 1, NOPS + 3);
     assert_int_equal(result.frames[1].rsp_cycles, 0);
 }
 
