@@ -109,7 +109,8 @@ static void show(display_buffer *buffer) {
     if (playback->show) AS_PLAYBACK(go_on = playback->show(playback->user, &frame));
     if (!go_on) glow64_host_end(0);
     glow64_rdp_set_frame(glow64_host.rdp, display.frames_shown);
-    glow64_clock_advance((uint64_t)(TICKS_PER_SECOND / (double)display_get_fps()));
+    const uint32_t second = TICKS_PER_SECOND;
+    glow64_clock_advance((uint64_t)(second / (double)display_get_fps()));
 }
 
 void glow64_show_when_drawn(surface_t *surface) {

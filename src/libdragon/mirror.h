@@ -28,8 +28,9 @@ void glow64_mirror_forget(const void *start, size_t size);
 // together with its neighbours.
 uint32_t glow64_mirror_place(const glow64_area *image, bool written);
 
-// Work that reads, or writes, `part` of a placed image is about to be queued. It is cut to the memory that is known.
-void glow64_mirror_use(const glow64_area *image, glow64_area part, bool written);
+// Work that reads, or writes, this `area` of a placed image is about to be queued. It is cut to the memory that is
+// known.
+void glow64_mirror_use(const glow64_area *image, glow64_area area, bool written);
 
 // Changes whenever an address or a use may have become out of date.
 extern uint32_t glow64_mirror_generation;

@@ -39,6 +39,8 @@ void rdpq_close(void) {
     rdpq.ready = false;
 }
 
+static void require_rdpq(void) { assertf(rdpq.ready, "rdpq not initialized: please call rdpq_init()"); }
+
 bool glow64_rdpq_ready(void) { return rdpq.ready; }
 bool glow64_rdpq_configured(uint32_t bit) { return rdpq.config & bit; }
 
@@ -107,7 +109,8 @@ void rdpq_exec(void *buffer, int size) {
 void __rdpq_autosync_use(uint32_t resources) { glow64_busy |= resources; } // NOLINT(bugprone-reserved-identifier)
 
 static void submit_sync(unsigned opcode, uint32_t resources) {
-    glow64_submit_word(opcode, 0, 0);
+    require_rdpq();
+    SUBMIT(run_command, uint64_t, glow64_command(opcode, 0));
     glow64_busy &= ~resources;
 }
 
@@ -116,7 +119,7 @@ void rdpq_sync_tile(void) { submit_sync(RDPQ_CMD_SYNC_TILE, AUTOSYNC_TILES); }
 void rdpq_sync_load(void) { submit_sync(RDPQ_CMD_SYNC_LOAD, AUTOSYNC_TMEMS); }
 
 void glow64_will_change(uint32_t resources) {
-    assertf(rdpq.ready, "rdpq not initialized: please call rdpq_init()");
+    require_rdpq();
     resources &= glow64_busy;
     if (resources & AUTOSYNC_TILES && rdpq.config & RDPQ_CFG_AUTOSYNCTILE) rdpq_sync_tile();
     if (resources & AUTOSYNC_TMEMS && rdpq.config & RDPQ_CFG_AUTOSYNCLOAD) rdpq_sync_load();

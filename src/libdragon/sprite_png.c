@@ -159,7 +159,7 @@ static uint32_t texel(tex_format_t format, const uint8_t rgba[4]) {
 }
 
 static void write_pixels(uint8_t *to, const picture *image, tex_format_t format) {
-    for (int y = 0; y < image->height; y++, to += TEX_FORMAT_PIX2BYTES(format, image->width)) {
+    for (int y = 0; image->pixels && y < image->height; y++, to += TEX_FORMAT_PIX2BYTES(format, image->width)) {
         for (int x = 0; x < image->width; x++) {
             uint32_t value = texel(format, image->pixels[y * image->width + x]);
             switch (TEX_FORMAT_BITDEPTH(format)) {
