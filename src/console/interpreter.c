@@ -267,6 +267,7 @@ INLINE bool run_cop0(cursor *c, uint32_t word) {
     c->budget--;                                                                                                       \
     DISPATCH(c->at)
 
+// clang-format off
 void glow64_cpu_run(machine *m) {
     static const void *const labels[] = {OPERATIONS(ADDRESS_OF_LABEL)};
     cpu_registers *cpu = &m->cpu;
@@ -281,14 +282,13 @@ void glow64_cpu_run(machine *m) {
     enter(c, cpu->pc);
     DISPATCH(c->at);
 
-UNDECODED:
-    if (!decode(c, &spare)) return;
-    DISPATCH(&spare);
-FAR:
-    enter(c, c->far_address);
-    DISPATCH(c->at);
+    UNDECODED:
+        if (!decode(c, &spare)) return;
+        DISPATCH(&spare);
+    FAR:
+        enter(c, c->far_address);
+        DISPATCH(c->at);
 
-    // clang-format off
     NOP:     DO();
     RESERVED: TRY(check(c, EXCEPTION_RESERVED));
     SYSCALL: TRY(check(c, EXCEPTION_SYSCALL));
@@ -396,8 +396,8 @@ FAR:
     BRANCH_ON_FPU:
         if (!fpu_usable(c)) return;
         BRANCH(branch_on_flags(c, in, cpu->fcsr & FCSR_CONDITION));
-    // clang-format on
 
-time_is_up:
-    publish(c);
+    time_is_up:
+        publish(c);
 }
+// clang-format on
