@@ -35,7 +35,8 @@ function(glow64_add_test)
   list(TRANSFORM arg_ASSETS PREPEND --assets=)
   list(TRANSFORM arg_FRAMES PREPEND --frames=)
   set(command $<TARGET_FILE:glow64::glow64> test $<TARGET_FILE:${module}> --name ${arg_NAME} --goldens "${arg_GOLDENS}"
-              --report "${CMAKE_CURRENT_BINARY_DIR}/glow64-report/${arg_NAME}" ${arg_FRAMES} ${arg_ASSETS} ${arg_OPTIONS})
+              --report "${CMAKE_CURRENT_BINARY_DIR}/glow64-report/${arg_NAME}"
+              ${arg_FRAMES} ${arg_ASSETS} ${arg_OPTIONS})
   add_test(NAME ${arg_NAME} COMMAND ${command} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   add_dependencies(${module} glow64::glow64)
 

@@ -1,5 +1,6 @@
 
 const BLINK_MS = 500;
+const HINT = 'Point for pixel values. Click, then scroll, to zoom; drag to pan.';
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -11,7 +12,7 @@ function element(tag, properties, ...children) {
 function compare(root) {
   const images = [...root.querySelectorAll('img')];
   const {expected, actual} = Object.fromEntries(images.map(image => [image.alt, image]));
-  const values = element('output', {className: 'dim'}, 'Point for pixel values. Click, then scroll, to zoom; drag to pan.');
+  const values = element('output', {className: 'dim'}, HINT);
   const width = Math.max(...images.map(image => image.naturalWidth));
   const height = Math.max(...images.map(image => image.naturalHeight));
 
@@ -47,12 +48,14 @@ function compare(root) {
   }
 
   const tool = (label, onclick) => element('button', {onclick}, label);
-  const tools = [tool('Zoom in', () => viewer.zoom(2)), tool('Zoom out', () => viewer.zoom(0.5)), tool('Whole', () => show())];
+  const tools = [tool('Zoom in', () => viewer.zoom(2)), tool('Zoom out', () => viewer.zoom(0.5)),
+                 tool('Whole', () => show())];
   if (root.dataset.box) {
     const [left, top, right, bottom] = root.dataset.box.split(',').map(Number);
     tools.push(tool('Difference', () => show(left - 2, top - 2, right - left + 5, bottom - top + 5)));
   }
-  root.replaceChildren(element('div', {className: 'tools'}, ...tabs, element('span', {className: 'gap'}), ...tools), stage, values);
+  const bar = element('div', {className: 'tools'}, ...tabs, element('span', {className: 'gap'}), ...tools);
+  root.replaceChildren(bar, stage, values);
   choose('Side by side');
   addEventListener('resize', () => viewer.fit(...region));
 }

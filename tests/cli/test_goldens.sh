@@ -80,6 +80,8 @@ refuses "without showing a picture" test silent.c --goldens g --frames 0
 echo 'int red(void) { return 255; }' >colors.c
 check 0 square.c --with colors.c -D 'RED=({ int red(void); red(); })'
 
-noise='AFTER_FRAME=rdpq_attach(display_get(), NULL); rdpq_set_mode_standard(); rdpq_mode_combiner(RDPQ_COMBINER1((NOISE, 0, PRIM, 0), (0, 0, 0, 1))); rdpq_fill_rectangle(0, 0, 8, 8); rdpq_detach_show()'
+noise='AFTER_FRAME=rdpq_attach(display_get(), NULL); rdpq_set_mode_standard();'
+noise+='rdpq_mode_combiner(RDPQ_COMBINER1((NOISE, 0, PRIM, 0), (0, 0, 0, 1)));'
+noise+='rdpq_fill_rectangle(0, 0, 8, 8); rdpq_detach_show()'
 check 0 square.c --name noisy -D "$noise" --frames 1 --update
 prints "noisy-1.png depends on"

@@ -8,12 +8,14 @@ compiled() { holds [ "$(grep -c -- ' -c ' "$scratch/runs")" = "$1" ]; }
 
 odd="-it's \"é\" \$(touch x); "
 mkdir -- "$odd" first second
-printf '\xEF\xBB\xBF#include <libdragon.h>\r\nint step(void);\r\nint main(void) { debugf("got %%d\\n", step()); }\r\n' >"$odd/main.c"
+printf '\xEF\xBB\xBF#include <libdragon.h>\r\nint step(void);\r\nint main(void) { debugf("got %%d\\n", step()); }\r\n' \
+    >"$odd/main.c"
 printf '#include "value.h"\nint step(void) { return VALUE + MORE; }\n' >"$odd/@step.c" # glibc has a step too
 echo '#include "inner.h"' >second/value.h
 echo '#define VALUE 1' >second/inner.h
 answers() {
-    GLOW64_CC="$scratch/counting cc" run 0 render -I first -I second -D "MORE=$1" -o a.png -- "$odd/main.c" "$odd/@step.c"
+    GLOW64_CC="$scratch/counting cc" run 0 render -I first -I second -D "MORE=$1" -o a.png \
+        -- "$odd/main.c" "$odd/@step.c"
     complains "got $2"
 }
 answers 10 11 && compiled 2
@@ -46,17 +48,21 @@ broken "undefined symbol: overlay" 'extern int overlay; int main(void) { return 
 broken "uses erff, which would round" 'volatile float x; int main(void) { return erff(x); }'
 broken "uses time, which would give other values" 'long time(long *); int main(void) { return time(0); }'
 broken "no main function" 'int other;'
-broken "crashed at broken.c:5: Segmentation fault, through a null pointer" 'int *volatile p; int main(void) { return *p; }'
-broken "crashed at broken.c:5" 'int f(volatile char *p) { volatile char a[99]; return f(a) + *p; } int main(void) { return f(""); }'
+broken "crashed at broken.c:5: Segmentation fault, through a null pointer" \
+    'int *volatile p; int main(void) { return *p; }'
+broken "crashed at broken.c:5" \
+    'int f(volatile char *p) { volatile char a[99]; return f(a) + *p; } int main(void) { return f(""); }'
 broken "hung at broken.c:5: no frame was shown for 0.2 s" 'int main(void) { for (;;) sched_yield(); }' --timeout 0.2
-broken "hung" 'int main(void) { sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0); for (;;); }' --timeout 0.1
+broken "hung" \
+    'int main(void) { sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0); for (;;); }' --timeout 0.1
 broken "hung" 'int main(void) { rdpq_init(); for (;;) rspq_wait(); }' --timeout 0.2
-broken "3" 'int main(void) { return 3; }'
+broken "status 3" 'int main(void) { return 3; }'
 GLOW64_CC=no-such-cc refuses "needs a C compiler" render square.c -o b.png
 holds [ ! -e b.png ]
 
 # What a program showed before it crashed is kept.
-refuses "crashed" render square.c -D 'AFTER_FRAME=rspq_wait(); if (frame == 5) __builtin_trap()' --frames 0-9 -o kept --threads 2
+refuses "crashed" render square.c -D 'AFTER_FRAME=rspq_wait(); if (frame == 5) __builtin_trap()' \
+    --frames 0-9 -o kept --threads 2
 holds [ "$(ls -A kept | wc -l)" = 6 ]
 
 # An installed program finds its headers and goldens from its own place.
