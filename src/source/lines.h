@@ -6,6 +6,6 @@
 
 enum { GLOW64_MAX_LINES = 4096 }; // per call, so that the offsets fit on a command line
 
-// `offsets` count from where `object` is loaded. Sets each of `lines` to "folder/file.c:12", which the caller frees, or to
-// NULL where the object has no line or there is no addr2line. Code inlined from a header has the line of its call.
+// `offsets` count from where `object` is loaded. Sets each of `lines` to "folder/file.c:12", which the caller frees, or
+// to NULL where the object has no line or there is no addr2line. Code inlined from a header has the line of its call.
 void glow64_find_lines(const char *object, const uintptr_t *offsets, size_t count, char **lines);
