@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stddef.h>
 #include <stdlib.h>
 
 typedef enum { IMPORT_MISSING, IMPORT_INEXACT, IMPORT_UNREPEATABLE, IMPORT_FINE } import_verdict;
@@ -44,7 +45,7 @@ static import_verdict judge_import(void *module, const char *name) {
 // The loader has turned these entries of the dynamic section into addresses.
 static const void *dynamic_table(const struct link_map *map, Elf64_Sxword tag) {
     for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == tag) return (const char *)map->l_ld + (entry->d_un.d_ptr - (uintptr_t)map->l_ld);
+        if (entry->d_tag == tag) return (const char *)map->l_ld + (ptrdiff_t)(entry->d_un.d_ptr - (uintptr_t)map->l_ld);
     return NULL;
 }
 
