@@ -4,6 +4,8 @@
 
 #include "glow64_libc.h"
 
+#include <stdlib.h> // libdragon's own headers bring it in, and programs rely on that
+
 #include "asset.h"
 #include "audio.h"
 #include "console.h"
