@@ -3,10 +3,10 @@ project(glow64 VERSION 0.1.0 LANGUAGES C DESCRIPTION "A bit-exact model of the N
 
 include(cmake/Build.cmake)
 
-glow64_library(glow64_models) # RDRAM, RDP, RSP, console and capture player: what an emulator embeds
-glow64_library(glow64_host)   # libdragon's API on those models, and addblend
-glow64_library(glow64_scenes) # the built-in scenes
-glow64_library(glow64_tools)  # pictures, goldens, the inspector: what the commands are made of
+glow64_library(models) # RDRAM, RDP, RSP, console and capture player: what an emulator embeds
+glow64_library(host)   # libdragon's API on those models, and addblend
+glow64_library(scenes) # the built-in scenes
+glow64_library(tools)  # pictures, goldens, the inspector: what the commands are made of
 set_target_properties(glow64_models PROPERTIES OUTPUT_NAME glow64)
 target_include_directories(glow64_host PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/host>)
 target_include_directories(glow64_scenes PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/scenes>)
@@ -15,12 +15,19 @@ target_link_libraries(glow64_scenes PUBLIC glow64_host)
 target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
-foreach(folder base rdp rsp capture console io libdragon draw addblend image source golden inspect verify cli rom)
+foreach(folder base rdp rsp capture console io libdragon draw addblend image source golden inspect verify cli)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(scenes)
 
+# Within a game's project, this would take the name of its own `rom` target.
+if(top_level OR GLOW64_TESTS)
+  add_subdirectory(src/rom)
+endif()
 if(GLOW64_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(top_level)
+  include(cmake/Install.cmake)
 endif()

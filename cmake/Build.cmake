@@ -6,12 +6,20 @@ option(GLOW64_WERROR "Treat warnings as errors" OFF)
 option(GLOW64_FUZZ "Build the fuzzers, with Clang, under ASan and UBSan" OFF)
 set(GLOW64_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
 
-if(top_level AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(top_level)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+else()
+  # Within another project, build only what it uses, and at full speed whatever its build type.
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+  add_compile_options(-O3)
 endif()
 set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_C_VISIBILITY_PRESET default)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef
@@ -27,9 +35,12 @@ if(GLOW64_SANITIZE)
   add_link_options(-fsanitize=${GLOW64_SANITIZE})
 endif()
 
+# Makes the library glow64_<name>, which other projects call glow64::<name>.
 function(glow64_library name)
-  add_library(${name} STATIC)
-  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  add_library(glow64_${name} STATIC)
+  add_library(glow64::${name} ALIAS glow64_${name})
+  set_target_properties(glow64_${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(glow64_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 

@@ -13,6 +13,10 @@
 
 #include <glow64/playback.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { GLOW64_ROM_SIZE_LIMIT = 252 << 20 }; // all of the cartridge's address space
 
 // A ROM has no way to exit. It has ended when its CPU jumps to itself and nothing more is shown or printed.
@@ -37,3 +41,7 @@ bool glow64_is_rom(const void *start, size_t size);
 // Runs until the playback has seen enough or the ROM ends. Fails if the ROM crashes, asserts, hangs or needs what is
 // not modelled, saying which and where.
 bool glow64_console_run(const glow64_console_desc *desc, const void *rom, size_t size, glow64_error *error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -11,6 +11,10 @@
 #include <glow64/error.h>
 #include <glow64/rdram.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct glow64_rdp glow64_rdp;
 
 typedef enum {
@@ -90,3 +94,7 @@ glow64_wraps glow64_rdp_take_wraps(glow64_rdp *rdp);
 // The number of words (1 to 22) and the name of the command that starts with this word.
 size_t glow64_rdp_command_length(uint64_t first_word);
 const char *glow64_rdp_command_name(uint64_t first_word);
+
+#ifdef __cplusplus
+}
+#endif

@@ -8,6 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { GLOW64_RDRAM_4MIB = 4 << 20, GLOW64_RDRAM_8MIB = 8 << 20 };
 
 typedef struct {
@@ -26,3 +30,7 @@ void glow64_rdram_write(glow64_rdram *rdram, uint32_t address, const void *from,
 
 // For a caller that wrote to `bytes` itself: sets the hidden bits of every word that the range touches.
 void glow64_rdram_reset_hidden(glow64_rdram *rdram, uint32_t address, size_t size);
+
+#ifdef __cplusplus
+}
+#endif

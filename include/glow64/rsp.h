@@ -12,6 +12,10 @@
 #include <glow64/error.h>
 #include <glow64/rdram.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct glow64_rsp glow64_rsp;
 
 enum { GLOW64_RSP_MEMORY_SIZE = 4096, GLOW64_RSP_IMEM = 0x1000 };
@@ -43,9 +47,9 @@ typedef struct {
 } glow64_dma_rate;
 
 // The ares emulator's rate. It reproduces the one conversion time that has been published from a console.
-#define GLOW64_DMA_RATE_ARES ((glow64_dma_rate){800, 0})
+#define GLOW64_DMA_RATE_ARES (__extension__(glow64_dma_rate){800, 0})
 // A second-hand figure from a console, with its worst set-up time: the cautious choice for a budget.
-#define GLOW64_DMA_RATE_CONSOLE ((glow64_dma_rate){555, 27})
+#define GLOW64_DMA_RATE_CONSOLE (__extension__(glow64_dma_rate){555, 27})
 
 // One instruction that has just run. It cost `stalls + !paired + jumps` cycles.
 typedef struct {
@@ -114,3 +118,7 @@ enum { GLOW64_RSP_DISASSEMBLY_SIZE = 48 };
 // The instruction `word`, which lies at `pc`, as in "vmudh $v27, $v27, $v30.e4".
 void glow64_rsp_disassemble(uint32_t word, uint32_t pc, char text[GLOW64_RSP_DISASSEMBLY_SIZE]);
 const char *glow64_rsp_scalar_name(unsigned index);
+
+#ifdef __cplusplus
+}
+#endif
