@@ -1,0 +1,2 @@
+glow64_add_tests(glow64_tools)
+add_test(NAME bench_command COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:glow64>)
