@@ -7,8 +7,6 @@
 #include <signal.h>
 #include <stdio.h>
 
-#pragma weak command_bench
-
 static const struct {
     const char *name;
     exit_status (*run)(int argc, char **argv);
@@ -51,7 +49,7 @@ static exit_status run(int argc, char **argv) {
         argv[1] = (char *)"--help";
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strcmp(argv[0], commands[i].name) == 0 && commands[i].run) return commands[i].run(argc, argv);
+        if (strcmp(argv[0], commands[i].name) == 0) return commands[i].run(argc, argv);
     return cli_fail("there is no command '%s'; glow64 --help lists them", argv[0]);
 }
 
