@@ -15,15 +15,11 @@ target_link_libraries(glow64_scenes PUBLIC glow64_host)
 target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
-foreach(folder base rdp rsp capture console io libdragon draw addblend image source golden inspect verify bench cli)
+foreach(folder base rdp rsp capture console io libdragon draw addblend image source golden inspect verify bench cli rom)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(scenes)
 
-# Within a game's project, this would take the name of its own `rom` target.
-if(top_level OR GLOW64_TESTS)
-  add_subdirectory(src/rom)
-endif()
 if(GLOW64_TESTS)
   enable_testing()
   add_subdirectory(tests)
