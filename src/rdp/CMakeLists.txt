@@ -8,7 +8,7 @@ target_link_libraries(glow64_models PUBLIC Threads::Threads)
 function(add_stages instruction_set)
   set(target glow64_stages_${instruction_set})
   add_library(${target} OBJECT alpha.c attributes.c blender.c color_image.c combiner.c coordinates.c copy.c coverage.c
-                               depth.c dither.c draw.c edges.c execute.c fill.c plan.c report.c sampler.c shade.c
+                               depth.c dither.c draw.c edges.c execute.c fill.c overlap.c plan.c report.c sampler.c shade.c
                                spans.c tiles.c tmem.c window.c)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PRIVATE RDP_INSTRUCTION_SET="${instruction_set}" RDP_STAGES=${target})

@@ -18,6 +18,11 @@ INLINE int32_t pixels_cut(const pipeline *p, int32_t y) {
     return (p->primitive.outline.rightwards ? rows->left[index] - major : major - rows->right[index]) & 0xFFF;
 }
 
+// Whether the pipeline reaches the next row while a span's last pixels are still in it.
+INLINE bool sees_next_row(const pipeline *p, const span *s) {
+    return p->rows.valid[s->y + 1 - p->rows.first] && pixels_cut(p, s->y) + s->pixels >= 4;
+}
+
 // What to add to a run's first value to get the even lanes' values and the odd lanes'.
 typedef struct {
     i32v half[2];

@@ -118,16 +118,14 @@ static void look_into_next_row_in_two_cycles(pipeline *p, const span *s, const a
 }
 
 static void look_into_next_rows(pipeline *p) {
-    for (span *s = p->batch.spans; s < p->batch.spans + p->batch.whole.span_count; s++) {
-        int32_t length = pixels_cut(p, s->y) + s->pixels;
-        s->sees_next_row = p->rows.valid[s->y + 1 - p->rows.first] && length >= 4;
-        if (!s->sees_next_row) continue;
+    FOR_SPANS(s, &p->batch.whole) {
+        if (!sees_next_row(p, s)) continue;
         attributes next_row;
         row_start(p, s->y + 1, &next_row);
         if (p->plan.two_cycles)
             look_into_next_row_in_two_cycles(p, s, &next_row);
         else
-            look_into_next_row_in_one_cycle(p, s, &next_row, length);
+            look_into_next_row_in_one_cycle(p, s, &next_row, pixels_cut(p, s->y) + s->pixels);
     }
 }
 

@@ -40,7 +40,8 @@ INLINE i32v pixel_depth(const pipeline *p, size_t lane, int half) {
     return clamp_wide((((at_sample >> 5) + 0x20000) & 0x7FFFF) - 0x20000, 0, FARTHEST);
 }
 
-static void read_depth(pipeline *p, const slice *part) {
+void read_depth(pipeline *p, const slice *part) {
+    if (!p->unit.state.modes.depth_test) return;
     batch *b = &p->batch;
     const rdp_layout layout = p->plan.depth_layout;
     const rdp_extent reach = p->plan.depth_reach;
@@ -98,7 +99,7 @@ INLINE void compare(pipeline *p, size_t lane, const i32v z[2], i16v pixel_slope)
 void test_depth(pipeline *p, const slice *part) {
     const bool tests = p->unit.state.modes.depth_test, writes = p->unit.state.modes.depth_write;
     const i16v pixel_slope = splat(31 - __builtin_clz(p->primitive.depth_slope | 1));
-    if (tests) read_depth(p, part);
+
     FOR_VECTORS(lane, part) {
         const i32v z[2] = {pixel_depth(p, lane, 0), pixel_depth(p, lane, 1)};
         if (tests) compare(p, lane, z, pixel_slope);
@@ -107,6 +108,7 @@ void test_depth(pipeline *p, const slice *part) {
 }
 
 void write_depth(pipeline *p, const slice *part) {
+    if (!p->unit.state.modes.depth_write) return;
     const batch *b = &p->batch;
     const rdp_layout layout = p->plan.depth_layout;
     const rdp_extent reach = p->plan.depth_reach;

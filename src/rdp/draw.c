@@ -19,45 +19,27 @@ static void carry_memory(pipeline *p, const slice *part) {
     if (p->plan.two_cycles) memcpy(carry->read_ahead, carry->memory, sizeof carry->read_ahead);
 }
 
-static void read_memory(pipeline *p, const slice *part) {
-    read_colors(p, part);
+void test_pixels(pipeline *p, const slice *part) {
     if (p->plan.needs.depth) test_depth(p, part);
     carry_memory(p, part);
 }
 
-static void write_memory(pipeline *p, const slice *part) {
-    const rdp_modes *modes = &p->unit.state.modes;
+void blend_pixels(pipeline *p, const slice *part) {
     merge_coverage(p, part);
     blend(p, part);
-    if (modes->rgb_dither != RGB_DITHER_NONE) dither_colors(p, part);
+    if (p->unit.state.modes.rgb_dither != RGB_DITHER_NONE) dither_colors(p, part);
+}
+
+void read_memory(pipeline *p, const slice *part) {
+    read_colors(p, part);
+    read_depth(p, part);
+    test_pixels(p, part);
+}
+
+void write_memory(pipeline *p, const slice *part) {
+    blend_pixels(p, part);
     write_colors(p, part);
-    if (modes->depth_write) write_depth(p, part);
-    if (p->plan.finds_wraps && p->unit.wraps) mark_wraps(p, part);
-    if (p->observed) report_pixels(p, part);
-}
-
-static bool shares_memory(const pipeline *p, int32_t pixel, int32_t count) {
-    const rdp_layout color = p->plan.color_layout, depth = p->plan.depth_layout;
-    return rdp_extents_overlap((rdp_extent){rdp_pixel_address(color, pixel), count << color.pixel_shift},
-                               (rdp_extent){rdp_pixel_address(depth, pixel), count << depth.pixel_shift});
-}
-
-// Where one pixel's colour is another's depth, a span goes to memory in pieces too short for that to happen.
-static void update_memory_in_pieces(pipeline *p, const span *whole) {
-    const int32_t row = whole->y * p->unit.state.color_image.width + whole->left;
-    for (int32_t done = 0, count; done < whole->pixels; done += count) {
-        int32_t offset;
-        for (count = min32(whole->pixels - done, LANES);; count = (count + 1) / 2) {
-            offset = p->plan.direction > 0 ? done : whole->pixels - done - count;
-            if (count == 1 || !shares_memory(p, row + offset, count)) break;
-        }
-        const span piece = {.y = whole->y, .left = whole->left + offset, .pixels = count, .lane = whole->lane + offset};
-        const run lanes_of_piece = {
-            .lane = piece.lane, .count = count, .x = piece.left, .y = piece.y, .pixel = row + offset};
-        const slice part = {&piece, &lanes_of_piece, 1, 1, piece.lane, piece.lane + count};
-        read_memory(p, &part);
-        write_memory(p, &part);
-    }
+    write_depth(p, part);
 }
 
 static bool is_visible(const batch *b, const span *s) {
@@ -105,9 +87,10 @@ void draw_batch(pipeline *p, bool ends_primitive) {
     combine(p);
     find_alpha(p);
     if (needs->images_overlap) {
-        update_memory_in_pieces(p, whole->spans);
+        draw_overlapping(p, whole->spans);
         return;
     }
     if (!reads_early) read_memory(p, whole);
     write_memory(p, whole);
+    report(p, whole);
 }

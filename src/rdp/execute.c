@@ -23,19 +23,19 @@ static rdp_row_range find_rows(pipeline *p, const rdp_outline *outline, rdp_row_
 static int32_t last_row(rdp_unit *unit, const uint64_t *words) {
     rdp_outline outline;
     rdp_read_outline(&outline, &unit->state, words);
-    rdp_row_range range = find_rows((pipeline *)unit, &outline, rdp_rows_of(&unit->state, &outline), false);
+    rdp_row_range range = find_rows((pipeline *)unit, &outline, rdp_rows_of(&unit->state, *words), false);
     return range.first < range.end ? range.end - 1 : -1;
 }
 
 static void draw(pipeline *p, const uint64_t *words) {
     rdp_unit *unit = &p->unit;
     const rdp_cycle_type cycle_type = unit->state.modes.cycle_type;
-    rdp_outline *outline = &p->primitive.outline;
-    rdp_read_outline(outline, &unit->state, words);
-    rdp_row_range range = rdp_rows_of(&unit->state, outline);
+    rdp_row_range range = rdp_rows_of(&unit->state, *words);
     range = (rdp_row_range){max32(range.first, unit->first_row), min32(range.end, unit->end_row)};
     if (range.first >= range.end) return;
 
+    rdp_outline *outline = &p->primitive.outline;
+    rdp_read_outline(outline, &unit->state, words);
     const int direction = outline->rightwards ? 1 : -1;
     if (!p->plan_is_current || (p->plan.lanes_past && p->plan.direction != direction)) make_plan(p, direction);
     p->plan.direction = direction;

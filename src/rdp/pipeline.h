@@ -71,7 +71,7 @@ typedef struct {
 typedef struct {
     int32_t y, left, pixels;
     int32_t lane; // of `left`
-    bool sees_next_row;
+
 } span;
 
 // One vector's worth of a span, in lane order.
@@ -246,6 +246,7 @@ void combine(pipeline *p) STAGE(combine);
 void find_alpha(pipeline *p) STAGE(find_alpha);
 // depth.c
 void interpolate_depth(pipeline *p) STAGE(interpolate_depth);
+void read_depth(pipeline *p, const slice *part) STAGE(read_depth);
 void test_depth(pipeline *p, const slice *part) STAGE(test_depth);
 void write_depth(pipeline *p, const slice *part) STAGE(write_depth);
 // blender.c
@@ -258,9 +259,14 @@ void copy_batch(pipeline *p) STAGE(copy_batch);
 void fill_rows(pipeline *p, rdp_row_range range) STAGE(fill_rows);
 // draw.c
 void draw_batch(pipeline *p, bool ends_primitive) STAGE(draw_batch);
+void read_memory(pipeline *p, const slice *part) STAGE(read_memory);   // reads both images, and then tests
+void write_memory(pipeline *p, const slice *part) STAGE(write_memory); // blends, and then writes both
+void test_pixels(pipeline *p, const slice *part) STAGE(test_pixels);
+void blend_pixels(pipeline *p, const slice *part) STAGE(blend_pixels);
+// overlap.c
+void draw_overlapping(pipeline *p, const span *whole) STAGE(draw_overlapping);
 // report.c
-void mark_wraps(pipeline *p, const slice *part) STAGE(mark_wraps);
-void report_pixels(pipeline *p, const slice *part) STAGE(report_pixels);
+void report(pipeline *p, const slice *part) STAGE(report);
 void report_raw_pixel(pipeline *p, int32_t x, int32_t y, bool written) STAGE(report_raw_pixel);
 
 INLINE i16v alpha_threshold(const pipeline *p, size_t lane) {

@@ -25,11 +25,23 @@ static inline rdp_edge rdp_edge_of(uint64_t word) {
     return (rdp_edge){sign_extend(word >> 32, 28) & ~1, sign_extend(word, 30) >> 2 & ~1};
 }
 
+typedef struct {
+    int32_t top, bottom; // s12.2
+} rdp_height;
+
+static inline rdp_height rdp_height_of(const rdp_state *state, uint64_t word) {
+    if (rdp_is_triangle(rdp_opcode_of(word))) return (rdp_height){sign_extend(word, 14), sign_extend(word >> 32, 14)};
+    // Copy and fill mode include a rectangle's last row.
+    return (rdp_height){rdp_second_corner(word).y,
+                        rdp_first_corner(word).y | (state->modes.cycle_type >= CYCLE_COPY ? 3 : 0)};
+}
+
 static inline void rdp_read_outline(rdp_outline *to, const rdp_state *state, const uint64_t *words) {
+    const rdp_height height = rdp_height_of(state, words[0]);
+    to->top = height.top;
+    to->bottom = height.bottom;
     if (rdp_is_triangle(rdp_opcode_of(words[0]))) {
-        to->top = sign_extend(words[0], 14);
         to->middle = sign_extend(words[0] >> 16, 14);
-        to->bottom = sign_extend(words[0] >> 32, 14);
         to->lower = rdp_edge_of(words[1]);
         to->major = rdp_edge_of(words[2]);
         to->upper = rdp_edge_of(words[3]);
@@ -38,12 +50,9 @@ static inline void rdp_read_outline(rdp_outline *to, const rdp_state *state, con
         to->attribute_quarter = to->rightwards == leans_left ? 3 : 0;
         return;
     }
-    rdp_corner bottom_right = rdp_first_corner(words[0]), top_left = rdp_second_corner(words[0]);
-    to->top = top_left.y;
-    // Copy and fill mode include the last row.
-    to->middle = to->bottom = bottom_right.y | (state->modes.cycle_type >= CYCLE_COPY ? 3 : 0);
-    to->major = (rdp_edge){top_left.x << 14, 0};
-    to->upper = to->lower = (rdp_edge){bottom_right.x << 14, 0};
+    to->middle = height.bottom;
+    to->major = (rdp_edge){rdp_second_corner(words[0]).x << 14, 0};
+    to->upper = to->lower = (rdp_edge){rdp_first_corner(words[0]).x << 14, 0};
     to->rightwards = true;
     to->attribute_quarter = 0;
 }
@@ -53,7 +62,8 @@ typedef struct {
     int32_t first, end;
 } rdp_row_range;
 
-static inline rdp_row_range rdp_rows_of(const rdp_state *state, const rdp_outline *outline) {
-    return (rdp_row_range){max32(outline->top, state->scissor.top_left.y) >> 2,
-                           (min32(outline->bottom, state->scissor.bottom_right.y) + 3) >> 2};
+static inline rdp_row_range rdp_rows_of(const rdp_state *state, uint64_t word) {
+    const rdp_height height = rdp_height_of(state, word);
+    return (rdp_row_range){max32(height.top, state->scissor.top_left.y) >> 2,
+                           (min32(height.bottom, state->scissor.bottom_right.y) + 3) >> 2};
 }

@@ -1,7 +1,7 @@
 // Tells the caller what the pipeline did: which blends wrapped, and for an observer, every value of every pixel.
 #include "rdp/window.h"
 
-void mark_wraps(pipeline *p, const slice *part) {
+static void mark_wraps(pipeline *p, const slice *part) {
     const batch *b = &p->batch;
     rdp_wrap_map *map = p->unit.wraps;
     i16v in_batch = {0};
@@ -63,7 +63,7 @@ static void describe_pixel(const pipeline *p, size_t lane, glow64_rdp_pixel *pix
         if (p->plan.blend[cycle].runs) pixel->blend[pixel->blend_count++] = describe_blend(p, cycle, lane);
 }
 
-void report_pixels(pipeline *p, const slice *part) {
+static void report_pixels(pipeline *p, const slice *part) {
     const glow64_rdp_observer *observer = &p->unit.observer;
     FOR_SPANS(s, part) {
         p->work.rows += s->left == p->rows.left[s->y - p->rows.first];
@@ -76,6 +76,11 @@ void report_pixels(pipeline *p, const slice *part) {
             observer->pixel(observer->user, &pixel);
         }
     }
+}
+
+void report(pipeline *p, const slice *part) {
+    if (p->plan.finds_wraps && p->unit.wraps) mark_wraps(p, part);
+    if (p->observed) report_pixels(p, part);
 }
 
 // Fill and copy mode have no colours of their own, only bits, so the result is read back from the image.

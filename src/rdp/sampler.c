@@ -7,6 +7,7 @@
 //     │  *   ╱                    ╱       │
 //     │    ╱           or       ╱     *   │
 //   down ╱   opposite       across ── corner
+#include "rdp/attributes.h"
 #include "rdp/texels.h"
 
 enum { ONE_TEXEL = 32 };
@@ -217,7 +218,7 @@ void sample_textures(pipeline *p) {
     // The pixel after a span has the next row's first texel for its second.
     FOR_SPANS(s, &b->whole) {
         int32_t past = last_lane_drawn(p, s) + p->plan.direction;
-        for (int channel = 0; s->sees_next_row && channel < CHANNELS; channel++)
+        for (int channel = 0; sees_next_row(p, s) && channel < CHANNELS; channel++)
             b->texel[1][channel][past] = b->texel[0][channel][past + p->plan.direction];
     }
 }

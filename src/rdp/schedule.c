@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // Work is counted in pixels of 1-cycle mode.
-enum { PRIMITIVE_WORK = 48, ROW_WORK = 10, MAX_PRIMITIVES = 16384 };
+enum { PRIMITIVE_WORK = 48, ROW_WORK = 10, LOW_TRIANGLE = 8, MAX_PRIMITIVES = 16384 };
 
 // What the primitives of a stretch have in common. They all overwrite the same carried registers, so that only the
 // stretch's last pixel decides what those hold afterwards.
@@ -109,18 +109,21 @@ static int32_t width_at(const rdp_outline *outline, const rdp_scissor *scissor, 
 }
 
 static void add_primitive(stretch *to, const rdp_state *state, const uint64_t *words) {
-    static const int cheaper[] = {[CYCLE_ONE] = 0, [CYCLE_TWO] = 0, [CYCLE_COPY] = 1, [CYCLE_FILL] = 1};
-    rdp_outline outline;
-    rdp_read_outline(&outline, state, words);
-    const rdp_row_range rows = rdp_rows_of(state, &outline);
+    const rdp_row_range rows = rdp_rows_of(state, *words);
     const int32_t height = rows.end - rows.first;
     if (height <= 0) return;
     to->primitives[to->primitive_count++] = words - to->words;
-    // A quarter and three quarters of the way down.
-    int32_t width = (width_at(&outline, &state->scissor, 4 * rows.first + height) +
-                     width_at(&outline, &state->scissor, 4 * rows.end - height)) /
-                    2;
-    int32_t per_row = ((ROW_WORK + width) >> cheaper[state->modes.cycle_type]) + 1;
+    // Measuring takes time that no other thread can share, so a low triangle is taken to be as wide as it is high.
+    int32_t width = height;
+    if (height > LOW_TRIANGLE || !rdp_is_triangle(rdp_opcode_of(*words))) {
+        rdp_outline outline;
+        rdp_read_outline(&outline, state, words);
+        // A quarter and three quarters of the way down.
+        width = (width_at(&outline, &state->scissor, 4 * rows.first + height) +
+                 width_at(&outline, &state->scissor, 4 * rows.end - height)) /
+                2;
+    }
+    int32_t per_row = (ROW_WORK + width) >> (state->modes.cycle_type >= CYCLE_COPY);
     to->work_steps[rows.first] += per_row + PRIMITIVE_WORK;
     to->work_steps[rows.first + 1] -= PRIMITIVE_WORK;
     to->work_steps[rows.end] -= per_row;
