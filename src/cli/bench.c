@@ -126,8 +126,9 @@ exit_status command_bench(int argc, char **argv) {
     cli_operands words = cli_parse(&(cli_syntax){"[SOURCE...] [options]", about, options, 0, INT_MAX}, argc, argv);
 
     // An interrupt waits until the scratch folder is gone.
-    signal(SIGINT, note_interruption);
-    signal(SIGTERM, note_interruption);
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (signal(endings[i], note_interruption) == SIG_IGN) signal(endings[i], SIG_IGN);
     glow64_error error = {""};
     bool timed = run(&wanted, words, &error);
     glow64_bench_close(&wanted.bench);

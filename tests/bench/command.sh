@@ -23,5 +23,6 @@ refuses "broken.c, 1 frame: render failed" bench broken.c
 refuses "missing.z64" bench missing.z64
 refuses "expected one of library scene" bench --only everything
 refuses "expected the path of a program" bench --peer missing
+"$program" bench --runs 1 | head -n 1 >/dev/null || true # the reader goes away
 holds [ -z "$(ls -A temporary)" ]
 holds [ ! -e "$XDG_CACHE_HOME" ]
