@@ -14,6 +14,7 @@ extern "C" {
 
 enum { GLOW64_RDRAM_4MIB = 4 << 20, GLOW64_RDRAM_8MIB = 8 << 20 };
 
+// It must come from glow64_rdram_create, which leaves room for vectors to overshoot.
 typedef struct {
     uint8_t *bytes;  // in the console's big-endian order
     uint8_t *hidden; // one byte, 0 to 3, per 16-bit word

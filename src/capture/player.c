@@ -1,6 +1,7 @@
-// Plays RDPDUMP2: a header, then records of little-endian 32-bit words, each starting with its type.
+// Plays a capture record by record, and hands the RDP its commands in long runs.
 #include "base/video.h"
 #include "capture/reader.h"
+#include "capture/records.h"
 #include "capture/staging.h"
 #include "capture/streaming.h"
 #include "rdp/needs.h"
@@ -11,20 +12,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef enum {
-    RECORD_STAGE_BYTES = 1, // offset, size, data
-    RECORD_COMMAND,         // opcode, count, words
-    RECORD_VIDEO_REGISTER,  // index, value
-    RECORD_END_OF_FRAME,
-    RECORD_FULL_SYNC,
-    RECORD_END_OF_FILE,
-    RECORD_FLUSH_BYTES,
-    RECORD_STAGE_HIDDEN, // offset, size, data
-    RECORD_FLUSH_HIDDEN,
-} record_type;
-
 static const char magic[8] = {'R', 'D', 'P', 'D', 'U', 'M', 'P', '2'};
-enum { HEADER_SIZE = 16, HIDDEN_SIZE = 4 << 20, STAGING_CHUNK = 64 << 10 };
+enum { STAGING_CHUNK = 64 << 10 };
 enum { QUEUE_WORDS = 1 << 18, CACHED_WORDS = 512 }; // a short queue is seldom worth sharing
 
 typedef struct {
@@ -87,11 +76,12 @@ static void note_command(player *self, uint64_t word) {
     rdp_opcode opcode = rdp_opcode_of(word);
     self->just_synced = opcode == RDP_SYNC_FULL;
     if (rdp_changes_plan(opcode)) {
-        rdp_state_apply(&self->state, word);
+        glow64_rdp_state_apply(&self->state, word);
         self->target_is_noted = false;
     } else if (!self->target_is_noted && rdp_is_primitive(opcode)) {
-        staging_note_drawing(&self->staged, rdp_color_extent(&self->state));
-        if (self->state.modes.depth_write) staging_note_drawing(&self->staged, rdp_depth_extent(&self->state));
+        glow64_staging_note_drawing(&self->staged, glow64_rdp_color_extent(&self->state));
+        if (self->state.modes.depth_write)
+            glow64_staging_note_drawing(&self->staged, glow64_rdp_depth_extent(&self->state));
         warn_of_byte_fill(self);
         self->target_is_noted = true;
     }
@@ -137,7 +127,7 @@ static bool queue_full_sync(player *self) {
 }
 
 static bool stage(player *self, memory_plane plane, uint32_t offset, uint32_t size) {
-    uint32_t limit = plane == PLANE_BYTES ? self->rdram->size : HIDDEN_SIZE;
+    uint32_t limit = plane == PLANE_BYTES ? self->rdram->size : CAPTURE_HIDDEN_SIZE;
     bool fits = offset <= limit && size <= limit - offset;
     if (!fits || (plane == PLANE_BYTES && (offset | size) % 4)) {
         glow64_fail(self->error, "0x%" PRIX32 " bytes at 0x%" PRIX32 " %s", size, offset,
@@ -148,14 +138,14 @@ static bool stage(player *self, memory_plane plane, uint32_t offset, uint32_t si
         chunk = min32(size - done, STAGING_CHUNK);
         const uint8_t *data = capture_take(&self->reader, chunk);
         if (!data) return cut_short(self);
-        staging_change(&self->staged, plane, offset + done, data, chunk);
+        glow64_staging_change(&self->staged, plane, offset + done, data, chunk);
     }
     return true;
 }
 
 static bool flush(player *self, memory_plane plane) {
     if (!draw_queue(self)) return false;
-    staging_flush(&self->staged, plane, self->rdram, self->shared);
+    glow64_staging_flush(&self->staged, plane, self->rdram, self->shared);
     self->target_is_noted = false;
     return true;
 }
@@ -200,7 +190,7 @@ static bool play_record(player *self) {
 }
 
 static bool start(player *self) {
-    const uint8_t *header = capture_take(&self->reader, HEADER_SIZE);
+    const uint8_t *header = capture_take(&self->reader, CAPTURE_HEADER_SIZE);
     if (!self->reader.failure && !glow64_is_capture(self->reader.buffer, self->reader.end)) {
         bool gzipped = self->reader.end > 2 && load_be16(self->reader.buffer) == 0x1F8B;
         return glow64_fail(self->error, "not an RDPDUMP2 capture: %s",
@@ -227,7 +217,7 @@ static bool start(player *self) {
 
 static bool play(player *self, unsigned repeats) {
     for (unsigned pass = 0; pass < repeats && !self->seen_enough; pass++) {
-        if (!capture_seek(&self->reader, HEADER_SIZE))
+        if (!glow64_capture_seek(&self->reader, CAPTURE_HEADER_SIZE))
             return glow64_fail(self->error, "cannot play the capture again: %s", strerror(errno));
         for (self->at_end = false; !self->at_end && !self->seen_enough;)
             if (!play_record(self)) return false;

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-bool capture_refill(capture_reader *reader, size_t size) {
+bool glow64_capture_refill(capture_reader *reader, size_t size) {
     reader->end -= reader->at;
     memmove(reader->buffer, reader->buffer + reader->at, reader->end);
     reader->buffer_offset += reader->at;
@@ -12,7 +12,7 @@ bool capture_refill(capture_reader *reader, size_t size) {
     return reader->end >= size;
 }
 
-bool capture_seek(capture_reader *reader, uint64_t offset) {
+bool glow64_capture_seek(capture_reader *reader, uint64_t offset) {
     if (offset < reader->buffer_offset) {
         if (fseeko(reader->file, (off_t)offset, SEEK_SET)) return false;
         reader->buffer_offset = offset;

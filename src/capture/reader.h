@@ -17,12 +17,12 @@ typedef struct {
 } capture_reader;
 
 // Returns whether the buffer now holds `size` more bytes.
-bool capture_refill(capture_reader *reader, size_t size);
-bool capture_seek(capture_reader *reader, uint64_t offset);
+bool glow64_capture_refill(capture_reader *reader, size_t size);
+bool glow64_capture_seek(capture_reader *reader, uint64_t offset);
 
 // The next `size` bytes, valid until the next call, or NULL if the file ends first.
 static inline const uint8_t *capture_take(capture_reader *reader, size_t size) {
-    if (reader->end - reader->at < size && !capture_refill(reader, size)) return NULL;
+    if (reader->end - reader->at < size && !glow64_capture_refill(reader, size)) return NULL;
     reader->at += size;
     return reader->buffer + reader->at - size;
 }

@@ -8,7 +8,7 @@ static void mark(bool *pages, rdp_extent extent) {
     for (uint32_t page = extent.address / STAGING_PAGE_SIZE; page < end; page++) pages[page % STAGING_PAGES] = true;
 }
 
-void staging_change(staging *staged, memory_plane plane, uint32_t offset, const uint8_t *data, uint32_t size) {
+void glow64_staging_change(staging *staged, memory_plane plane, uint32_t offset, const uint8_t *data, uint32_t size) {
     uint8_t *to = plane == PLANE_BYTES ? staged->copy->bytes : staged->copy->hidden;
     if (plane == PLANE_BYTES) {
         for (size_t word = 0; word < size / 4; word++) store_be32(to + offset + 4 * word, capture_word(data, word));
@@ -21,7 +21,7 @@ void staging_change(staging *staged, memory_plane plane, uint32_t offset, const 
     mark(staged->differs[plane], (rdp_extent){2 * offset, 2 * size});
 }
 
-void staging_note_drawing(staging *staged, rdp_extent extent) {
+void glow64_staging_note_drawing(staging *staged, rdp_extent extent) {
     for (int plane = 0; plane < PLANES; plane++) mark(staged->differs[plane], extent);
 }
 
@@ -33,7 +33,7 @@ static void copy_page(uint8_t *to, const uint8_t *from, size_t size, bool shared
     }
 }
 
-void staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdram, bool shared) {
+void glow64_staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdram, bool shared) {
     const size_t size = plane == PLANE_BYTES ? STAGING_PAGE_SIZE : STAGING_PAGE_SIZE / 2;
     const uint8_t *from = plane == PLANE_BYTES ? staged->copy->bytes : staged->copy->hidden;
     uint8_t *to = plane == PLANE_BYTES ? rdram->bytes : rdram->hidden;

@@ -43,11 +43,11 @@ static void note(machine *m, rdp_extent extent, bool written) {
 
 static void note_command(machine *m, uint64_t word) {
     rdp_state *state = &m->queue.state;
-    rdp_state_apply(state, word);
-    if (rdp_is_load(rdp_opcode_of(word))) note(m, rdp_load_extent(state, word), false);
+    glow64_rdp_state_apply(state, word);
+    if (rdp_is_load(rdp_opcode_of(word))) note(m, glow64_rdp_load_extent(state, word), false);
     if (!rdp_is_primitive(rdp_opcode_of(word))) return;
-    note(m, rdp_color_extent(state), true);
-    if (state->modes.depth_test || state->modes.depth_write) note(m, rdp_depth_extent(state), true);
+    note(m, glow64_rdp_color_extent(state), true);
+    if (state->modes.depth_test || state->modes.depth_write) note(m, glow64_rdp_depth_extent(state), true);
 }
 
 bool glow64_rdp_queue_add(machine *m, const uint64_t *words, size_t count) {

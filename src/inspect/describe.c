@@ -219,8 +219,8 @@ static void put_tile_command(FILE *out, const rdp_state *state, uint64_t word) {
     fprintf(out, "tile %u: ", rdp_tile_of(word));
     switch (rdp_opcode_of(word)) {
     case RDP_SET_TILE: put_tile(out, &state->tiles[rdp_tile_of(word)]); break;
-    case RDP_LOAD_TLUT: fprintf(out, "%u colours", rdp_load_area_of(word).columns); break;
-    case RDP_LOAD_BLOCK: fprintf(out, "%u texels", rdp_load_area_of(word).columns); break;
+    case RDP_LOAD_TLUT: fprintf(out, "%u colours", glow64_rdp_load_area_of(word).columns); break;
+    case RDP_LOAD_BLOCK: fprintf(out, "%u texels", glow64_rdp_load_area_of(word).columns); break;
     default: put_corners(out, rdp_first_corner(word), rdp_second_corner(word));
     }
 }

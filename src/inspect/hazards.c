@@ -74,7 +74,7 @@ unsigned hazard_check(hazard_checker *checker, uint64_t word) {
     rdp_opcode opcode = rdp_opcode_of(word);
     if (rdp_is_primitive(opcode)) return check_primitive(checker, word);
     rdp_tile tile_before = checker->state.tiles[rdp_tile_of(word)];
-    rdp_state_apply(&checker->state, word);
+    glow64_rdp_state_apply(&checker->state, word);
     if (rdp_is_load(opcode)) return check_load(checker, word);
 
     switch (opcode) {

@@ -49,7 +49,7 @@ double draw_cycles(const timing_model *model, const draw_setup *setup, const glo
 
 static double load_cycles(const rdp_state *state, uint64_t word) {
     const double *cost = fitted_timing.of;
-    rdp_load_area extent = rdp_load_area_of(word);
+    rdp_load_area extent = glow64_rdp_load_area_of(word);
     double row_bytes = rdp_bytes_of(extent.columns, state->texture_image.size);
     return extent.rows *
            (ROW_CYCLES + SPAN_PIXELS * cost[TIMING_READ_WAIT] + row_bytes / BUS_BYTES * (1 + cost[TIMING_VIDEO]));

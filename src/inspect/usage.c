@@ -13,17 +13,18 @@ mode_usage mode_usage_of(const rdp_state *state) {
     const rdp_modes *modes = &state->modes;
     if (modes->cycle_type == CYCLE_FILL) return (mode_usage){0};
     if (modes->cycle_type == CYCLE_COPY) // only an 8-bit image's alpha test has a threshold
-        return (mode_usage){.texel0 = true, .noise = rdp_needs_of(state).noise && state->color_image.size == SIZE_8};
+        return (mode_usage){.texel0 = true,
+                            .noise = glow64_rdp_needs_of(state).noise && state->color_image.size == SIZE_8};
 
     // The pipeline computes two things that may reach no pixel: a first cycle that the second ignores, and noise in
     // an alpha that nothing looks at.
     rdp_state live = *state;
     if (!modes->alpha_test && !takes_combined(&state->combiner[1].color) && !takes_combined(&state->combiner[1].alpha))
         live.combiner[0] = (rdp_combiner_cycle){0};
-    rdp_needs needs = rdp_needs_of(&live);
+    rdp_needs needs = glow64_rdp_needs_of(&live);
     if (modes->alpha_dither == ALPHA_DITHER_NOISE && !needs.alpha && !needs.shade && !modes->alpha_test) {
         live.modes.alpha_dither = ALPHA_DITHER_NONE;
-        needs = rdp_needs_of(&live);
+        needs = glow64_rdp_needs_of(&live);
     }
     bool passes_input = rdp_blend_is_just_q(&modes->blend[0]) && modes->blend[0].q == BLEND_INPUT;
     return (mode_usage){needs.texel0,      needs.texel1, needs.shade, needs.noise, needs.first_blend && !passes_input,
@@ -59,7 +60,7 @@ tmem_blocks tmem_sampled(const rdp_state *state, unsigned tile_index) {
 
 tmem_blocks tmem_loaded(const rdp_state *state, uint64_t word) {
     const rdp_tile *tile = &state->tiles[rdp_tile_of(word)];
-    rdp_load_area extent = rdp_load_area_of(word);
+    rdp_load_area extent = glow64_rdp_load_area_of(word);
     if (extent.rows == 0) return 0;
     if (rdp_opcode_of(word) == RDP_LOAD_TLUT) return blocks_of(tile->address, extent.columns);
     uint32_t row_bytes = rdp_bytes_of(extent.columns, state->texture_image.size) >> is_split(tile);

@@ -41,7 +41,7 @@ static void draw(pipeline *p, const uint64_t *words) {
     p->plan.direction = direction;
     range = find_rows(p, outline, range, p->plan.needs.next_row);
     if (range.first == range.end) return;
-    if (cycle_type >= CYCLE_COPY) unit->hang = rdp_drawing_hang(&unit->state);
+    if (cycle_type >= CYCLE_COPY) unit->hang = glow64_rdp_drawing_hang(&unit->state);
     if (unit->hang) return;
     if (cycle_type == CYCLE_FILL) {
         fill_rows(p, range);
@@ -73,7 +73,7 @@ static void draw_observed(pipeline *p, const uint64_t *words) {
 static void set_register(pipeline *p, uint64_t word) {
     rdp_unit *unit = &p->unit;
     const unsigned tile = rdp_tile_of(word);
-    rdp_state_apply(&unit->state, word);
+    glow64_rdp_state_apply(&unit->state, word);
     switch (rdp_opcode_of(word)) {
     case RDP_SET_TILE: {
         bool had_yuv = p->yuv_tiles;
@@ -85,7 +85,7 @@ static void set_register(pipeline *p, uint64_t word) {
     case RDP_LOAD_TILE:
     case RDP_LOAD_BLOCK:
     case RDP_LOAD_TLUT:
-        unit->hang = rdp_load_hang(&unit->state, word);
+        unit->hang = glow64_rdp_load_hang(&unit->state, word);
         if (!unit->hang) load_tmem(unit, word);
         __attribute__((fallthrough));
     case RDP_SET_TILE_SIZE: p->current_tiles &= ~(1 << tile); break;

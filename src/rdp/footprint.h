@@ -37,8 +37,8 @@ static inline uint32_t rdp_pixel_address(rdp_layout layout, int32_t pixel) {
 }
 
 // Everything that the scissor lets a primitive write. The depth image is as wide as the colour image.
-rdp_extent rdp_color_extent(const rdp_state *state);
-rdp_extent rdp_depth_extent(const rdp_state *state);
+rdp_extent glow64_rdp_color_extent(const rdp_state *state);
+rdp_extent glow64_rdp_depth_extent(const rdp_state *state);
 
 // The texels of the texture image that a load reads.
 typedef struct {
@@ -46,6 +46,6 @@ typedef struct {
     uint32_t columns, rows;
 } rdp_load_area;
 
-rdp_load_area rdp_load_area_of(uint64_t word);
-uint32_t rdp_texel_address(const rdp_image *image, int32_t x, int32_t y);
-rdp_extent rdp_load_extent(const rdp_state *state, uint64_t word);
+rdp_load_area glow64_rdp_load_area_of(uint64_t word);
+uint32_t glow64_rdp_texel_address(const rdp_image *image, int32_t x, int32_t y);
+rdp_extent glow64_rdp_load_extent(const rdp_state *state, uint64_t word);

@@ -68,7 +68,7 @@ static void add_blender_needs(rdp_needs *needs, const rdp_modes *modes) {
                    modes->coverage_times_alpha || (modes->alpha_test && !two_cycles);
 }
 
-rdp_needs rdp_needs_of(const rdp_state *state) {
+rdp_needs glow64_rdp_needs_of(const rdp_state *state) {
     const rdp_modes *modes = &state->modes;
     const rdp_image *image = &state->color_image;
     rdp_needs needs = {0};
@@ -87,12 +87,12 @@ rdp_needs rdp_needs_of(const rdp_state *state) {
     needs.depth = modes->depth_test || modes->depth_write;
     needs.rows_overlap = state->scissor.bottom_right.x > 4 * image->width;
     bool same_pixels = image->size == SIZE_16 && image->address / 2 == state->depth_address / 2;
-    needs.images_overlap =
-        needs.depth && !same_pixels && rdp_extents_overlap(rdp_color_extent(state), rdp_depth_extent(state));
+    needs.images_overlap = needs.depth && !same_pixels &&
+                           rdp_extents_overlap(glow64_rdp_color_extent(state), glow64_rdp_depth_extent(state));
     return needs;
 }
 
-const char *rdp_drawing_hang(const rdp_state *state) {
+const char *glow64_rdp_drawing_hang(const rdp_state *state) {
     const rdp_modes *modes = &state->modes;
     if (modes->cycle_type == CYCLE_COPY && state->color_image.size == SIZE_32)
         return "copy mode cannot draw onto a 32-bit colour image";
@@ -104,10 +104,10 @@ const char *rdp_drawing_hang(const rdp_state *state) {
     return NULL;
 }
 
-const char *rdp_load_hang(const rdp_state *state, uint64_t word) {
+const char *glow64_rdp_load_hang(const rdp_state *state, uint64_t word) {
     if (state->texture_image.size == SIZE_4)
         return "a 4-bit texture image cannot be loaded; declare it as 8 or 16 bits";
-    if (rdp_opcode_of(word) == RDP_LOAD_TLUT && rdp_load_area_of(word).rows > 1)
+    if (rdp_opcode_of(word) == RDP_LOAD_TLUT && glow64_rdp_load_area_of(word).rows > 1)
         return "a palette load cannot span several rows";
     return NULL;
 }

@@ -22,7 +22,7 @@ typedef struct {
     bool images_overlap; // the colour and depth images share memory, other than pixel for pixel
 } rdp_needs;
 
-rdp_needs rdp_needs_of(const rdp_state *state);
+rdp_needs glow64_rdp_needs_of(const rdp_state *state);
 
 // Whether (A - B) * C is zero whatever the inputs hold.
 static inline bool rdp_equation_is_just_d(const rdp_equation *equation) {
@@ -36,8 +36,8 @@ static inline bool rdp_blend_is_just_q(const rdp_blend_cycle *cycle) {
 }
 
 // Why drawing in this state, or this load, hangs a console; or NULL.
-const char *rdp_drawing_hang(const rdp_state *state);
-const char *rdp_load_hang(const rdp_state *state, uint64_t word);
+const char *glow64_rdp_drawing_hang(const rdp_state *state);
+const char *glow64_rdp_load_hang(const rdp_state *state, uint64_t word);
 
 // Whether a command sets a register that the needs depend on.
 static inline bool rdp_changes_plan(rdp_opcode opcode) {

@@ -143,7 +143,7 @@ void make_plan(pipeline *p, int direction) {
     const rdp_modes *modes = &state->modes;
     const batch *b = &p->batch;
     plan *to = &p->plan;
-    if (!p->plan_is_current) to->needs = rdp_needs_of(state);
+    if (!p->plan_is_current) to->needs = glow64_rdp_needs_of(state);
     p->plan_is_current = true;
     const rdp_needs *needs = &to->needs;
     to->direction = direction;

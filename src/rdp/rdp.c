@@ -22,12 +22,12 @@ glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages
     glow64_rdp *rdp = calloc(1, sizeof *rdp);
     if (!rdp) return NULL;
     rdp->stages = stages;
-    rdp->unit = rdp_unit_create(stages);
+    rdp->unit = glow64_rdp_unit_create(stages);
     unsigned threads = desc->threads ? desc->threads : processors();
     bool threaded = threads > 1 && !desc->observer.pixel && !desc->observer.drawn;
     if (threaded)
         rdp->schedule =
-            rdp_schedule_create(stages, threads < RDP_MAX_THREADS ? threads : RDP_MAX_THREADS, work_per_thread);
+            glow64_rdp_schedule_create(stages, threads < RDP_MAX_THREADS ? threads : RDP_MAX_THREADS, work_per_thread);
     if (rdp->unit && desc->track_wraps) rdp->unit->wraps = calloc(1, sizeof(rdp_wrap_map));
     if (!rdp->unit || (threaded && !rdp->schedule) || (desc->track_wraps && !rdp->unit->wraps)) {
         glow64_rdp_destroy(rdp);
@@ -53,7 +53,7 @@ glow64_rdp *glow64_rdp_create(const glow64_rdp_desc *desc) {
 
 void glow64_rdp_destroy(glow64_rdp *rdp) {
     if (!rdp) return;
-    rdp_schedule_destroy(rdp->schedule);
+    glow64_rdp_schedule_destroy(rdp->schedule);
     if (rdp->unit) free(rdp->unit->wraps);
     free(rdp->unit);
     free(rdp);
@@ -62,7 +62,7 @@ void glow64_rdp_destroy(glow64_rdp *rdp) {
 // Runs the whole commands among the words, and keeps the rest for the next call.
 static bool run_words(glow64_rdp *rdp, const uint64_t *words, size_t count, glow64_error *error) {
     rdp_unit *unit = rdp->unit;
-    size_t done = rdp->schedule ? rdp_schedule_execute(rdp->schedule, unit, words, count)
+    size_t done = rdp->schedule ? glow64_rdp_schedule_execute(rdp->schedule, unit, words, count)
                                 : rdp->stages->execute(unit, words, count);
     const char *hang = unit->hang;
     unit->hang = NULL;

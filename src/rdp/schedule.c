@@ -39,7 +39,7 @@ struct rdp_schedule {
     stretch stretch;
 };
 
-rdp_unit *rdp_unit_create(const rdp_stages *stages) {
+rdp_unit *glow64_rdp_unit_create(const rdp_stages *stages) {
     rdp_unit *unit = aligned_alloc(64, stages->unit_size);
     if (!unit) return NULL;
     memset(unit, 0, stages->unit_size);
@@ -47,7 +47,7 @@ rdp_unit *rdp_unit_create(const rdp_stages *stages) {
     return unit;
 }
 
-rdp_schedule *rdp_schedule_create(const rdp_stages *stages, unsigned threads, uint32_t work_per_thread) {
+rdp_schedule *glow64_rdp_schedule_create(const rdp_stages *stages, unsigned threads, uint32_t work_per_thread) {
     rdp_schedule *schedule = calloc(1, sizeof *schedule);
     if (!schedule) return NULL;
     schedule->stages = stages;
@@ -56,9 +56,9 @@ rdp_schedule *rdp_schedule_create(const rdp_stages *stages, unsigned threads, ui
     return schedule;
 }
 
-void rdp_schedule_destroy(rdp_schedule *schedule) {
+void glow64_rdp_schedule_destroy(rdp_schedule *schedule) {
     if (!schedule) return;
-    rdp_workers_destroy(schedule->workers);
+    glow64_rdp_workers_destroy(schedule->workers);
     for (unsigned i = 1; i < RDP_MAX_THREADS; i++) free(schedule->units[i]);
     free(schedule);
 }
@@ -69,7 +69,7 @@ static bool inside_memory(rdp_layout layout, const rdp_state *state, const glow6
 }
 
 static target target_of(const rdp_state *state, const glow64_rdram *rdram) {
-    const rdp_needs needs = rdp_needs_of(state);
+    const rdp_needs needs = glow64_rdp_needs_of(state);
     const rdp_layout color = rdp_color_layout(state);
     bool in_order =
         needs.feedback || needs.memory_lag || needs.stale_memory || needs.rows_overlap || needs.images_overlap;
@@ -83,7 +83,7 @@ static target target_of(const rdp_state *state, const glow64_rdram *rdram) {
                     state->modes.image_read,
                     state->modes.depth_test,
                     needs.depth,
-                    !in_order && whole_words && inside && !rdp_drawing_hang(state)};
+                    !in_order && whole_words && inside && !glow64_rdp_drawing_hang(state)};
 }
 
 static bool same_corner(rdp_corner a, rdp_corner b) { return a.x == b.x && a.y == b.y; }
@@ -133,8 +133,8 @@ static void add_primitive(stretch *to, const rdp_state *state, const uint64_t *w
 
 // A load must not meet the drawing of other threads, whether before it or after.
 static bool load_must_wait(const rdp_state *state, uint64_t word, rdp_extent color, rdp_extent depth) {
-    rdp_extent source = rdp_load_extent(state, word);
-    return rdp_load_hang(state, word) || rdp_extents_overlap(source, color) ||
+    rdp_extent source = glow64_rdp_load_extent(state, word);
+    return glow64_rdp_load_hang(state, word) || rdp_extents_overlap(source, color) ||
            (depth.size && rdp_extents_overlap(source, depth));
 }
 
@@ -144,7 +144,8 @@ static void find_stretch(stretch *found, const rdp_unit *unit, const uint64_t *w
         memset(found->work_steps + found->rows.first, 0, (found->rows.end + 1 - found->rows.first) * sizeof(int32_t));
     rdp_state state = unit->state;
     const target first = target_of(&state, unit->rdram);
-    const rdp_extent color = rdp_color_extent(&state), depth = first.depth ? rdp_depth_extent(&state) : (rdp_extent){0};
+    const rdp_extent color = glow64_rdp_color_extent(&state),
+                     depth = first.depth ? glow64_rdp_depth_extent(&state) : (rdp_extent){0};
     found->words = words;
     found->divisible = first.divisible;
     found->rows = (rdp_row_range){RDP_MAX_ROWS, 0};
@@ -166,7 +167,7 @@ static void find_stretch(stretch *found, const rdp_unit *unit, const uint64_t *w
         } else if (rdp_is_load(opcode)) {
             if (first.divisible && load_must_wait(&state, words[at], color, depth)) break;
         } else if (rdp_changes_plan(opcode) || opcode == RDP_SET_TEXTURE_IMAGE) {
-            rdp_state_apply(&state, words[at]);
+            glow64_rdp_state_apply(&state, words[at]);
             target_may_differ |= opcode != RDP_SET_TEXTURE_IMAGE;
         }
     }
@@ -182,10 +183,10 @@ static void draw_band(void *context, unsigned band) {
 // Returns how many bands there are threads and memory for.
 static unsigned prepare_units(rdp_schedule *schedule, unsigned wanted) {
     const rdp_unit *own = schedule->units[0];
-    if (!schedule->workers) schedule->workers = rdp_workers_create(schedule->threads - 1);
+    if (!schedule->workers) schedule->workers = glow64_rdp_workers_create(schedule->threads - 1);
     if (!schedule->workers) return 1;
     for (unsigned band = 1; band < wanted; band++) {
-        if (!schedule->units[band]) schedule->units[band] = rdp_unit_create(schedule->stages);
+        if (!schedule->units[band]) schedule->units[band] = glow64_rdp_unit_create(schedule->stages);
         if (!schedule->units[band]) return band;
         *schedule->units[band] = *own;
         schedule->units[band]->observer = (glow64_rdp_observer){0};
@@ -227,7 +228,7 @@ static bool draw_in_bands(rdp_schedule *schedule) {
     bands = prepare_units(schedule, bands);
     if (bands < 2) return false;
     cut_bands(schedule, bands, last_row);
-    rdp_workers_run(schedule->workers, draw_band, schedule, bands);
+    glow64_rdp_workers_run(schedule->workers, draw_band, schedule, bands);
     for (unsigned band = 1; band < bands; band++) {
         const rdp_unit *unit = schedule->units[band];
         if (unit->first_row <= last_row && last_row < unit->end_row) own->carry = unit->carry;
@@ -237,7 +238,7 @@ static bool draw_in_bands(rdp_schedule *schedule) {
     return true;
 }
 
-size_t rdp_schedule_execute(rdp_schedule *schedule, rdp_unit *unit, const uint64_t *words, size_t count) {
+size_t glow64_rdp_schedule_execute(rdp_schedule *schedule, rdp_unit *unit, const uint64_t *words, size_t count) {
     schedule->units[0] = unit;
     size_t done = 0;
     while (done < count && !unit->hang) {

@@ -10,11 +10,11 @@ enum { RDP_MAX_THREADS = 16 };
 
 typedef struct rdp_schedule rdp_schedule;
 
-rdp_schedule *rdp_schedule_create(const rdp_stages *stages, unsigned threads, uint32_t work_per_thread);
-void rdp_schedule_destroy(rdp_schedule *schedule);
+rdp_schedule *glow64_rdp_schedule_create(const rdp_stages *stages, unsigned threads, uint32_t work_per_thread);
+void glow64_rdp_schedule_destroy(rdp_schedule *schedule);
 
 // Does what `stages->execute` does.
-size_t rdp_schedule_execute(rdp_schedule *schedule, rdp_unit *unit, const uint64_t *words, size_t count);
+size_t glow64_rdp_schedule_execute(rdp_schedule *schedule, rdp_unit *unit, const uint64_t *words, size_t count);
 
 // Free it with free().
-rdp_unit *rdp_unit_create(const rdp_stages *stages);
+rdp_unit *glow64_rdp_unit_create(const rdp_stages *stages);

@@ -104,7 +104,7 @@ static void set_key(rdp_state *state, rdp_channel channel, uint32_t width, uint3
     state->key_scale[channel] = center_and_scale;
 }
 
-void rdp_state_apply(rdp_state *state, uint64_t word) {
+void glow64_rdp_state_apply(rdp_state *state, uint64_t word) {
     switch (rdp_opcode_of(word)) {
     case RDP_SET_OTHER_MODES: state->modes = decode_modes(word); break;
     case RDP_SET_COMBINE:

@@ -122,7 +122,7 @@ typedef struct {
 } rdp_state;
 
 // Records what a command sets. Loads set their tile's size; primitives and syncs set nothing.
-void rdp_state_apply(rdp_state *state, uint64_t word);
+void glow64_rdp_state_apply(rdp_state *state, uint64_t word);
 
 static inline uint32_t rdp_bytes_of(uint32_t pixels, rdp_size size) { return pixels << size >> 1; }
 

@@ -77,7 +77,7 @@ void load_tmem(rdp_unit *unit, uint64_t word) {
                          : wide ? STORE_SPLIT_RGBA
                                 : STORE_WHOLE,
                          rdp_texel_shift(tile)};
-    const rdp_load_area area = rdp_load_area_of(word);
+    const rdp_load_area area = glow64_rdp_load_area_of(word);
     const bool block = rdp_opcode_of(word) == RDP_LOAD_BLOCK, palette = rdp_opcode_of(word) == RDP_LOAD_TLUT;
     const uint32_t stride = palette && image->size == SIZE_16 ? 2 : 8;
     const uint32_t reads = (rdp_bytes_of(area.columns, image->size) + stride - 1) / stride;
@@ -90,7 +90,7 @@ void load_tmem(rdp_unit *unit, uint64_t word) {
                             tile->size != SIZE_32 && s_low + (reads - 1) * s_step <= INT16_MAX;
 
     for (int32_t row = 0; row < (int32_t)area.rows; row++) {
-        uint32_t source = rdp_texel_address(image, area.x, area.y + row);
+        uint32_t source = glow64_rdp_texel_address(image, area.x, area.y + row);
         if (plain_rows && copy_row(&to, source, 8 * reads, row)) continue;
         for (int32_t read = 0; read < (int32_t)reads; read++, source += stride) {
             int32_t s = ((int16_t)(s_low + read * s_step) - s_low) >> fraction_bits;

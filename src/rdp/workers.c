@@ -56,7 +56,7 @@ static void wake_all(rdp_workers *workers) {
     pthread_mutex_unlock(&workers->lock);
 }
 
-rdp_workers *rdp_workers_create(unsigned count) {
+rdp_workers *glow64_rdp_workers_create(unsigned count) {
     rdp_workers *workers = calloc(1, sizeof *workers + count * sizeof(pthread_t));
     if (!workers) return NULL;
     pthread_mutex_init(&workers->lock, NULL);
@@ -71,7 +71,7 @@ rdp_workers *rdp_workers_create(unsigned count) {
     return workers;
 }
 
-void rdp_workers_destroy(rdp_workers *workers) {
+void glow64_rdp_workers_destroy(rdp_workers *workers) {
     if (!workers) return;
     workers->quitting = true;
     wake_all(workers);
@@ -81,7 +81,8 @@ void rdp_workers_destroy(rdp_workers *workers) {
     free(workers);
 }
 
-void rdp_workers_run(rdp_workers *workers, void (*job)(void *context, unsigned index), void *context, unsigned count) {
+void glow64_rdp_workers_run(rdp_workers *workers, void (*job)(void *context, unsigned index), void *context,
+                            unsigned count) {
     workers->job = job;
     workers->context = context;
     workers->unfinished = count - 1;

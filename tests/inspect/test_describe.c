@@ -13,7 +13,7 @@ static void assert_text(char *actual, const char *expected) {
 static void assert_command(const char *expected, const uint64_t *words, size_t count) {
     assert_int_equal(count, rdp_command_length(rdp_opcode_of(words[0])));
     rdp_state registers = {0};
-    rdp_state_apply(&registers, words[0]);
+    glow64_rdp_state_apply(&registers, words[0]);
     assert_text(describe_command(&registers, words), expected);
 }
 
@@ -37,10 +37,10 @@ TEST(a_triangle_is_given_by_its_corners) {
 
 TEST(a_combiner_shows_the_cycles_and_constants_in_use) {
     rdp_state registers = {.prim_color = {1, 2, 3, 4}};
-    rdp_state_apply(&registers, COMBINE(FROM_SHADE, FROM_TEXEL, FROM_PRIM, FROM_COMBINED));
+    glow64_rdp_state_apply(&registers, COMBINE(FROM_SHADE, FROM_TEXEL, FROM_PRIM, FROM_COMBINED));
     assert_text(describe_combiner(&registers), "TEX0 * PRIM + COMBINED, alpha COMBINED_ALPHA; PRIM is (1, 2, 3, 4)");
-    rdp_state_apply(&registers, COMBINE(FROM_SHADE, A_ZERO, C_ZERO, FROM_COMBINED));
-    rdp_state_apply(&registers, MODES(TWO, 0));
+    glow64_rdp_state_apply(&registers, COMBINE(FROM_SHADE, A_ZERO, C_ZERO, FROM_COMBINED));
+    glow64_rdp_state_apply(&registers, MODES(TWO, 0));
     assert_text(describe_combiner(&registers), "SHADE, alpha 0; then COMBINED, alpha COMBINED_ALPHA");
 }
 

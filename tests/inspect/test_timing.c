@@ -9,8 +9,8 @@ enum { PIXELS = 320 * 240, DEPTH_WRITE = 32 };
 // Cycles per pixel of a full-screen rectangle, of which this share is written.
 static double rate(double share, const uint64_t *words, size_t count) {
     rdp_state registers = {0};
-    rdp_state_apply(&registers, IMAGE(COLOR, SIZE_16, 320, 0x100000));
-    for (size_t i = 0; i < count; i++) rdp_state_apply(&registers, words[i]);
+    glow64_rdp_state_apply(&registers, IMAGE(COLOR, SIZE_16, 320, 0x100000));
+    for (size_t i = 0; i < count; i++) glow64_rdp_state_apply(&registers, words[i]);
     return primitive_cycles(&registers, &(glow64_rdp_work){240, PIXELS, share * PIXELS}) / PIXELS;
 }
 

@@ -1,5 +1,6 @@
 #include "generator.h"
 
+#include "capture/records.h"
 #include "rdp/state.h"
 
 enum { TEXTURES = 0x40000, TEXTURES_SIZE = 0x8000, RDRAM_SIZE = 4 << 20 };
@@ -42,7 +43,7 @@ static void put(generator *g, uint32_t word) { fwrite(&word, sizeof word, 1, g->
 
 static void put_command(generator *g, rdp_opcode opcode, uint64_t *words) {
     set(words, 56, 8, opcode);
-    uint32_t record[3 + 2 * RDP_LONGEST_COMMAND] = {2, opcode, 2 * rdp_command_length(opcode)};
+    uint32_t record[3 + 2 * RDP_LONGEST_COMMAND] = {RECORD_COMMAND, opcode, 2 * rdp_command_length(opcode)};
     for (uint32_t i = 0; i < record[2]; i++) record[3 + i] = words[i / 2] >> (i % 2 ? 0 : 32);
     fwrite(record, sizeof *record, 3 + record[2], g->file);
 }
@@ -53,7 +54,7 @@ static uint64_t corners(int32_t x0, int32_t y0, int32_t x1, int32_t y1, uint64_t
     return (uint64_t)(x0 & 0xFFF) << 44 | (uint64_t)(y0 & 0xFFF) << 32 | tile << 24 | (x1 & 0xFFF) << 12 | (y1 & 0xFFF);
 }
 
-static void stage_noise(generator *g, uint32_t type, uint32_t offset, uint32_t size, uint32_t mask) {
+static void stage_noise(generator *g, record_type type, uint32_t offset, uint32_t size, uint32_t mask) {
     put(g, type);
     put(g, offset);
     put(g, size);
@@ -260,8 +261,8 @@ static void draw_rectangle(generator *g) {
 }
 
 static void write_case(generator *g) {
-    put(g, 7);
-    put(g, 9);
+    put(g, RECORD_FLUSH_BYTES);
+    put(g, RECORD_FLUSH_HIDDEN);
     set_target(g);
     for (int32_t passes = between(g, 1, 3); passes > 0; passes--) {
         for (int32_t loads = between(g, 0, 2); loads > 0; loads--) load_texture(g);
@@ -277,19 +278,19 @@ static void write_case(generator *g) {
             if (one_in(g, 8)) load_texture(g);
         }
     }
-    put(g, 4);
+    put(g, RECORD_END_OF_FRAME);
 }
 
 void write_cases(FILE *to, case_family family, uint64_t seed, uint32_t count) {
     generator g = {.file = to, .family = family, .random = seed << 32};
     fputs("RDPDUMP2", to);
     put(&g, RDRAM_SIZE);
-    put(&g, 4 << 20);
-    stage_noise(&g, 1, CASE_MEMORY, CASE_MEMORY_SIZE, ~0U);
-    stage_noise(&g, 8, CASE_MEMORY / 2, CASE_MEMORY_SIZE / 2, 0x03030303);
-    stage_noise(&g, 1, TEXTURES, TEXTURES_SIZE, ~0U);
-    stage_noise(&g, 1, RDRAM_SIZE - 0x400, 0x400, ~0U);
-    stage_noise(&g, 1, 0, 0x400, ~0U);
+    put(&g, CAPTURE_HIDDEN_SIZE);
+    stage_noise(&g, RECORD_STAGE_BYTES, CASE_MEMORY, CASE_MEMORY_SIZE, ~0U);
+    stage_noise(&g, RECORD_STAGE_HIDDEN, CASE_MEMORY / 2, CASE_MEMORY_SIZE / 2, 0x03030303);
+    stage_noise(&g, RECORD_STAGE_BYTES, TEXTURES, TEXTURES_SIZE, ~0U);
+    stage_noise(&g, RECORD_STAGE_BYTES, RDRAM_SIZE - 0x400, 0x400, ~0U);
+    stage_noise(&g, RECORD_STAGE_BYTES, 0, 0x400, ~0U);
     for (uint32_t i = 0; i < count; i++) write_case(&g);
-    put(&g, 6);
+    put(&g, RECORD_END_OF_FILE);
 }
