@@ -163,7 +163,9 @@ static void find_stretch(stretch *found, const rdp_unit *unit, const uint64_t *w
                 if (!same_target(&first, &next)) break;
                 target_may_differ = false;
             }
-            if (first.divisible) add_primitive(found, &state, words + at);
+            // Copying leftwards writes the byte before a span, which may lie in the row above.
+            if (first.cycle_type == CYCLE_COPY && rdp_is_triangle(opcode)) found->divisible = false;
+            if (found->divisible) add_primitive(found, &state, words + at);
         } else if (rdp_is_load(opcode)) {
             if (first.divisible && load_must_wait(&state, words[at], color, depth)) break;
         } else if (rdp_changes_plan(opcode) || opcode == RDP_SET_TEXTURE_IMAGE) {

@@ -105,7 +105,7 @@ static void check_family(case_family family, const char *checksums, uint32_t cou
 }
 
 TEST(cases_of_words_agree) { check_family(CASES_OF_WORDS, GLOW64_SOURCE_DIR "/fixtures/rdp/words.crc", 2000); }
-TEST(cases_of_bytes_agree) { check_family(CASES_OF_BYTES, GLOW64_SOURCE_DIR "/fixtures/rdp/bytes.crc", 400); }
+TEST(cases_of_bytes_agree) { check_family(CASES_OF_BYTES, GLOW64_SOURCE_DIR "/fixtures/rdp/bytes.crc", 1200); }
 
 int run_exactness_tests(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(cases_of_words_agree), cmocka_unit_test(cases_of_bytes_agree)};
