@@ -74,6 +74,7 @@ static void set_register(pipeline *p, uint64_t word) {
     rdp_unit *unit = &p->unit;
     const unsigned tile = rdp_tile_of(word);
     glow64_rdp_state_apply(&unit->state, word);
+    if (rdp_changes_plan(rdp_opcode_of(word))) p->plan_is_current = false;
     switch (rdp_opcode_of(word)) {
     case RDP_SET_TILE: {
         bool had_yuv = p->yuv_tiles;
@@ -89,11 +90,7 @@ static void set_register(pipeline *p, uint64_t word) {
         if (!unit->hang) load_tmem(unit, word);
         __attribute__((fallthrough));
     case RDP_SET_TILE_SIZE: p->current_tiles &= ~(1 << tile); break;
-    case RDP_SET_OTHER_MODES: p->current_tiles = 0; __attribute__((fallthrough));
-    case RDP_SET_COMBINE:
-    case RDP_SET_COLOR_IMAGE:
-    case RDP_SET_DEPTH_IMAGE:
-    case RDP_SET_SCISSOR: p->plan_is_current = false; break;
+    case RDP_SET_OTHER_MODES: p->current_tiles = 0; break;
     case RDP_SET_TEXTURE_IMAGE: break;
     default: p->constants_are_current = false;
     }

@@ -1,31 +1,6 @@
-// The sampler and the texture filter.
-//
-// The RDP filters between three texels, not four. It cuts the square around the coordinate along its diagonal, and
-// starts from the corner on the coordinate's side:
-//
-//   corner ── across        opposite ── down
-//     │  *   ╱                    ╱       │
-//     │    ╱           or       ╱     *   │
-//   down ╱   opposite       across ── corner
+// The sampler: finds the texels around each coordinate, and hands them to the filter.
 #include "rdp/attributes.h"
-#include "rdp/texels.h"
-
-enum { ONE_TEXEL = 32 };
-
-typedef struct {
-    texels corner, across, down, opposite;
-} square;
-
-// Where a coordinate lies in its square. Fractions are 32nds of a texel.
-typedef struct {
-    i16v flipped, across, down;
-} weights;
-
-INLINE weights weights_of(i16v s_fraction, i16v t_fraction) {
-    i16v flipped = s_fraction + t_fraction >= ONE_TEXEL;
-    return (weights){flipped, choose(flipped, ONE_TEXEL - s_fraction, s_fraction),
-                     choose(flipped, ONE_TEXEL - t_fraction, t_fraction)};
-}
+#include "rdp/filter.h"
 
 INLINE texels either(i16v mask, texels yes, texels no) {
 #pragma GCC unroll 4
@@ -52,39 +27,6 @@ INLINE square fetch_square(texture from, const i16v s[2], const i16v t[2], i16v 
                     .down = fetch_texels(from, far_row, near_s, 2)};
     if (with_opposite) found.opposite = fetch_texels(from, far_row, far_s, 3);
     return found;
-}
-
-// (a * x + b * y + extra + 128) >> 8, which needs more than 16 bits on the way.
-INLINE i16v scaled_sum(i16v a, i16v x, i16v b, i16v y, i16v extra) {
-    i32v sums[2];
-    for (int half = 0; half < 2; half++)
-        sums[half] = half_signed(a, half) * half_signed(x, half) + half_signed(b, half) * half_signed(y, half) +
-                     half_signed(extra, half) + 128;
-    return join_high(sums[0] << 8, sums[1] << 8);
-}
-
-// `factors`, when given, are the first cycle's texel, which then takes the place of the weights and the corner.
-INLINE i16v filter(const square *from, int channel, weights weight, bool median, const texels *factors) {
-    i16v corner = from->corner.channel[channel];
-    i16v across = from->across.channel[channel] - corner, down = from->down.channel[channel] - corner;
-    // The median filter averages all four texels, but only in the very middle of them.
-    i16v middle = median ? (weight.across == ONE_TEXEL / 2) & (weight.down == ONE_TEXEL / 2) : splat(0);
-    i16v opposite = from->opposite.channel[channel] - corner;
-    if (factors) {
-        const i16v *f = factors->channel;
-        return nine_bits(f[BLUE] + scaled_sum(f[RED], across, f[GREEN], down, middle & opposite << 6));
-    }
-    i16v step = (across * weight.across + down * weight.down + ONE_TEXEL / 2) >> 5;
-    return corner + choose(middle, (across + down + opposite + 2) >> 2, step);
-}
-
-// YUV to RGB, by the signed coefficients K0 to K3, whose lowest bit is an implied one.
-static texels convert_yuv(const rdp_state *state, texels from) {
-    i16v k[4], none = {0}, u = from.channel[RED], v = from.channel[GREEN], y = from.channel[BLUE];
-    for (int i = 0; i < 4; i++) k[i] = splat(2 * sign_extend(state->convert[i], 9) + 1);
-    return (texels){{nine_bits(y + scaled_sum(none, none, k[0], v, none)),
-                     nine_bits(y + scaled_sum(k[1], u, k[2], v, none)),
-                     nine_bits(y + scaled_sum(k[3], u, none, none, none)), nine_bits(y)}};
 }
 
 // How one cycle samples.
@@ -119,7 +61,7 @@ INLINE texels sample(texture from, sampling how, i16v s_coordinate, i16v t_coord
         t[1] = (next_row - (wrapped_row - t[0])) & (next_row != 0);
     }
     // Two texels share their U and V, so red and green are filtered over squares twice as wide.
-    const bool yuv = kind >= TEXELS_YUV4 && tile->yuv;
+    const bool yuv = kind >= TEXELS_YUV4 && tile->yuv; // the first test folds away where `kind` is fixed
     i16v s_fraction = s_place & 31, t_fraction = t_place & 31;
     weights narrow = weights_of(s_fraction, t_fraction);
     weights wide = yuv ? weights_of(s_fraction >> 1 | (s[0] & 1) << 4, t_fraction) : narrow;
@@ -167,7 +109,10 @@ static void sample_tile(pipeline *p, int cycle, sampling how, size_t begin, size
     if (!usual) {
         SAMPLE(tile->kind, along_rows, how);
     } else if (!how.spreads) {
-        tile->kind == TEXELS_RGBA16 ? SAMPLE_AS(TEXELS_RGBA16, point) : SAMPLE(tile->kind, along_rows, point);
+        switch (tile->kind) {
+        case TEXELS_RGBA16: SAMPLE_AS(TEXELS_RGBA16, point); break;
+        default: SAMPLE(tile->kind, along_rows, point);
+        }
     } else {
         switch (tile->kind) {
         case TEXELS_RGBA16: SAMPLE_AS(TEXELS_RGBA16, bilinear); break;
@@ -176,6 +121,13 @@ static void sample_tile(pipeline *p, int cycle, sampling how, size_t begin, size
         default: SAMPLE(tile->kind, along_rows, bilinear);
         }
     }
+}
+
+// Skips the vectors whose lanes all use the first lane's tile. Levels change seldom, so those are most.
+static size_t end_of_tile(const int16_t *tiles, size_t lane, size_t end) {
+    const i16v tile = splat(tiles[lane]);
+    while (lane < end && !(lane_bits(load(tiles + lane) != tile) & tiles_from(lane, end).pending)) lane += LANES;
+    return lane;
 }
 
 static void sample_cycle(pipeline *p, int cycle) {
@@ -192,19 +144,16 @@ static void sample_cycle(pipeline *p, int cycle) {
         return;
     }
     const int16_t *tiles = p->batch.tile[cycle];
-    for (size_t lane = whole->begin, end; lane < whole->end; lane = end) {
-        // Levels change seldom, so most vectors continue the tile that ends the one before.
-        const i16v tile = splat(tiles[lane]);
-        for (end = lane;
-             end < whole->end && !(lane_bits(load(tiles + end) != tile) & tiles_from(end, whole->end).pending);)
-            end += LANES;
+    for (size_t lane = whole->begin; lane < whole->end;) {
+        size_t end = end_of_tile(tiles, lane, whole->end);
         if (end > lane) {
             sample_tile(p, cycle, how, lane, end, &(tile_cursor){.first = true, .index = tiles[lane]});
-            continue;
+        } else {
+            end += LANES;
+            for (tile_cursor cursor = tiles_from(lane, whole->end); next_tile(&cursor, tiles + lane, 0);)
+                sample_tile(p, cycle, how, lane, end, &cursor);
         }
-        end += LANES;
-        for (tile_cursor cursor = tiles_from(lane, whole->end); next_tile(&cursor, tiles + lane, 0);)
-            sample_tile(p, cycle, how, lane, end, &cursor);
+        lane = end;
     }
 }
 
