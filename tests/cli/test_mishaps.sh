@@ -18,7 +18,7 @@ holds diff -r g original
 launcher=()
 [ "$(id -u)" != 0 ] || launcher=(setpriv --bounding-set=-dac_override --inh-caps=-dac_override)
 chmod a-w g
-refuses "cannot write g/flares-0.png: Permission denied" "${update[@]}"
+refuses "cannot write g/flares-0.png: Permission denied" "${update[@]}" --threads 1 # or any frame may come first
 holds diff -r g original
 run 0 test flares --goldens g
 refuses "Permission denied" test flares --goldens g --report g
