@@ -8,6 +8,15 @@
 #define VECTOR_GENERAL UINT32_C(0x80000180)
 enum { CAUSE_COPROCESSOR_1 = 1 << 28, CONFIG_WRITABLE = 0x0F00800F, ENTRY_VALID = 2 };
 
+// Two more registers name the address's pair of pages, for a handler that would map it.
+void glow64_cop0_note_bad_address(cpu_registers *cpu, uint64_t address) {
+    const uint64_t context_pair = 0x007FFFF0, entry_pair = UINT64_C(0xC00000FFFFFFE000);
+    uint64_t *cop0 = cpu->cop0;
+    cop0[COP0_BAD_ADDRESS] = address;
+    cop0[COP0_CONTEXT] ^= (cop0[COP0_CONTEXT] ^ address >> 9) & context_pair;
+    cop0[COP0_ENTRY_HI] ^= (cop0[COP0_ENTRY_HI] ^ address) & entry_pair;
+}
+
 bool glow64_cop0_raise(machine *m, cpu_exception exception) {
     if (only_looking_ahead(m)) return false;
     uint64_t *cop0 = m->cpu.cop0;

@@ -12,9 +12,11 @@ typedef enum {
     COP0_RANDOM = 1,
     COP0_ENTRY_LO0 = 2,
     COP0_ENTRY_LO1 = 3,
+    COP0_CONTEXT = 4,
     COP0_WIRED = 6,
     COP0_BAD_ADDRESS = 8,
     COP0_COUNT = 9, // holds COUNT's lead over the console's clock
+    COP0_ENTRY_HI = 10,
     COP0_COMPARE = 11,
     COP0_STATUS = 12,
     COP0_CAUSE = 13,

@@ -124,7 +124,8 @@ void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vec
     }
     if (exception == EXCEPTION_SYSCALL) diagnose_system_call(m);
     if (d->fault_depth) {
-        d->fault_depth++;
+        // While the CPU is still marked as in the first exception, one `eret` returns from both.
+        d->fault_depth += !(m->cpu.cop0[COP0_STATUS] & STATUS_IN_EXCEPTION);
     } else if (!routine || !has_handler(m, vector)) {
         describe(m, exception);
         d->fault_depth = 1;

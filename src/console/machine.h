@@ -181,6 +181,7 @@ void glow64_cpu_run(machine *m);
 
 // cop0.c
 bool glow64_cop0_run(machine *m, uint32_t word);
+void glow64_cop0_note_bad_address(cpu_registers *cpu, uint64_t address);
 bool glow64_cop0_raise(machine *m, cpu_exception exception);
 void glow64_cop0_schedule_compare(machine *m);
 

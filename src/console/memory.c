@@ -80,7 +80,7 @@ static bool translate(machine *m, uint64_t address, unsigned alignment, bool wri
     bool aligned = !(address & (alignment - 1));
     *physical = address & PHYSICAL_MASK;
     if (aligned && ((uint32_t)address >> 30 == 2 || in_xkphys)) return true;
-    m->cpu.cop0[COP0_BAD_ADDRESS] = address;
+    glow64_cop0_note_bad_address(&m->cpu, address);
     if (!aligned) return glow64_cop0_raise(m, written ? EXCEPTION_MISALIGNED_STORE : EXCEPTION_MISALIGNED_LOAD);
     return glow64_cop0_raise(m, written ? EXCEPTION_UNMAPPED_STORE : EXCEPTION_UNMAPPED_LOAD);
 }

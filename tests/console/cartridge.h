@@ -24,7 +24,7 @@ typedef enum {
 // clang-format on
 
 typedef enum { MOVE_FROM, DMOVE_FROM, CONTROL_FROM, MOVE_TO = 4, DMOVE_TO, CONTROL_TO } coprocessor_move;
-enum { BAD_ADDRESS = 8, COUNT, COMPARE = 11, STATUS, CAUSE, EPC };
+enum { CONTEXT = 4, BAD_ADDRESS = 8, COUNT, ENTRY_HI, COMPARE, STATUS, CAUSE, EPC };
 
 #define ENTRY UINT32_C(0x80001000)
 #define SCRATCH UINT32_C(0x80200000)

@@ -263,6 +263,19 @@ TEST(exceptions_name_their_cause_and_place) {
     }
 }
 
+TEST(a_bad_address_names_its_pair_of_pages) {
+    begin_rom();
+    install_recorder();
+    point(A0, 0x80012000);
+    point(K0, here() + 12);
+    immediate(LW, V0, A0, 1);
+    coprocessor(COP0, MOVE_FROM, V0, CONTEXT);
+    coprocessor(COP0, MOVE_FROM, V1, ENTRY_HI);
+    outcome result = run_to_here();
+    assert_int_equal(result.gpr[V0], 0x00400090);
+    assert_int_equal(result.gpr[V1], WORD(0x80012000));
+}
+
 TEST(traps_whose_condition_fails_do_nothing) {
     begin_rom();
     set(A0, -1);
@@ -371,6 +384,7 @@ int run_cpu_tests(void) {
         cmocka_unit_test(code_runs_from_any_memory),
         cmocka_unit_test(overwritten_code_runs_as_written),
         cmocka_unit_test(exceptions_name_their_cause_and_place),
+        cmocka_unit_test(a_bad_address_names_its_pair_of_pages),
         cmocka_unit_test(traps_whose_condition_fails_do_nothing),
         cmocka_unit_test(an_exception_breaks_the_link),
         cmocka_unit_test(a_disabled_fpu_says_so),

@@ -63,6 +63,22 @@ TEST(a_crash_screen_is_not_a_picture) {
     assert_int_equal(result.frame_count, 0);
 }
 
+TEST(one_return_ends_an_exception_inside_a_handler) {
+    begin_rom();
+    uint32_t handler = begin_handler();
+    branch(BNE, T0, ZERO, here() + 12); // the second time
+    immediate(ORI, T0, ZERO, 1);
+    emit(BREAK);
+    coprocessor(COP0, MOVE_TO, K0, EPC);
+    emit(ERET);
+    end_handler(handler);
+    point(K0, here() + 12);
+    emit(BREAK);
+    park();
+    outcome result = run();
+    assert_true(result.succeeded && result.ending.ended);
+}
+
 TEST(a_printed_assertion_is_repeated) {
     begin_rom();
     print("ASSERTION FAI");
@@ -130,6 +146,7 @@ int run_ending_tests(void) {
         cmocka_unit_test(printing_does_not_excuse_a_rom_for_ever),
         cmocka_unit_test(an_exception_without_a_handler_is_a_crash),
         cmocka_unit_test(a_crash_screen_is_not_a_picture),
+        cmocka_unit_test(one_return_ends_an_exception_inside_a_handler),
         cmocka_unit_test(a_printed_assertion_is_repeated),
         cmocka_unit_test(a_silent_assertion_is_read_from_memory),
         cmocka_unit_test(a_silent_rsp_crash_is_recognised),
