@@ -11,13 +11,19 @@
 // Trying every filter on every row is most of stb_image_write's time. Subtracting the row above suits most frames.
 enum { FILTER_UP = 2 };
 
-// Level 1 is the fastest on a busy picture. On a mostly flat one, level 3 is both faster and smaller.
+// Level 1 is the fastest on a busy picture. On a mostly flat one, or one of few colours such as a page of text, level 3
+// is both faster and smaller.
 static int choose_level(const unsigned char *filtered, size_t size) {
-    enum { RUN = 16, STEP = 251 };
+    enum { RUN = 16, STEP = 251, FEW_VALUES = 8 };
     static const unsigned char unchanged[RUN];
-    size_t flat = 0;
-    for (size_t at = 0; at + RUN <= size; at += STEP) flat += memcmp(filtered + at, unchanged, RUN) == 0;
-    return flat * STEP > size / 4 * 3 ? 3 : 1;
+    bool seen[256] = {false};
+    size_t flat = 0, values = 0;
+    for (size_t at = 0; at + RUN <= size; at += STEP) {
+        flat += memcmp(filtered + at, unchanged, RUN) == 0;
+        values += !seen[filtered[at]];
+        seen[filtered[at]] = true;
+    }
+    return flat * STEP > size / 4 * 3 || values <= FEW_VALUES ? 3 : 1;
 }
 
 static unsigned char *compress(const unsigned char *data, int size, int *compressed_size) {
