@@ -116,6 +116,7 @@ exit_status command_inspect(int argc, char **argv) {
     if (source_options.fields) job.frame = field;
     if (job.frame == GLOW64_LATEST_FRAME && !source_options.until) job.frame = 0;
 
+    done = done && (!job.page || cli_may_replace(job.page, ".html", &error));
     done = done && glow64_source_open(&job.source, words.words, words.count, &source_options, &error);
     if (done) {
         job.survey = glow64_shared_memory(sizeof *job.survey);
