@@ -6,6 +6,7 @@
 enum { PI_DRAM_ADDRESS, PI_CARTRIDGE_ADDRESS, PI_READ_LENGTH, PI_WRITE_LENGTH, PI_STATUS };
 enum { STATUS_DMA_BUSY = 1, STATUS_INTERRUPT = 8, COMMAND_RESET = 1, COMMAND_CLEAR_INTERRUPT = 2 };
 enum { ISVIEWER_BASE = 0x13FF0000, ISVIEWER_READ = 0x04, ISVIEWER_WRITE = 0x14, ISVIEWER_TEXT = 0x20 };
+enum { SECTOR_SIZE = 512 };
 enum { TICKS_PER_BYTE = 9 }; // about 5 MB/s
 
 static uint8_t byte_at(const cartridge *pi, uint32_t address) {
@@ -23,9 +24,17 @@ void glow64_cartridge_copy(const cartridge *pi, uint32_t address, uint8_t *to, s
     for (size_t i = 0; i < size; i++) to[i] = byte_at(pi, address + i);
 }
 
+// Notes a read that the file is too short for, and returns whether this is one.
+static bool overruns(cartridge *pi, uint32_t address, uint32_t size) {
+    bool past_end = address >= ROM_BASE && address < ISVIEWER_BASE && (size_t)address - ROM_BASE + size > pi->size;
+    pi->overrun |= past_end;
+    return past_end;
+}
+
 // The bus is 16 bits wide, so a word can start at any even address. Where nothing answers, the address lingers on it.
-uint32_t glow64_cartridge_read(const cartridge *pi, uint32_t address) {
+uint32_t glow64_cartridge_read(cartridge *pi, uint32_t address) {
     address &= ~1U;
+    overruns(pi, address, 4);
     if (address - ROM_BASE >= pi->size && address - ISVIEWER_BASE >= ISVIEWER_SIZE) return (address & 0xFFFF) * 0x10001;
     uint8_t word[4];
     glow64_cartridge_copy(pi, address, word, sizeof word);
@@ -70,6 +79,9 @@ static void move_to_rdram(machine *m, uint32_t size, int32_t kept) {
 // The first block, of up to 128 bytes, is special: it loses as many bytes as its address is misaligned by, and only
 // it can have an odd length.
 static void copy_to_rdram(machine *m, uint32_t size) {
+    // Loaders read ahead, but libdragon pads a ROM to whole sectors for flash cartridges.
+    if (overruns(&m->pi, m->pi.registers[PI_CARTRIDGE_ADDRESS], size) && m->is_libdragon && m->pi.size % SECTOR_SIZE)
+        glow64_machine_fail(m, "the ROM is cut short: it loads data from beyond its %zu bytes", m->pi.size);
     int32_t address = m->pi.registers[PI_DRAM_ADDRESS], skew = address % 8;
     int32_t first = min32(size, min32(128 - skew, 0x800 - address % 0x800));
     move_to_rdram(m, first, (first == 127 - skew ? first + 1 : first) - skew);

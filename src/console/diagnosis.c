@@ -174,6 +174,12 @@ static void report_hang(machine *m, ticks silence, bool printing) {
         m->vi.buffer && !m->vi.pictures ? " (if it never swaps buffers, ask for a video field instead)" : "");
 }
 
+void glow64_diagnose_failure(machine *m) {
+    if (!m->error || !m->pi.overrun || strstr(m->error->message, "cut short")) return;
+    glow64_fail(m->error, "%s. It had read beyond its %zu bytes: is the file cut short?", m->error->message,
+                m->pi.size);
+}
+
 void glow64_diagnose_progress(machine *m) {
     diagnosis *d = &m->diagnosis;
     schedule(m, EVENT_WATCHDOG, m->now + WATCHDOG_TICKS);

@@ -81,6 +81,7 @@ typedef struct {
     const uint8_t *rom;
     size_t size;
     unsigned byte_swap; // what to XOR an offset with, to undo the file's byte order
+    bool overrun;       // something was read past the end of the file
     uint32_t registers[16];
     uint8_t isviewer[ISVIEWER_SIZE];
 } cartridge;
@@ -225,7 +226,7 @@ void glow64_ai_event(machine *m);
 uint32_t glow64_pi_read(const machine *m, unsigned index);
 void glow64_pi_write(machine *m, unsigned index, uint32_t value);
 void glow64_cartridge_copy(const cartridge *pi, uint32_t address, uint8_t *to, size_t size);
-uint32_t glow64_cartridge_read(const cartridge *pi, uint32_t address);
+uint32_t glow64_cartridge_read(cartridge *pi, uint32_t address);
 void glow64_cartridge_write(machine *m, uint32_t address, uint32_t value);
 uint32_t glow64_si_read(const machine *m, unsigned index);
 void glow64_si_write(machine *m, unsigned index, uint32_t value);
@@ -242,3 +243,5 @@ void glow64_diagnose_rcp_write(machine *m, glow64_rsp_register index, uint32_t v
 // Fails if the ROM has given up, so that its crash screen is never taken for a picture.
 void glow64_diagnose_giving_up(machine *m);
 void glow64_diagnose_progress(machine *m);
+// Adds a likely cause to the message of a run that has failed.
+void glow64_diagnose_failure(machine *m);

@@ -119,6 +119,22 @@ TEST(a_silent_assertion_is_read_from_memory) {
     expect_failure("failed an assertion: x>0 (with debug_init_isviewer()");
 }
 
+TEST(a_read_beyond_the_file_is_named) {
+    begin_rom();
+    peek(V0, 0xB0000000 + ROM_SIZE);
+    emit(BREAK);
+    expect_failure("It had read beyond its 16384 bytes: is the file cut short?");
+
+    begin_rom();
+    poke(0xA4600004, 0x10000000 + ROM_SIZE - 256);
+    poke(0xA460000C, 511);
+    branch(BEQ, ZERO, ZERO, here());
+    nop();
+    pose_as_libdragon();
+    assert_true(run().succeeded);
+    expect_refusal(ROM_SIZE - 100, "cut short: it loads data from beyond its 16284 bytes");
+}
+
 TEST(what_freezes_a_console_is_a_crash) {
     begin_rom();
     peek(V0, 0xA4900000);
@@ -150,6 +166,7 @@ int run_ending_tests(void) {
         cmocka_unit_test(a_printed_assertion_is_repeated),
         cmocka_unit_test(a_silent_assertion_is_read_from_memory),
         cmocka_unit_test(a_silent_rsp_crash_is_recognised),
+        cmocka_unit_test(a_read_beyond_the_file_is_named),
         cmocka_unit_test(what_freezes_a_console_is_a_crash),
         cmocka_unit_test(the_tlb_is_named_as_not_modelled),
     };
