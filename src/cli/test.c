@@ -20,6 +20,13 @@ typedef struct {
     char *shipped_goldens, *junit, *page; // paths
 } request;
 
+// `render` and `inspect` have this option, and their advice for a ROM with one buffer names it.
+static bool read_fields(const char *text, void *to, glow64_error *error) {
+    request *wanted = to;
+    wanted->options.fields = true;
+    return cli_frames(text, &wanted->suite.frames, error);
+}
+
 static bool add_source(request *wanted, char *word, glow64_error *error) {
     size_t *count = &wanted->suite.source_count;
     wanted->suite.sources = wanted->sources = glow64_grow(wanted->sources, *count, sizeof *wanted->sources);
@@ -52,6 +59,8 @@ static void choose_folders(request *wanted) {
     for (size_t i = 0; i < suite->source_count; i++) only_scenes &= suite->sources[i].kind == GLOW64_SOURCE_SCENE;
     if (only_scenes && !suite->update && access(DEFAULT_GOLDENS, F_OK))
         wanted->shipped_goldens = glow64_data_folder("golden", NULL);
+    if (wanted->shipped_goldens)
+        printf("note: there is no " DEFAULT_GOLDENS " here, so glow64's own goldens are used, and none of yours\n");
     suite->goldens = wanted->shipped_goldens ? wanted->shipped_goldens : DEFAULT_GOLDENS;
 }
 
@@ -112,6 +121,7 @@ exit_status command_test(int argc, char **argv) {
         {"name", 0, "NAME", "the goldens' name (default: the source's, without a suffix)", cli_text, &wanted.name},
         {"with", 0, "FILE.c", "compile this into every program too", cli_strings, &wanted.options.shared_files},
         {"fields", 0, NULL, "count a ROM's video fields, not its changes of buffer", cli_flag, &wanted.options.fields},
+        {"field", 0, "N", "the same as --fields --frames N", read_fields, &wanted},
         CLI_SOURCE_OPTIONS(&wanted.options),
         CLI_THREADS_OPTION(&suite->threads),
         {0},

@@ -162,7 +162,7 @@ static void explain_death(const last_words *last, int status, glow64_error *erro
     } else if (number) {
         glow64_fail(error, "ended by a signal: %s%s", strsignal(number), number == SIGKILL ? " (out of memory?)" : "");
     } else {
-        glow64_fail(error, "exited with status %d, instead of returning from main", WEXITSTATUS(status));
+        glow64_fail(error, "stopped early, with status %d", WEXITSTATUS(status));
     }
     free(place);
     free(line);

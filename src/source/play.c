@@ -17,6 +17,7 @@
 enum {
     PROGRAM_TIMEOUT = 10, // seconds; the other kinds of source cannot hang unnoticed
     UNTIL_FRAMES = 18000, // five minutes on a console
+    TEXT_MIB = 64,        // between two frames; a source that prints in an endless loop would fill the disk
 };
 
 typedef struct {
@@ -24,20 +25,26 @@ typedef struct {
     const glow64_playback *caller;
     uint32_t first_index;
     double timeout;
-    bool latest;     // the caller wants frames only until the text comes
-    bool satisfied;  // the caller has seen enough
-    bool heard;      // the source has shown or printed something
+    bool latest;    // the caller wants frames only until the text comes
+    bool satisfied; // the caller has seen enough
+    bool has_shown, has_printed;
+    size_t printed;  // bytes, since the last frame
     bool waiting;    // for the text
     uint32_t waited; // frames
     size_t matched;  // how much of the text the output ends with
 } relay;
 
-static bool keep_going(const relay *self) { return self->waiting ? self->waited < UNTIL_FRAMES : !self->satisfied; }
+static bool is_flooded(const relay *self) { return self->printed > (size_t)TEXT_MIB << 20; }
+
+static bool keep_going(const relay *self) {
+    return !is_flooded(self) && (self->waiting ? self->waited < UNTIL_FRAMES : !self->satisfied);
+}
 
 static bool relay_show(void *user, const glow64_frame *frame) {
     relay *self = user;
     if (self->timeout > 0) glow64_child_deadline(0);
-    self->heard = true;
+    self->has_shown = true;
+    self->printed = 0;
     glow64_frame numbered = *frame;
     numbered.index += self->first_index;
     if (!self->satisfied && self->caller->show) self->satisfied = !self->caller->show(self->caller->user, &numbered);
@@ -55,7 +62,8 @@ static size_t advance_match(const char *text, size_t matched, char next) {
 
 static bool relay_print(void *user, const char *text, size_t length) {
     relay *self = user;
-    self->heard = true;
+    self->has_printed = true;
+    self->printed += length;
     if (!self->caller->print) {
         fwrite(text, 1, length, stderr);
     } else if (!self->caller->print(self->caller->user, text, length)) {
@@ -131,11 +139,14 @@ static bool play_rom(const char *path, const glow64_playback *playback, glow64_e
     glow64_console_desc desc = {.playback = *playback, .show_fields = self->options->fields, .ending = &ending};
     bool played = glow64_console_run(&desc, rom.data, rom.size, error);
     free(rom.data);
-    // A ROM may have nothing but text to give, like a program. One that gave neither has not done its job.
-    if (!played || !ending.ended || self->heard) return played;
-    return glow64_fail(error, "the ROM ended at 0x%08x without %s", ending.pc,
-                       ending.video_on ? "swapping buffers: --field N gives what is on its screen"
-                                       : "showing or printing anything");
+    if (!played || !ending.ended || self->has_shown) return played;
+    if (ending.video_on && !self->latest)
+        return glow64_fail(error,
+                           "the ROM ended at 0x%08x without swapping buffers: --field N gives what is on its screen",
+                           ending.pc);
+    // A ROM may have nothing but text to give, like a program.
+    return self->has_printed ||
+           glow64_fail(error, "the ROM ended at 0x%08x without showing or printing anything", ending.pc);
 }
 
 static bool play_capture(const char *path, const glow64_playback *playback, glow64_error *error) {
@@ -173,6 +184,8 @@ bool glow64_source_play(const glow64_source *source, uint32_t first_frame, const
     case GLOW64_SOURCE_CAPTURE: played = play_capture(source->words.items[0], &through, error); break;
     }
     glow64_child_deadline(0);
+    if (played && is_flooded(&self))
+        return glow64_fail(error, "hung: it printed more than %d MiB without showing a frame", TEXT_MIB);
     if (!played || !self.waiting) return played;
     if (self.waited < UNTIL_FRAMES) return glow64_fail(error, "ended without printing '%s'", options->until);
     return glow64_fail(error, "has not printed '%s' after %d frames", options->until, UNTIL_FRAMES);

@@ -60,7 +60,8 @@ TEST(each_child_has_its_own_fate) {
         fates[each] = each, children[each] = (glow64_child){.work = meet, .user = &fates[each]};
     glow64_run_children(children, FATES, 3, NULL, NULL);
     static const char *const messages[FATES] = {
-        "", "refused", "crashed: Abort", "exited with status 0", "hung: no frame was shown for 0.05 s", "Killed"};
+        "",      "refused", "crashed: Abort", "stopped early, with status 0", "hung: no frame was shown for 0.05 s",
+        "Killed"};
     for (fate each = 0; each < FATES; each++) {
         assert_int_equal(children[each].succeeded, each == SUCCEED);
         assert_non_null(strstr(children[each].error.message, messages[each]));
