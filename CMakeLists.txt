@@ -15,7 +15,7 @@ target_link_libraries(glow64_scenes PUBLIC glow64_host)
 target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
-foreach(folder base rdp rsp capture console io libdragon draw addblend image source golden inspect verify bench cli rom)
+foreach(folder base rdp rsp capture console io libdragon draw addblend image source inspect golden verify bench cli rom)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(scenes)

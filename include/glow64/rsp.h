@@ -54,7 +54,7 @@ typedef struct {
 // One instruction that has just run. It cost `stalls + !paired + jumps` cycles.
 typedef struct {
     uint32_t pc, word;
-    uint64_t cycle;     // in which it issued, counted as glow64_rsp_cycles_worked does
+    uint64_t cycle;     // in which it issued, of all those in which the processor ran or a DMA was under way
     unsigned stalls;    // cycles that it waited for an earlier result
     bool paired;        // it issued together with the instruction before it
     bool jumps;         // it is the delay slot of a taken branch
@@ -106,8 +106,6 @@ void glow64_rsp_read_vector_unit(const glow64_rsp *rsp, glow64_rsp_vector_unit *
 // between blocks, so it can overshoot by about 128 instructions. DMA moves only in here, halted or not.
 uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles);
 bool glow64_rsp_halted(const glow64_rsp *rsp);
-// The cycles, since creation, in which the processor ran or a DMA was under way.
-uint64_t glow64_rsp_cycles_worked(const glow64_rsp *rsp);
 
 // Runs from `pc` to `break` and the end of all DMA, and adds the time to `*cycles`. Fails after `limit` cycles,
 // naming the PC and the loop it was in.

@@ -19,21 +19,25 @@ typedef struct {
     size_t count;
 } listing;
 
-// Splits NAME-FRAME.png. The frame may have leading zeros, as `render --frames` writes it.
+// Splits NAME-FRAME.png. The frame may have leading zeros, as `render --frames` writes it. Any other PNG gets no name,
+// so that it is reported as a stray.
 static void add_file(listing *list, const char *file) {
+    bool is_macos_metadata = strncmp(file, "._", 2) == 0;
+    if (is_macos_metadata || !glow64_ends_with(file, ".png")) return;
     const char *dash = strrchr(file, '-');
-    uint64_t frame;
+    uint64_t frame = 0;
     const char *end = dash && !strpbrk(dash, "xX") ? glow64_scan_number(dash + 1, GLOW64_MAX_FRAME, &frame) : NULL;
-    if (*file == '.' || !end || strcasecmp(end, ".png") != 0) return;
+    int name_length = end && strcasecmp(end, ".png") == 0 ? (int)(dash - file) : 0;
     list->files = glow64_grow(list->files, list->count, sizeof *list->files);
     list->files[list->count++] = (golden_file){
-        .file = glow64_format("%s", file), .name = glow64_format("%.*s", (int)(dash - file), file), .frame = frame};
+        .file = glow64_format("%s", file), .name = glow64_format("%.*s", name_length, file), .frame = frame};
 }
 
 static int order_files(const void *left, const void *right) {
     const golden_file *a = left, *b = right;
     int by_name = strcmp(a->name, b->name);
-    return by_name ? by_name : (a->frame > b->frame) - (a->frame < b->frame);
+    if (by_name) return by_name;
+    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame) : strcmp(a->file, b->file);
 }
 
 static bool list_goldens(const char *folder, listing *list, glow64_error *error) {

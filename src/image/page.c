@@ -1,6 +1,6 @@
 #include "image/page.h"
 
-#include "image/png.h"
+#include "io/file.h"
 #include "io/text.h"
 
 #include <stdarg.h>
@@ -98,11 +98,4 @@ void glow64_markup_base64(FILE *out, const void *data, size_t size) {
         uint32_t group = (uint32_t)(bytes[0] << 16 | bytes[1] << 8 | bytes[2]);
         for (size_t i = 0; i < 4; i++) putc_unlocked(i <= count ? digits[group >> (18 - 6 * i) & 63] : '=', out);
     }
-}
-
-void glow64_markup_image(FILE *out, const glow64_image *image) {
-    glow64_bytes png = glow64_png_encode(image);
-    fputs("data:image/png;base64,", out);
-    glow64_markup_base64(out, png.data, png.size);
-    free(png.data);
 }

@@ -9,7 +9,7 @@
 // Every page has page.css, and the zoom viewer of viewer.js.
 #pragma once
 
-#include "image/image.h"
+#include <glow64/error.h>
 
 #include <stdio.h>
 
@@ -36,5 +36,3 @@ void glow64_markup_text(FILE *out, const char *text);
 void glow64_markup(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 void glow64_markup_base64(FILE *out, const void *data, size_t size);
-// Writes "data:image/png;base64,...".
-void glow64_markup_image(FILE *out, const glow64_image *image);

@@ -11,7 +11,7 @@
 
 // A chunk is its length, type, data and CRC. The first is the header.
 enum { SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12, HEADER_SIZE = 13, WIDTH_AT = 16, HEIGHT_AT = 20, DEPTH_AT = 24 };
-enum { STORED_BLOCK_SIZE = 0xFFFF };
+enum { STORED_BLOCK_SIZE = 0xFFFF, DEFLATE_BEST_RATIO = 1032 };
 
 static void append(glow64_bytes *to, const void *data, size_t size) {
     memcpy(to->data + to->size, data, size);
@@ -57,6 +57,7 @@ static bool split_chunks(const uint8_t *data, size_t size, glow64_bytes *rest, g
 static bool inflate_rows(const uint8_t *header, const glow64_bytes *packed, glow64_bytes *rows, glow64_error *error) {
     // At most four channels, and a few bytes a row for the filters and the padding of interlaced passes.
     size_t most = ((size_t)load_be32(header + WIDTH_AT) * header[DEPTH_AT] / 2 + 16) * load_be32(header + HEIGHT_AT);
+    if (most / DEFLATE_BEST_RATIO > packed->size) most = packed->size * DEFLATE_BEST_RATIO; // a header may lie
     rows->data = glow64_allocated(malloc(most + 1));
     struct libdeflate_decompressor *inflater = glow64_allocated(libdeflate_alloc_decompressor());
     enum libdeflate_result result =

@@ -5,8 +5,8 @@
 enum { FULL_REACH = 1024, FIVE_BIT_MAX = 31 };
 
 void record_init(frame_record *record) {
-    // The two large arrays cost memory only where they are used.
-    *record = (frame_record){.steps = glow64_allocated(calloc(RECORD_MAX_STEPS, sizeof(step))),
+    // The tallies cost memory only where they are used.
+    *record = (frame_record){.steps = glow64_grow(NULL, 0, sizeof(step)),
                              .tallies = glow64_allocated(calloc(GLOW64_RDRAM_8MIB, sizeof(pixel_tally))),
                              .reach = FULL_REACH};
 }
@@ -63,6 +63,7 @@ bool record_narrow(frame_record *record) {
 static step *new_step(frame_record *record, uint32_t address) {
     while (record->step_count == RECORD_MAX_STEPS) record_narrow(record);
     if (!is_kept(record, record->action_count - 1, address)) return NULL;
+    record->steps = glow64_grow(record->steps, record->step_count, sizeof(step));
     step *added = memset(&record->steps[record->step_count++], 0, sizeof *added);
     added->action = record->action_count - 1;
     added->address = address;

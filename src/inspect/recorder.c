@@ -154,7 +154,6 @@ static void on_command(void *user, const uint64_t *words, size_t count) {
         record_add_action(&self->record, (action){.name = glow64_rdp_command_name(words[0]),
                                                   .text = describe_command(&self->checker.state, words),
                                                   .word = words[0],
-
                                                   .hazards = hazards,
                                                   .surface = NO_SURFACE,
                                                   .cycles = command_cycles(&self->checker.state, words[0])});

@@ -99,5 +99,3 @@ void glow64_rsp_read_vector_unit(const glow64_rsp *rsp, glow64_rsp_vector_unit *
 }
 
 bool glow64_rsp_halted(const glow64_rsp *rsp) { return rsp->status & STATUS_HALTED; }
-
-uint64_t glow64_rsp_cycles_worked(const glow64_rsp *rsp) { return rsp->now; }

@@ -38,8 +38,10 @@ prints "the sizes differ"
 check 1 square.c -DFRAMES=2
 prints "no longer makes g/square-3.png"
 cp g/square-0.png g/renamed-0.png
+cp g/square-0.png g/square.png # without a frame, it checks nothing
 check 0 square.c
-prints "no source in this run makes 1 golden in g: renamed-0.png"
+prints "no source in this run makes 2 goldens in g: square.png, renamed-0.png"
+rm g/square.png
 check 0 square.c --name renamed
 
 head -c 100 g/square-0.png >g/renamed-0.png

@@ -75,3 +75,4 @@ cp -RL "$built/share" "moved here"
 run 0 render square.c -o c.png
 same c.png kept/square-0000.png
 run 0 test flares
+prints "glow64's own goldens are used"

@@ -9,7 +9,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 // Far less than a ROM is given, so that endless loops are cheap.
-enum { TIME_LIMIT = 100000, PROGRAM_OFFSET = 0x1000 };
+enum { TIME_LIMIT = 4000, PROGRAM_OFFSET = 0x1000 };
 
 static void run_briefly(const uint8_t *rom, size_t size) {
     glow64_error error;
@@ -21,7 +21,7 @@ static void run_briefly(const uint8_t *rom, size_t size) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    run_briefly(data, size);
+    if (glow64_is_rom(data, size)) run_briefly(data, size);
 
     // The program starts with registers that point at each device and at RDRAM, and with a handler that skips any
     // instruction that faults.
@@ -34,7 +34,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         0x42000018, // eret
     };
     enum { LUI = 0x3C000000, JUMP = 0x08000000, GENERAL_VECTOR = 0x180, BODY = 0x200 };
-    uint8_t *rom = calloc(1, PROGRAM_OFFSET + BODY + size), *program = rom + PROGRAM_OFFSET;
+    // It ends by reading where no device answers, rather than running on through empty memory.
+    static const uint32_t ending[] = {LUI | 1 << 16 | 0xA490, 0x8C200000}; // lw zero, 0(at)
+    size_t end = BODY + (size + 3) / 4 * 4, rom_size = PROGRAM_OFFSET + end + sizeof ending;
+    uint8_t *rom = calloc(1, rom_size), *program = rom + PROGRAM_OFFSET;
     if (!rom) return 0;
     store_be32(rom, 0x80371240);
     store_be32(rom + 8, CACHED_BASE);
@@ -42,7 +45,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     store_be32(program + 4 * COUNT_OF(bases), JUMP | BODY / 4);
     for (size_t i = 0; i < COUNT_OF(handler); i++) store_be32(program + GENERAL_VECTOR + 4 * i, handler[i]);
     memcpy(program + BODY, data, size);
-    run_briefly(rom, PROGRAM_OFFSET + BODY + size);
+    for (size_t i = 0; i < COUNT_OF(ending); i++) store_be32(program + end + 4 * i, ending[i]);
+    run_briefly(rom, rom_size);
     free(rom);
     return 0;
 }

@@ -40,5 +40,8 @@ refused "has no frame 2: its last is 1" "$program" --frame 2
 refused "pixel 320,0 is outside the 320x240 picture" "$program" --pixel 320,0
 refused "has no surface 2" "$program" --surface 2
 refused "expected X,Y" "$program" --pixel 5
+cp "$program" "$work/kept.c"
+refused "is not a .html file" "$program" -o "$work/kept.c"
+cmp "$program" "$work/kept.c"
 refused "not both" "$program" --frame 1 --field 1
 refused "$work/none/page.html" "$program" -o "$work/none/page.html"

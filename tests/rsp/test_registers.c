@@ -73,7 +73,6 @@ TEST(one_transfer_is_active_and_one_queued) {
     assert_int_equal(finish(), 5);
     assert_true(!get(GLOW64_SP_DMA_BUSY) && rig.rdram->bytes[0x1000] == 8);
     assert_int_equal(finish(), 0);
-    assert_int_equal(glow64_rsp_cycles_worked(rig.rsp), 15);
 }
 
 TEST(status_bits_are_cleared_and_set_in_pairs) {
