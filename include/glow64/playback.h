@@ -16,7 +16,7 @@ typedef struct {
     uint32_t index; // counts the pictures shown, from 0
     const glow64_rdram *rdram;
     glow64_framebuffer framebuffer; // of width 0 when a capture's frame has no video set up
-    glow64_wraps wraps;             // since the previous frame
+    glow64_wraps wraps;             // in the drawing of this picture
     uint64_t rsp_cycles;            // that the RSP worked since the previous frame
 } glow64_frame;
 

@@ -56,6 +56,20 @@ typedef struct {
 } rdp_queue;
 
 typedef struct {
+    uint32_t image; // its address
+    glow64_wraps wraps;
+} wrap_pass;
+
+enum { WRAP_PASSES = 64 };
+typedef struct {
+    wrap_pass passes[WRAP_PASSES]; // that have ended, oldest first
+    size_t count;
+    bool has_drawn, is_synced; // the pass under way
+    uint32_t synced_image;
+    glow64_wraps shown; // with the last picture
+} wrap_ledger;
+
+typedef struct {
     glow64_rsp *model;
     uint64_t cycles;        // the RSP's own clock
     uint64_t cycles_worked; // since the last picture
@@ -143,6 +157,7 @@ typedef struct {
     diagnosis diagnosis;
     cartridge pi;
     rdp_queue queue;
+    wrap_ledger wraps;
 
     uint8_t page_marks[RDRAM_PAGES];
     uint16_t page_instructions[RDRAM_PAGES];    // how many are decoded
@@ -234,6 +249,11 @@ void glow64_pif_write(machine *m, unsigned offset, uint32_t value);
 
 // idle.c. If the CPU only waits, moves the clock on, at most to `limit`, and returns true.
 bool glow64_skip_idle(machine *m, ticks limit);
+
+// wraps.c
+void glow64_wraps_note_draw(machine *m, uint32_t image);
+void glow64_wraps_note_sync(machine *m, uint32_t image);
+glow64_wraps glow64_wraps_of_picture(machine *m, glow64_framebuffer picture, bool is_new_buffer);
 
 // diagnosis.c
 void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vector);

@@ -45,7 +45,9 @@ static void note_command(machine *m, uint64_t word) {
     rdp_state *state = &m->queue.state;
     glow64_rdp_state_apply(state, word);
     if (rdp_is_load(rdp_opcode_of(word))) note(m, glow64_rdp_load_extent(state, word), false);
+    if (rdp_opcode_of(word) == RDP_SYNC_FULL) glow64_wraps_note_sync(m, state->color_image.address);
     if (!rdp_is_primitive(rdp_opcode_of(word))) return;
+    glow64_wraps_note_draw(m, state->color_image.address);
     note(m, glow64_rdp_color_extent(state), true);
     if (state->modes.depth_test || state->modes.depth_write) note(m, glow64_rdp_depth_extent(state), true);
 }

@@ -40,14 +40,14 @@ static void schedule_line(machine *m) {
     schedule(m, EVENT_VIDEO, m->vi.field_start + next_eventful_line(&m->vi) * line_ticks(&m->vi));
 }
 
-static void show(machine *m, glow64_framebuffer picture) {
+static void show(machine *m, glow64_framebuffer picture, bool is_new_buffer) {
     const glow64_playback *playback = &m->desc->playback;
     glow64_rdp_queue_flush(m);
     if (m->stopped) return;
     glow64_frame frame = {.index = m->vi.pictures++,
                           .rdram = m->rdram,
                           .framebuffer = picture,
-                          .wraps = glow64_rdp_take_wraps(m->rdp),
+                          .wraps = glow64_wraps_of_picture(m, picture, is_new_buffer),
                           .rsp_cycles = m->rsp.cycles_worked};
     m->rsp.cycles_worked = 0;
     glow64_rdp_set_frame(m->rdp, m->vi.pictures);
@@ -75,7 +75,7 @@ static void begin_picture(machine *m) {
     picture.address = start_of_buffer(&m->vi, picture);
     bool changed = picture.address != m->vi.buffer;
     m->vi.buffer = picture.address;
-    if (changed || m->desc->show_fields) show(m, picture);
+    if (changed || m->desc->show_fields) show(m, picture, changed);
 }
 
 void glow64_vi_event(machine *m) {

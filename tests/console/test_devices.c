@@ -1,4 +1,5 @@
 #include "console/cartridge.h"
+#include "inspect/words.h"
 
 #include "base/bits.h"
 
@@ -182,6 +183,30 @@ TEST(a_texture_may_change_once_it_is_loaded) {
     assert_int_equal(run_to_here().gpr[V0], 0x11112223);
 }
 
+// Adds white to white, in the first `pixels` of a 16-bit image.
+static void draw_wraps(uint32_t image, unsigned pixels) {
+    draw(WORDS(IMAGE(COLOR, SIZE_16, 320, image), SCISSOR(320, 240), MODES(ONE, ADDING(INPUT) | IMAGE_READ),
+               FLAT(FROM_PRIM), COLOR(PRIM, 0xFFFFFFFF), RECTANGLE(0, 0, pixels, 1), RECTANGLE(0, 0, pixels, 1),
+               SYNC(FULL)));
+}
+
+TEST(wraps_stay_with_their_picture_when_a_rom_draws_ahead) {
+    begin_rom();
+    start_video(VIDEO_16, FIRST);
+    draw_wraps(TARGET, 1); // a layer of the first picture
+    draw_wraps(SECOND, 2);
+    draw_wraps(FIRST, 5);
+    poke(VI_ORIGIN, SECOND);
+    wait_for_next_field();
+    poke(VI_ORIGIN, FIRST);
+    park();
+    outcome result = run_with((glow64_console_desc){.playback.track_wraps = true});
+    assert_int_equal(result.frames[0].wraps.pixels, 3);
+    assert_int_equal(result.frames[1].wraps.pixels, 5);
+    result = run_with((glow64_console_desc){.playback.track_wraps = true, .show_fields = true});
+    assert_int_equal(result.frames[7].wraps.pixels, 5); // it is still on screen
+}
+
 static void start_dma(uint32_t length_register, uint32_t rdram_address) {
     poke(SP_REGISTERS, 0);
     poke(SP_REGISTERS + 4, rdram_address);
@@ -234,6 +259,7 @@ int run_device_tests(void) {
         cmocka_unit_test(audio_buffers_drain_at_their_rate),
         cmocka_unit_test(the_cpu_sees_drawing_at_once),
         cmocka_unit_test(a_texture_may_change_once_it_is_loaded),
+        cmocka_unit_test(wraps_stay_with_their_picture_when_a_rom_draws_ahead),
         cmocka_unit_test(the_rsp_sees_drawing_at_once),
         cmocka_unit_test(a_frame_reports_the_rsps_work),
     };
