@@ -96,7 +96,7 @@ static void add_part(batch *all, glow64_shoot *shoot, glow64_range range) {
 // A scene can start anywhere: it skips long gaps, and its frames are cut into about `pieces` parts.
 static void add_scene_parts(batch *all, glow64_shoot *shoot, unsigned pieces) {
     uint32_t most = (glow64_frames_total(&shoot->frames) + pieces - 1) / pieces, room = 0;
-    if (most < SCENE_START_FRAMES) most = SCENE_START_FRAMES;
+    if (most < SCENE_START_FRAMES / 2) most = SCENE_START_FRAMES / 2; // parts start side by side
     for (size_t i = 0; i < shoot->frames.count; i++) {
         for (glow64_range rest = shoot->frames.ranges[i]; rest.first <= rest.last;) {
             if (!room || rest.first - all->parts[all->count - 1].range.last > SCENE_START_FRAMES) {
