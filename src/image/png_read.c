@@ -56,14 +56,16 @@ static bool split_chunks(const uint8_t *data, size_t size, glow64_bytes *rest, g
 
 static bool inflate_rows(const uint8_t *header, const glow64_bytes *packed, glow64_bytes *rows, glow64_error *error) {
     // At most four channels, and a few bytes a row for the filters and the padding of interlaced passes.
-    size_t most = ((size_t)load_be32(header + WIDTH_AT) * header[DEPTH_AT] / 2 + 16) * load_be32(header + HEIGHT_AT);
+    size_t channel_bits = (size_t)load_be32(header + WIDTH_AT) * header[DEPTH_AT],
+           height = load_be32(header + HEIGHT_AT);
+    size_t least = channel_bits / 8 * height, most = (channel_bits / 2 + 16) * height;
     if (most / DEFLATE_BEST_RATIO > packed->size) most = packed->size * DEFLATE_BEST_RATIO; // a header may lie
     rows->data = glow64_allocated(malloc(most + 1));
     struct libdeflate_decompressor *inflater = glow64_allocated(libdeflate_alloc_decompressor());
     enum libdeflate_result result =
         libdeflate_zlib_decompress(inflater, packed->data, packed->size, rows->data, most, &rows->size);
     libdeflate_free_decompressor(inflater);
-    return result == LIBDEFLATE_SUCCESS ||
+    return (result == LIBDEFLATE_SUCCESS && rows->size >= least) ||
            glow64_fail(error, "the PNG is damaged: its pixels do not decompress to its size");
 }
 
@@ -117,7 +119,11 @@ bool glow64_png_decode(const uint8_t *data, size_t size, glow64_image *image, gl
     int width, height, channels;
     uint8_t *pixels = sound ? stbi_load_from_memory(plain.data, (int)plain.size, &width, &height, &channels, 0) : NULL;
     free(plain.data);
-    if (!pixels) return sound && glow64_fail(error, "the PNG cannot be decoded: %s", stbi_failure_reason());
+    if (!sound) return false;
+    if (!pixels) {
+        const char *reason = stbi_failure_reason(); // NULL if its largest allocation fails
+        return glow64_fail(error, "the PNG cannot be decoded: %s", reason ? reason : "out of memory");
+    }
     glow64_image_resize(image, (uint32_t)width, (uint32_t)height);
     bool opaque = copy_opaque(image, pixels, (size_t)channels, error);
     stbi_image_free(pixels);

@@ -121,11 +121,14 @@ TEST(transparency_and_huge_sizes_are_refused) {
     glow64_image_free(&image);
 }
 
-TEST(pixels_may_not_inflate_far_beyond_the_stated_size) {
+TEST(pixels_must_inflate_to_about_the_stated_size) {
     glow64_image image = gradient(100, 100);
     glow64_bytes png = glow64_png_encode(&image);
     put_chunk(png.data + 8, "IHDR", (uint8_t[13]){[3] = 1, [7] = 1, 8, 2}, 13);
     glow64_error error;
+    assert_false(glow64_png_decode(png.data, png.size, &image, &error));
+    assert_non_null(strstr(error.message, "do not decompress to its size"));
+    put_chunk(png.data + 8, "IHDR", (uint8_t[13]){[2] = 32, [6] = 32, 16, 6}, 13);
     assert_false(glow64_png_decode(png.data, png.size, &image, &error));
     assert_non_null(strstr(error.message, "do not decompress to its size"));
     free(png.data);
@@ -199,7 +202,7 @@ int main(void) {
         cmocka_unit_test(a_png_gives_back_its_pixels),
         cmocka_unit_test(every_kind_of_png_gives_the_same_pixels),
         cmocka_unit_test(transparency_and_huge_sizes_are_refused),
-        cmocka_unit_test(pixels_may_not_inflate_far_beyond_the_stated_size),
+        cmocka_unit_test(pixels_must_inflate_to_about_the_stated_size),
         cmocka_unit_test(no_damaged_or_shortened_png_is_accepted),
         cmocka_unit_test(a_comparison_counts_bounds_and_paints_the_difference),
         cmocka_unit_test(text_stays_text_in_markup),
