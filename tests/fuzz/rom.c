@@ -9,13 +9,19 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 // Far less than a ROM is given, so that endless loops are cheap.
-enum { TIME_LIMIT = 4000, PROGRAM_OFFSET = 0x1000 };
+enum { TIME_LIMIT = 4000, STOP_GAP = 0x8000, PROGRAM_OFFSET = 0x1000 };
+
+// A read where no device answers, which ends the run: lui at, 0xA490 and lw zero, 0(at).
+#define STOP UINT64_C(0x3C01A4908C200000)
 
 static void run_briefly(const uint8_t *rom, size_t size) {
     glow64_error error;
     glow64_console_desc desc = {.playback.threads = 1};
     machine *m = glow64_machine_create(&desc, rom, size, &error);
     if (!m) return;
+    // The time limit is looked at only on a branch, and empty memory has none.
+    for (uint32_t address = STOP_GAP; address < m->rdram->size; address += STOP_GAP)
+        store_be64(m->rdram->bytes + address, STOP);
     glow64_machine_run(m, TIME_LIMIT);
     glow64_machine_destroy(m);
 }
@@ -34,9 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         0x42000018, // eret
     };
     enum { LUI = 0x3C000000, JUMP = 0x08000000, GENERAL_VECTOR = 0x180, BODY = 0x200 };
-    // It ends by reading where no device answers, rather than running on through empty memory.
-    static const uint32_t ending[] = {LUI | 1 << 16 | 0xA490, 0x8C200000}; // lw zero, 0(at)
-    size_t end = BODY + (size + 3) / 4 * 4, rom_size = PROGRAM_OFFSET + end + sizeof ending;
+    size_t end = BODY + (size + 3) / 4 * 4, rom_size = PROGRAM_OFFSET + end + sizeof STOP;
     uint8_t *rom = calloc(1, rom_size), *program = rom + PROGRAM_OFFSET;
     if (!rom) return 0;
     store_be32(rom, 0x80371240);
@@ -45,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     store_be32(program + 4 * COUNT_OF(bases), JUMP | BODY / 4);
     for (size_t i = 0; i < COUNT_OF(handler); i++) store_be32(program + GENERAL_VECTOR + 4 * i, handler[i]);
     memcpy(program + BODY, data, size);
-    for (size_t i = 0; i < COUNT_OF(ending); i++) store_be32(program + end + 4 * i, ending[i]);
+    store_be64(program + end, STOP);
     run_briefly(rom, rom_size);
     free(rom);
     return 0;
