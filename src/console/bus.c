@@ -62,7 +62,7 @@ bool glow64_bus_read(machine *m, uint32_t address, uint32_t *value) {
     case DEVICE_PI: *value = glow64_pi_read(m, index % 16); break;
     case DEVICE_RI: *value = ri_registers[index % 8]; break;
     case DEVICE_SI: *value = glow64_si_read(m, index % 8); break;
-    case DEVICE_PIF: *value = pif_offset < PIF_RAM_START ? 0 : load_be32(m->si.ram + pif_offset - PIF_RAM_START); break;
+    case DEVICE_PIF: *value = pif_offset < PIF_RAM_START ? 0 : load_be32(&m->si.ram[pif_offset - PIF_RAM_START]); break;
     default:
         if (device < FIRST_CARTRIDGE) return freeze(m, address);
         *value = glow64_cartridge_read(&m->pi, address);

@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         0x42000018, // eret
     };
     enum { LUI = 0x3C000000, JUMP = 0x08000000, GENERAL_VECTOR = 0x180, BODY = 0x200 };
-    size_t end = BODY + (size + 3) / 4 * 4, rom_size = PROGRAM_OFFSET + end + sizeof STOP;
+    size_t end = BODY + (size + 3) / 4 * 4, rom_size = PROGRAM_OFFSET + end + sizeof(uint64_t);
     uint8_t *rom = calloc(1, rom_size), *program = rom + PROGRAM_OFFSET;
     if (!rom) return 0;
     store_be32(rom, 0x80371240);

@@ -128,7 +128,7 @@ TEST(pixels_must_inflate_to_about_the_stated_size) {
     glow64_error error;
     assert_false(glow64_png_decode(png.data, png.size, &image, &error));
     assert_non_null(strstr(error.message, "do not decompress to its size"));
-    put_chunk(png.data + 8, "IHDR", (uint8_t[13]){[2] = 32, [6] = 32, 16, 6}, 13);
+    put_chunk(png.data + 8, "IHDR", (uint8_t[13]){[2] = 32, [6] = 32, [8] = 16, 6}, 13);
     assert_false(glow64_png_decode(png.data, png.size, &image, &error));
     assert_non_null(strstr(error.message, "do not decompress to its size"));
     free(png.data);
