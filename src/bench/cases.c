@@ -121,7 +121,7 @@ static bool write_pictures(const char *glow64, glow64_error *error) {
 }
 
 #define ONE_FRAME(...) .words = {"render", __VA_ARGS__, "-o", "out.png"}
-#define FRAMES(last, ...) .words = {"render", __VA_ARGS__, "--frames", "0-" #last, "-o", "out"}
+#define FRAMES(range, ...) .words = {"render", __VA_ARGS__, "--frames", range, "-o", "out"}
 
 // clang-format off
 const glow64_bench_interface glow64_bench_interfaces[] = {
@@ -130,20 +130,20 @@ const glow64_bench_interface glow64_bench_interfaces[] = {
         {"glow64_rdp_run, 10,000 sprites", .call = draw_sprites, .size = 10000, .tenfold_of = 1}}},
     {"scene", true, NULL, {
         {"flares, 1 frame", ONE_FRAME("flares")},
-        {"flares, 60 frames", FRAMES(59, "flares")},
-        {"flares, 600 frames", FRAMES(599, "flares"), .tenfold_of = 1},
+        {"flares, 60 frames", FRAMES("0-59", "flares")},
+        {"flares, 600 frames", FRAMES("0-599", "flares"), .tenfold_of = 1},
         {"temple, 1 frame", ONE_FRAME("temple")},
-        {"temple, 60 frames", FRAMES(59, "temple")}}},
+        {"temple, 60 frames", FRAMES("0-59", "temple")}}},
     {"program", true, write_program, {
         {"100 sprites, 1 frame, compiling", ONE_FRAME("sprites.c"), .cold = true},
         {"100 sprites, 1 frame", ONE_FRAME("sprites.c")},
-        {"100 sprites, 30 frames", FRAMES(29, "sprites.c")},
-        {"100 sprites, 300 frames", FRAMES(299, "sprites.c"), .tenfold_of = 1},
-        {"1,000 sprites, 30 frames", FRAMES(29, "sprites.c", "-DSPRITES=1000"), .tenfold_of = 2}}},
+        {"100 sprites, 30 frames", FRAMES("0-29", "sprites.c")},
+        {"100 sprites, 300 frames", FRAMES("0-299", "sprites.c"), .tenfold_of = 1},
+        {"1,000 sprites, 30 frames", FRAMES("0-29", "sprites.c", "-DSPRITES=1000"), .tenfold_of = 2}}},
     {"rom", true, write_rom, {
         {"100 sprites, 1 frame", ONE_FRAME("sprites.z64")},
-        {"100 sprites, 30 frames", FRAMES(29, "sprites.z64")},
-        {"100 sprites, 300 frames", FRAMES(299, "sprites.z64"), .tenfold_of = 1}}},
+        {"100 sprites, 30 frames", FRAMES("0-29", "sprites.z64")},
+        {"100 sprites, 300 frames", FRAMES("0-299", "sprites.z64"), .tenfold_of = 1}}},
     {"capture", true, write_captures, {
         {"100 sprites, 30 frames, no PNG", .words = {"replay", "100x30.rdp"}},
         {"100 sprites, 300 frames, no PNG", .words = {"replay", "100x300.rdp"}, .tenfold_of = 1},
@@ -173,7 +173,7 @@ const glow64_bench_interface glow64_bench_interfaces[] = {
 glow64_bench_interface glow64_bench_source(const char *word) {
     return (glow64_bench_interface){glow64_file_name(word), true, NULL, {
         {"1 frame", ONE_FRAME(word)},
-        {"30 frames", FRAMES(29, word)},
-        {"300 frames", FRAMES(299, word), .tenfold_of = 1}}};
+        {"30 frames", FRAMES("0-29", word)},
+        {"300 frames", FRAMES("0-299", word), .tenfold_of = 1}}};
 }
 // clang-format on

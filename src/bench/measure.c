@@ -45,8 +45,8 @@ void glow64_bench_close(glow64_bench *bench) {
 }
 
 bool glow64_bench_command(const char *program, const char *const *words, const char *last_word, glow64_error *error) {
-    const char *arguments[GLOW64_BENCH_MAX_WORDS + 2] = {program}, **next = arguments + 1;
-    for (const char *const *word = words; *word; word++) *next++ = *word;
+    const char *arguments[GLOW64_BENCH_MAX_WORDS + 2] = {program, words[0]}, **next = arguments + 2;
+    for (const char *const *word = words + 1; *word; word++) *next++ = *word;
     *next = last_word;
     glow64_tool_result result;
     bool ran = glow64_tool_run((char *const *)arguments, NULL, &result, error);

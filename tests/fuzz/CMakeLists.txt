@@ -2,13 +2,19 @@
 # them as fuzz_<name>, and CTest gives each a short run from a fixed seed.
 file(GLOB entries CONFIGURE_DEPENDS *.c)
 add_custom_target(fuzzers)
+# Each run of these starts a whole console.
+set(options_inspect -runs=200)
+set(options_rom -runs=60)
+# Random bytes would not get past its signature.
+set(options_png -runs=5000 -seed_inputs=${PROJECT_SOURCE_DIR}/tests/programs/assets/logo.png)
 foreach(entry ${entries})
   get_filename_component(name ${entry} NAME_WE)
   if(GLOW64_FUZZ)
     add_executable(fuzz_${name} ${entry})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     # Compared values include addresses, which would make each run take another path.
-    add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -runs=1000 -use_cmp=0 -verbosity=0)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -use_cmp=0 -runs=1000 -len_control=0 -max_len=1024
+                                       -verbosity=0 -print_funcs=0 ${options_${name}})
     set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
   else()
     add_library(fuzz_${name} OBJECT ${entry})
