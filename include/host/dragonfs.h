@@ -4,8 +4,10 @@
 #include "glow64_libc.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 #define DFS_DEFAULT_LOCATION 0
+#define MAX_FILENAME_LEN 243
 #define DFS_ESUCCESS 0
 #define DFS_EBADINPUT (-1)
 #define DFS_ENOFILE (-2)
@@ -22,3 +24,18 @@ int dfs_size(uint32_t handle);
 int dfs_eof(uint32_t handle);
 int dfs_close(uint32_t handle);
 GLOW64_LACKS uint32_t dfs_rom_addr(const char *path);
+
+// Files are big-endian. A read converts them when its buffer is a surface, or points to numbers of 16 or 32 bits.
+size_t glow64_fread(unsigned word, void *buffer, size_t size, size_t count, FILE *file);
+int glow64_dfs_read(unsigned word, void *buffer, int size, int count, uint32_t handle);
+
+#ifndef GLOW64_IMPLEMENTATION
+// clang-format off
+#define GLOW64_WORD_OF(buffer) _Generic((buffer),                                                                      \
+    int16_t *: 2, uint16_t *: 2, int16_t (*)[]: 2, uint16_t (*)[]: 2,                                                  \
+    int32_t *: 4, uint32_t *: 4, float *: 4, int32_t (*)[]: 4, uint32_t (*)[]: 4, float (*)[]: 4,                      \
+    default: 1)
+// clang-format on
+#define fread(buffer, ...) glow64_fread(GLOW64_WORD_OF(buffer), buffer, __VA_ARGS__)
+#define dfs_read(buffer, ...) glow64_dfs_read(GLOW64_WORD_OF(buffer), buffer, __VA_ARGS__)
+#endif

@@ -28,15 +28,28 @@ GLOW64_ORDER(uint32_t, graphics_make_color,
     int r, g, b, a)
 #define graphics_make_color(...) GLOW64_IN_ORDER(graphics_make_color, __VA_ARGS__)
 
-GLOW64_ORDER(void, graphics_draw_pixel,
-    graphics_draw_pixel(in.surface, in.x, in.y, in.color),
-    surface_t *surface; int x, y; uint32_t color)
-#define graphics_draw_pixel(...) GLOW64_IN_ORDER(graphics_draw_pixel, __VA_ARGS__)
+// The CPU's calls come in families that take the same arguments.
+GLOW64_ORDER(void, pixel,
+    in.draw(in.surface, in.x, in.y, in.color),
+    __typeof__(graphics_draw_pixel) *draw; surface_t *surface; int x, y; uint32_t color)
+#define graphics_draw_pixel(...) GLOW64_IN_ORDER(pixel, graphics_draw_pixel, __VA_ARGS__)
+#define graphics_draw_pixel_trans(...) GLOW64_IN_ORDER(pixel, graphics_draw_pixel_trans, __VA_ARGS__)
 
-GLOW64_ORDER(void, graphics_draw_box,
-    graphics_draw_box(in.surface, in.x, in.y, in.width, in.height, in.color),
-    surface_t *surface; int x, y, width, height; uint32_t color)
-#define graphics_draw_box(...) GLOW64_IN_ORDER(graphics_draw_box, __VA_ARGS__)
+GLOW64_ORDER(void, shape,
+    in.draw(in.surface, in.x, in.y, in.width_or_x1, in.height_or_y1, in.color),
+    __typeof__(graphics_draw_box) *draw; surface_t *surface; int x, y, width_or_x1, height_or_y1; uint32_t color)
+#define graphics_draw_box(...) GLOW64_IN_ORDER(shape, graphics_draw_box, __VA_ARGS__)
+#define graphics_draw_box_trans(...) GLOW64_IN_ORDER(shape, graphics_draw_box_trans, __VA_ARGS__)
+#define graphics_draw_line(...) GLOW64_IN_ORDER(shape, graphics_draw_line, __VA_ARGS__)
+#define graphics_draw_line_trans(...) GLOW64_IN_ORDER(shape, graphics_draw_line_trans, __VA_ARGS__)
+
+GLOW64_ORDER(void, stamp,
+    in.draw(in.surface, in.x, in.y, in.sprite, in.tile),
+    __typeof__(graphics_draw_sprite_stride) *draw; surface_t *surface; int x, y; sprite_t *sprite; int tile)
+#define graphics_draw_sprite_stride(...) GLOW64_IN_ORDER(stamp, graphics_draw_sprite_stride, __VA_ARGS__)
+#define graphics_draw_sprite_trans_stride(...) GLOW64_IN_ORDER(stamp, graphics_draw_sprite_trans_stride, __VA_ARGS__)
+#define graphics_draw_sprite(...) graphics_draw_sprite_stride(__VA_ARGS__, -1)
+#define graphics_draw_sprite_trans(...) graphics_draw_sprite_trans_stride(__VA_ARGS__, -1)
 
 GLOW64_ORDER(surface_t, surface_make_sub,
     return surface_make_sub(in.parent, in.x, in.y, in.width, in.height),

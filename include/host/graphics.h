@@ -36,6 +36,14 @@ uint32_t graphics_convert_color(color_t color);
 void graphics_draw_pixel(surface_t *surface, int x, int y, uint32_t color);
 void graphics_draw_box(surface_t *surface, int x, int y, int width, int height, uint32_t color);
 void graphics_fill_screen(surface_t *surface, uint32_t color);
+void graphics_draw_pixel_trans(surface_t *surface, int x, int y, uint32_t color);
+void graphics_draw_box_trans(surface_t *surface, int x, int y, int width, int height, uint32_t color);
+void graphics_draw_line(surface_t *surface, int x0, int y0, int x1, int y1, uint32_t color);
+void graphics_draw_line_trans(surface_t *surface, int x0, int y0, int x1, int y1, uint32_t color);
+void graphics_draw_sprite(surface_t *surface, int x, int y, sprite_t *sprite);
+void graphics_draw_sprite_trans(surface_t *surface, int x, int y, sprite_t *sprite);
+void graphics_draw_sprite_stride(surface_t *surface, int x, int y, sprite_t *sprite, int tile);
+void graphics_draw_sprite_trans_stride(surface_t *surface, int x, int y, sprite_t *sprite, int tile);
 
 // Text: see rdpq_text.h.
 void graphics_set_color(uint32_t forecolor, uint32_t backcolor);
@@ -43,12 +51,3 @@ void graphics_set_default_font(void);
 void graphics_set_font_sprite(sprite_t *font);
 void graphics_draw_character(surface_t *surface, int x, int y, char character);
 void graphics_draw_text(surface_t *surface, int x, int y, const char *text);
-
-GLOW64_LACKS void graphics_draw_pixel_trans(surface_t *surface, int x, int y, uint32_t color);
-GLOW64_LACKS void graphics_draw_box_trans(surface_t *surface, int x, int y, int width, int height, uint32_t color);
-GLOW64_LACKS void graphics_draw_line(surface_t *surface, int x0, int y0, int x1, int y1, uint32_t color);
-GLOW64_LACKS void graphics_draw_line_trans(surface_t *surface, int x0, int y0, int x1, int y1, uint32_t color);
-GLOW64_LACKS void graphics_draw_sprite(surface_t *surface, int x, int y, sprite_t *sprite);
-GLOW64_LACKS void graphics_draw_sprite_trans(surface_t *surface, int x, int y, sprite_t *sprite);
-GLOW64_LACKS void graphics_draw_sprite_stride(surface_t *surface, int x, int y, sprite_t *sprite, int offset);
-GLOW64_LACKS void graphics_draw_sprite_trans_stride(surface_t *surface, int x, int y, sprite_t *sprite, int offset);

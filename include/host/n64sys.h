@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef uint16_t u_uint16_t __attribute__((aligned(1)));
+typedef uint32_t u_uint32_t __attribute__((aligned(1)));
+typedef uint64_t u_uint64_t __attribute__((aligned(1)));
+
 #define RCP_FREQUENCY 62500000
 #define CPU_FREQUENCY 93750000
 
@@ -38,12 +42,17 @@ void free_uncached(void *buffer);
 
 // The host has no caches to manage and no interrupts to mask.
 #define UncachedAddr(pointer) ((void *)(pointer))
+#define UncachedShortAddr(pointer) ((int16_t *)(pointer))
+#define UncachedUShortAddr(pointer) ((uint16_t *)(pointer))
+#define UncachedLongAddr(pointer) ((int32_t *)(pointer))
+#define UncachedULongAddr(pointer) ((uint32_t *)(pointer))
 #define CachedAddr(pointer) ((void *)(pointer))
 #define MEMORY_BARRIER() __asm__ volatile("" : : : "memory")
 #define data_cache_hit_writeback(pointer, size) ((void)(pointer), (void)(size))
 #define data_cache_hit_invalidate(pointer, size) ((void)(pointer), (void)(size))
 #define data_cache_hit_writeback_invalidate(pointer, size) ((void)(pointer), (void)(size))
 #define data_cache_writeback_invalidate_all() ((void)0)
+#define init_interrupts() ((void)0)
 #define disable_interrupts() ((void)0)
 #define enable_interrupts() ((void)0)
 

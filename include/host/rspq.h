@@ -4,6 +4,7 @@
 #include "n64sys.h"
 
 #define RSPQ_MAX_COMMAND_SIZE 62
+#define RSPQ_MAX_SHORT_COMMAND_SIZE 16
 
 void rspq_init(void);
 void rspq_close(void);

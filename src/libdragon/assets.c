@@ -3,6 +3,7 @@
 #include "libc.h"
 #include "machine.h"
 #include "mirror.h"
+#include "sprite_file.h"
 
 #include "base/bits.h"
 #include "io/text.h"
@@ -11,22 +12,20 @@
 
 #include <errno.h>
 #include <lz4.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
-enum { MOST_OPEN_FILES = 64, ASSET_ALIGNMENT = 32 };
+enum { ASSET_ALIGNMENT = 32 };
 
 static const char rom_prefix[] = "rom:/";
+static bool mounted;
 
-static struct assets {
-    bool mounted;
-    FILE *files[MOST_OPEN_FILES]; // a handle is an index, plus 1
-} assets;
+void glow64_assets_reset(void) { mounted = false; }
 
-void glow64_assets_reset(void) {
-    for (size_t i = 0; i < MOST_OPEN_FILES; i++)
-        if (assets.files[i]) fclose(assets.files[i]);
-    assets = (struct assets){0};
+int dfs_init(uint32_t location) {
+    (void)location;
+    mounted = true;
+    return DFS_ESUCCESS;
 }
 
 // Finding
@@ -40,16 +39,17 @@ static const char *name_in_rom(const char *path) {
     return strncmp(path, rom_prefix, strlen(rom_prefix)) == 0 ? path + strlen(rom_prefix) : NULL;
 }
 
-char *glow64_asset_find(const char *name, const char *alternative) {
+// In each folder, a sprite may also be a PNG of the same name. The caller frees the path.
+static char *find(const char *name, bool is_sprite) {
     name += strspn(name, "/");
     // The ROM has nothing above its root.
     if (strncmp(name, "../", 3) == 0 || strstr(name, "/../")) return NULL;
     const char *ending = strrchr(glow64_file_name(name), '.');
     for (const char *const *folder = glow64_host.desc->asset_folders; folder && *folder; folder++) {
         char *path = glow64_format("%s/%s", *folder, name);
-        if (!is_file(path) && alternative && ending) {
+        if (!is_file(path) && is_sprite && ending) {
             free(path);
-            path = glow64_format("%s/%.*s%s", *folder, (int)(ending - name), name, alternative);
+            path = glow64_format("%s/%.*s.png", *folder, (int)(ending - name), name);
         }
         if (is_file(path)) return path;
         free(path);
@@ -57,31 +57,22 @@ char *glow64_asset_find(const char *name, const char *alternative) {
     return NULL;
 }
 
-char *glow64_asset_require(const char *path, const char *alternative) {
+static bool names_a_sprite(const char *path) { return glow64_ends_with(path, ".sprite"); }
+
+// Stops the program, saying where it looked, instead of returning NULL. Release the path with glow64_free.
+static char *require(const char *path, bool is_sprite) {
     const char *name = name_in_rom(path);
     assertf(name, "File not found: %s\nDid you forget the filesystem prefix? (e.g. \"rom:/\")", path);
-    assertf(assets.mounted, "File not found: %s\nDid you forget to call dfs_init(), or did it return an error?", path);
-    char *found = glow64_asset_find(name, alternative);
+    assertf(mounted, "File not found: %s\nDid you forget to call dfs_init(), or did it return an error?", path);
+    char *found = find(name, is_sprite);
     if (found) return glow64_program_owns(found);
 
     glow64_error places = {"no folder of assets"};
     const char *const *folders = glow64_host.desc->asset_folders;
     for (size_t i = 0; folders && folders[i]; i++)
         glow64_fail(&places, "%s%s%s", i ? places.message : "", i ? ", " : "", folders[i]);
-    glow64_host_fail("File not found: %s%s%s (looked in %s; --assets names another)", path,
-                     alternative ? ", or its " : "", alternative ? alternative : "", places.message);
-}
-
-FILE *glow64_fopen(const char *path, const char *mode) {
-    if (!glow64_in_program) return fopen(path, mode);
-    // A console has no other files, and cannot write to these.
-    const char *name = name_in_rom(path);
-    char *found = name && assets.mounted ? glow64_asset_find(name, NULL) : NULL;
-    bool reading = mode[0] == 'r' && !strchr(mode, '+');
-    errno = found ? EROFS : ENOENT;
-    FILE *file = found && reading ? fopen(found, "rbe") : NULL;
-    free(found);
-    return file;
+    glow64_host_fail("File not found: %s%s (looked in %s; --assets names another)", path,
+                     is_sprite ? ", or its .png" : "", places.message);
 }
 
 // Compression. The header is "DCA3", a 16-bit level and flags, and three 32-bit sizes: compressed, original, and a
@@ -89,9 +80,11 @@ FILE *glow64_fopen(const char *path, const char *mode) {
 
 enum { HEADER_SIZE = 20, LEVEL_LZ4 = 1 };
 
+static bool is_compressed(glow64_bytes file) { return file.size >= 4 && memcmp(file.data, "DCA", 3) == 0; }
+
 bool glow64_asset_expand(glow64_bytes *file, glow64_error *error) {
     const uint8_t *header = file->data;
-    if (file->size < 4 || memcmp(header, "DCA", 3) != 0) return true;
+    if (!is_compressed(*file)) return true;
     if (header[3] != '3')
         return glow64_fail(error, "it is compressed in a version that the host cannot read: only DCA3");
     if (file->size < HEADER_SIZE || load_be32(header + 8) > file->size - HEADER_SIZE)
@@ -115,84 +108,94 @@ bool glow64_asset_expand(glow64_bytes *file, glow64_error *error) {
     return true;
 }
 
-void *glow64_asset_hand_over(glow64_bytes bytes) {
-    void *copy = glow64_allocated(glow64_memalign(ASSET_ALIGNMENT, bytes.size + 1));
-    memcpy(copy, bytes.data, bytes.size);
-    free(bytes.data);
-    return copy;
+// Loading
+
+static bool convert_png(const char *path, glow64_bytes *file, glow64_error *error) {
+    glow64_bytes png = *file;
+    if (!glow64_sprite_from_png(path, png, file, error)) return false;
+    free(png.data);
+    return true;
 }
 
-void *asset_load(const char *path, int *size) {
-    char *found = glow64_asset_require(path, NULL);
+// The bytes of `path`, which was `found` there, in aligned memory of the program's.
+static glow64_bytes read_found(const char *path, const char *found, bool expand) {
+    bool is_png = glow64_ends_with(found, ".png") && !glow64_ends_with(path, ".png");
     glow64_bytes file;
     glow64_error error;
-    if (!glow64_read_file(found, GLOW64_ASSET_LIMIT, "an asset", &file, &error)) glow64_host_fail("%s", error.message);
-    if (!glow64_asset_expand(&file, &error)) {
+    if (!glow64_read_file(found, is_png ? GLOW64_PNG_LIMIT : GLOW64_ASSET_LIMIT, is_png ? "a PNG" : "an asset", &file,
+                          &error))
+        glow64_host_fail("%s", error.message);
+    if (is_png ? !convert_png(found, &file, &error) : expand && !glow64_asset_expand(&file, &error)) {
         free(file.data);
         glow64_host_fail("%s: %s", found, error.message);
     }
+    uint8_t *copy = memcpy(glow64_allocated(glow64_memalign(ASSET_ALIGNMENT, file.size + 1)), file.data, file.size);
+    free(file.data);
+    return (glow64_bytes){copy, file.size};
+}
+
+void glow64_sprite_adopt(sprite_t *sprite, size_t size, const char *name) {
+    glow64_sprite_parts parts;
+    glow64_error error;
+    glow64_mirror_forget(sprite, size);
+    if (!glow64_sprite_parse(sprite, size, &parts, &error)) glow64_host_fail("%s: %s", name, error.message);
+    for (const struct glow64_sprite_part *part = parts.parts; part < parts.parts + parts.count; part++)
+        glow64_mirror_declare((uint8_t *)sprite + part->offset, part->size, part->word);
+}
+
+static void adopt_file(glow64_bytes file, const char *name) {
+    sprite_t *sprite = (sprite_t *)file.data;
+    if (file.size >= sizeof *sprite) sprite->flags &= ~GLOW64_SPRITE_NATIVE; // whatever a file means by that bit
+    glow64_sprite_adopt(sprite, file.size, name);
+}
+
+void *glow64_asset_load(const char *path, bool is_sprite, int *size) {
+    char *found = require(path, is_sprite);
+    glow64_bytes file = read_found(path, found, true);
+    if (is_sprite)
+        adopt_file(file, found);
+    else
+        glow64_mirror_declare(file.data, file.size, 1); // pixels from a file are in the console's order already
     glow64_free(found);
     if (size) *size = (int)file.size;
-    void *bytes = glow64_asset_hand_over(file);
-    glow64_mirror_declare(bytes, file.size, 1); // pixels from a file are in the console's order already
-    return bytes;
+    return file.data;
+}
+
+void *asset_load(const char *path, int *size) { return glow64_asset_load(path, names_a_sprite(path), size); }
+
+// Streams
+
+// Frees `bytes`. Only a stream in the console's byte order gets a descriptor, which is how glow64_fread tells.
+static FILE *stream_of(void *bytes, size_t size, bool native) {
+    FILE *file = native ? fmemopen(NULL, size + 1, "w+b") : fdopen(memfd_create("asset", MFD_CLOEXEC), "w+b");
+    if (!file || fwrite(bytes, 1, size, file) != size) glow64_host_fail("cannot open an asset: %s", strerror(errno));
+    rewind(file);
+    glow64_free(bytes);
+    return file;
 }
 
 FILE *asset_fopen(const char *path, int *size) {
     int length;
     void *bytes = asset_load(path, &length);
-    FILE *file = glow64_allocated(fmemopen(NULL, length + 1, "w+b"));
-    fwrite(bytes, 1, length, file);
-    rewind(file);
-    glow64_free(bytes);
     if (size) *size = length;
+    return stream_of(bytes, length, names_a_sprite(path));
+}
+
+// Older programs read a sprite's file into memory of their own and use that as a sprite_t, so it comes converted.
+static FILE *open_sprite(const char *path, const char *found) {
+    glow64_bytes file = read_found(path, found, false);
+    if (!is_compressed(file)) adopt_file(file, found);
+    return stream_of(file.data, file.size, !is_compressed(file));
+}
+
+FILE *glow64_fopen(const char *path, const char *mode) {
+    if (!glow64_in_program) return fopen(path, mode);
+    // A console has no other files, and cannot write to these.
+    const char *name = name_in_rom(path);
+    char *found = glow64_program_owns(name && mounted ? find(name, names_a_sprite(name)) : NULL);
+    bool reading = mode[0] == 'r' && !strchr(mode, '+');
+    errno = found ? EROFS : ENOENT;
+    FILE *file = !found || !reading ? NULL : names_a_sprite(path) ? open_sprite(path, found) : fopen(found, "rbe");
+    glow64_free(found);
     return file;
-}
-
-// dragonfs.h
-
-int dfs_init(uint32_t location) {
-    (void)location;
-    assets.mounted = true;
-    return DFS_ESUCCESS;
-}
-
-int dfs_open(const char *path) {
-    int slot = 0;
-    while (slot < MOST_OPEN_FILES && assets.files[slot]) slot++;
-    if (slot == MOST_OPEN_FILES) return DFS_ENFILE;
-    char *in_rom = glow64_format("%s%s", rom_prefix, path);
-    assets.files[slot] = glow64_fopen(in_rom, "rb");
-    free(in_rom);
-    return assets.files[slot] ? slot + 1 : DFS_ENOFILE;
-}
-
-static FILE *file_of(uint32_t handle) { return handle - 1 < MOST_OPEN_FILES ? assets.files[handle - 1] : NULL; }
-
-int dfs_read(void *buffer, int size, int count, uint32_t handle) {
-    if (!file_of(handle)) return DFS_EBADHANDLE;
-    if (!buffer || size < 0 || count < 0) return DFS_EBADINPUT;
-    return (int)fread(buffer, 1, (size_t)size * count, file_of(handle));
-}
-
-int dfs_size(uint32_t handle) {
-    struct stat status;
-    return file_of(handle) && fstat(fileno(file_of(handle)), &status) == 0 ? (int)status.st_size : DFS_EBADHANDLE;
-}
-
-int dfs_tell(uint32_t handle) { return file_of(handle) ? (int)ftell(file_of(handle)) : DFS_EBADHANDLE; }
-int dfs_eof(uint32_t handle) { return file_of(handle) ? dfs_tell(handle) == dfs_size(handle) : DFS_EBADHANDLE; }
-
-// Stops at either end of the file.
-int dfs_seek(uint32_t handle, int offset, int origin) {
-    if (!file_of(handle)) return DFS_EBADHANDLE;
-    int size = dfs_size(handle), from = origin == SEEK_SET ? 0 : origin == SEEK_CUR ? dfs_tell(handle) : size;
-    return fseek(file_of(handle), from + clamp32(offset, -from, size - from), SEEK_SET) ? DFS_EBADINPUT : DFS_ESUCCESS;
-}
-
-int dfs_close(uint32_t handle) {
-    if (!file_of(handle)) return DFS_EBADHANDLE;
-    fclose(file_of(handle));
-    assets.files[handle - 1] = NULL;
-    return DFS_ESUCCESS;
 }

@@ -3,19 +3,16 @@
 
 #include "io/file.h"
 
+#include <sprite.h>
+
 // A console could not hold more.
 enum { GLOW64_ASSET_LIMIT = 8 << 20 };
 
-// The path of a file of the ROM in one of the asset folders, which the caller frees; or NULL. With an `alternative`
-// ending, each folder is also tried for the name with that in place of its own.
-char *glow64_asset_find(const char *name, const char *alternative);
+// The whole of a file, expanded, in memory of the program's. A sprite is adopted, and may come from a PNG.
+void *glow64_asset_load(const char *path, bool is_sprite, int *size);
 
-// The same for a path that starts with "rom:/". Stops the program, saying where it looked, instead of returning NULL.
-// The result is the program's: release it with glow64_free.
-char *glow64_asset_require(const char *path, const char *alternative);
+// Checks a sprite, puts it in the host's byte order and tells the mirror of its parts. `name` is for errors.
+void glow64_sprite_adopt(sprite_t *sprite, size_t size, const char *name);
 
 // Replaces a compressed file's bytes with the original's, and leaves any other file's alone.
 bool glow64_asset_expand(glow64_bytes *file, glow64_error *error);
-
-// Moves bytes into memory of the program's that is aligned as libdragon aligns an asset.
-void *glow64_asset_hand_over(glow64_bytes bytes);

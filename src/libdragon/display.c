@@ -1,3 +1,4 @@
+#include "kernel.h"
 #include "machine.h"
 #include "queue.h"
 #include "screen.h"

@@ -54,7 +54,7 @@ static void run_image(const void *payload) {
 }
 
 void glow64_run_raw_image(uint64_t word) {
-    glow64_image image = {.kind = glow64_opcode(word) - RDPQ_CMD_SET_TEXTURE_IMAGE,
+    glow64_image image = {.kind = rdp_opcode_of(word) - RDP_SET_TEXTURE_IMAGE,
                           .pixels = pointer_of((uint32_t)word),
                           .format = bit_field(word, 51, 5),
                           .row_pixels = bit_field(word, 32, 10) + 1};

@@ -19,5 +19,8 @@ typedef struct {
 // Copies the call and its two surface_t.
 void glow64_host_queue_kernel(const glow64_kernel_call *call);
 
+// How long the RSP has worked since the last call.
+uint64_t glow64_kernel_take_cycles(void);
+
 // Whether a block is being recorded.
 bool glow64_host_in_block(void);

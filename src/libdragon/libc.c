@@ -56,6 +56,11 @@ void *glow64_program_owns(void *block) {
     return block;
 }
 
+bool glow64_fills_block(void *start, size_t size) {
+    if (!tfind(start, &blocks, compare_addresses)) return false;
+    return size > malloc_usable_size(start) / 2;
+}
+
 // Memory starts as zeros, so that a program which forgets to fill it draws the same on every run.
 void *glow64_calloc(size_t count, size_t size) { return glow64_program_owns(calloc(count, size)); }
 void *glow64_malloc(size_t size) { return glow64_calloc(1, size); }

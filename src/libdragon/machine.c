@@ -18,7 +18,7 @@ static void (*const resets[])(void) = {
     glow64_assets_reset, glow64_attach_reset,    glow64_clock_reset,  glow64_display_reset, glow64_joypad_reset,
     glow64_kernel_reset, glow64_libc_reset,      glow64_mirror_reset, glow64_modes_reset,   glow64_queue_reset,
     glow64_rdpq_reset,   glow64_registers_reset, glow64_rspq_reset,   glow64_stream_reset,  glow64_textures_reset,
-    glow64_tiles_reset,  glow64_images_reset,
+    glow64_tiles_reset,  glow64_images_reset,    glow64_files_reset,
 };
 
 void glow64_host_fail(const char *format, ...) {

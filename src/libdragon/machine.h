@@ -43,6 +43,7 @@ void glow64_assets_reset(void);
 void glow64_attach_reset(void);
 void glow64_clock_reset(void);
 void glow64_display_reset(void);
+void glow64_files_reset(void);
 void glow64_images_reset(void);
 void glow64_joypad_reset(void);
 void glow64_kernel_reset(void);

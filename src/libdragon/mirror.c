@@ -211,9 +211,35 @@ static glow64_region *unite(const uint8_t *pointer, size_t size, unsigned word, 
     return region;
 }
 
+static bool in_use(const glow64_region *region) {
+    FOR_EACH_USE(part) {
+        if (part->region == region) return true;
+    }
+    return false;
+}
+
+// Nothing says when a stack array or a part of an arena ends its life. If one was drawn on, and the program has since
+// written where it now has an image of other words, then the memory has a new owner.
+static void forget_reused(const glow64_area *image, size_t size) {
+    for (glow64_region *region = glow64_regions(), *next; region; region = next) {
+        next = region->next;
+        if (region->known || !region->drawn || region->word == image->word ||
+            !glow64_region_overlaps(region, image->start, size) || in_use(region))
+            continue;
+        use all = whole(region);
+        if (!transfer(&all, COMPARE)) continue;
+        glow64_region_destroy(region);
+        glow64_mirror_generation++;
+    }
+}
+
 uint32_t glow64_mirror_place(const glow64_area *image, bool written) {
     size_t size = extent(image->row_bytes, image->stride, image->rows);
     glow64_region *region = glow64_region_find(image->start, image->word);
+    if (!region || (!region->known && region->word != image->word)) {
+        forget_reused(image, size);
+        region = glow64_region_find(image->start, image->word);
+    }
     bool fits = region && glow64_region_offset(region, image->start) + size <= region->size;
     if (!region || (!region->known && (!fits || (written && !region->drawn))))
         region = unite(image->start, size ? size : 1, region ? region->word : image->word, written);

@@ -79,7 +79,7 @@ static uint64_t fitted_coverage(void) {
                          : SOM_COVERAGE_DEST_CLAMP | SOM_BLALPHA_CVG;
 }
 
-static void send_other_modes(void) { glow64_stream_word(glow64_command(RDPQ_CMD_SET_OTHER_MODES, mode->other)); }
+static void send_other_modes(void) { glow64_stream_word(glow64_command(RDP_SET_OTHER_MODES, mode->other)); }
 
 static void fit_and_send(void) {
     if (mode->other & SOMX_UPDATE_FREEZE) return;
@@ -108,7 +108,7 @@ static void fit_and_send(void) {
     if (mode->other & SOM_ALPHACOMPARE_THRESHOLD && mode->other & SOM_BLALPHA_CVG)
         mode->other = (mode->other & ~SOM_ALPHACOMPARE_MASK) | SOM_BLALPHA_CVG_TIMES_CC;
 
-    glow64_stream_word(glow64_command(RDPQ_CMD_SET_COMBINE_MODE_RAW, combiner));
+    glow64_stream_word(glow64_command(RDP_SET_COMBINE, combiner));
     send_other_modes();
 }
 
@@ -275,10 +275,8 @@ void glow64_run_other_modes(uint64_t modes) {
 static void run_raw_bits(const void *payload) { glow64_run_other_modes(changed_modes(payload)); }
 
 void rdpq_change_other_modes_raw(uint64_t mask, uint64_t value) { CHANGE_MODE(run_raw_bits, bit_change, mask, value); }
-void rdpq_set_other_modes_raw(uint64_t modes) { glow64_submit_word(RDPQ_CMD_SET_OTHER_MODES, modes, AUTOSYNC_PIPE); }
-void rdpq_set_combiner_raw(uint64_t combiner) {
-    glow64_submit_word(RDPQ_CMD_SET_COMBINE_MODE_RAW, combiner, AUTOSYNC_PIPE);
-}
+void rdpq_set_other_modes_raw(uint64_t modes) { glow64_submit_word(RDP_SET_OTHER_MODES, modes, AUTOSYNC_PIPE); }
+void rdpq_set_combiner_raw(uint64_t combiner) { glow64_submit_word(RDP_SET_COMBINE, combiner, AUTOSYNC_PIPE); }
 
 uint64_t rdpq_get_other_modes_raw(void) {
     rspq_wait();

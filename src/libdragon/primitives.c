@@ -33,7 +33,7 @@ static bool clip(span *along) {
 // Fill and copy mode include the far edges, and copy mode steps four pixels at a time.
 static void run_rectangle(const void *payload) {
     uint64_t words[2] = {*(const uint64_t *)payload};
-    bool textured = glow64_opcode(words[0]) != RDPQ_CMD_FILL_RECTANGLE;
+    bool textured = rdp_opcode_of(words[0]) != RDP_FILL_RECTANGLE;
     if (textured) words[1] = ((const uint64_t *)payload)[1];
     if (glow64_is_fill_or_copy(glow64_other_modes())) {
         words[0] -= glow64_corners(4, 4, 0, 0);
@@ -48,23 +48,23 @@ static void submit_rectangle(unsigned opcode, rdpq_tile_t tile, span x, span y) 
                          glow64_field(x.texel, 48, 16) | glow64_field(y.texel, 32, 16) | glow64_field(x.step, 16, 16) |
                              glow64_field(y.step, 0, 16)};
     glow64_will_change(0);
-    glow64_busy |= AUTOSYNC_PIPE | (opcode == RDPQ_CMD_FILL_RECTANGLE ? 0 : AUTOSYNC_TILE(tile & 7) | AUTOSYNC_TMEM(0));
+    glow64_busy |= AUTOSYNC_PIPE | (opcode == RDP_FILL_RECTANGLE ? 0 : AUTOSYNC_TILE(tile & 7) | AUTOSYNC_TMEM(0));
     glow64_submit_caller();
-    if (opcode == RDPQ_CMD_TEXTURE_RECTANGLE_FLIP)
+    if (opcode == RDP_TEXTURE_RECTANGLE_FLIP)
         glow64_submit_command(words, 2);
     else
         glow64_submit(run_rectangle, words, sizeof words);
 }
 
 static void submit_clipped(rdpq_tile_t tile, span x, span y) {
-    if (clip(&x) && clip(&y)) submit_rectangle(RDPQ_CMD_TEXTURE_RECTANGLE, tile, x, y);
+    if (clip(&x) && clip(&y)) submit_rectangle(RDP_TEXTURE_RECTANGLE, tile, x, y);
 }
 
 // One of less than a pixel is dropped, since fill mode would turn it inside out.
 void glow64_fill_rectangle(int32_t x0, int32_t y0, int32_t x1, int32_t y1) {
     span x = {.from = x0, .to = x1}, y = {.from = y0, .to = y1};
     if (clip(&x) && clip(&y) && x.to - x.from >= 4 && y.to - y.from >= 4)
-        submit_rectangle(RDPQ_CMD_FILL_RECTANGLE, TILE0, x, y);
+        submit_rectangle(RDP_FILL_RECTANGLE, TILE0, x, y);
 }
 
 // A span that runs backwards covers the pixels after its end, up to and including its start.
@@ -93,7 +93,7 @@ void glow64_texture_rectangle_scaled(rdpq_tile_t tile, int32_t x0, int32_t y0, i
 
 void glow64_texture_rectangle_raw(bool flip, rdpq_tile_t tile, int32_t x0, int32_t y0, int32_t x1, int32_t y1,
                                   int32_t s, int32_t t, int32_t ds, int32_t dt) {
-    submit_rectangle(flip ? RDPQ_CMD_TEXTURE_RECTANGLE_FLIP : RDPQ_CMD_TEXTURE_RECTANGLE, tile, (span){x0, x1, s, ds},
+    submit_rectangle(flip ? RDP_TEXTURE_RECTANGLE_FLIP : RDP_TEXTURE_RECTANGLE, tile, (span){x0, x1, s, ds},
                      (span){y0, y1, t, dt});
 }
 

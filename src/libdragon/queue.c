@@ -3,12 +3,13 @@
 #include "machine.h"
 
 #include "io/text.h"
+#include "rdp/commands.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A program that never waits still runs in bounded memory. The longest command has 22 words.
-enum { CAPACITY = 1 << 17, LONGEST_COMMAND = 22, MOST_ACTIONS = 1 << 12 };
+// A program that never waits still runs in bounded memory.
+enum { CAPACITY = 1 << 17, MOST_ACTIONS = 1 << 12 };
 
 typedef struct {
     size_t position; // in the words
@@ -33,7 +34,7 @@ void glow64_queue_words(const uint64_t *words, size_t count) {
     if (!queue.words) queue.words = glow64_allocated(malloc(CAPACITY * sizeof *words));
     memcpy(queue.words + queue.word_count, words, count * sizeof *words);
     queue.word_count += count;
-    if (queue.word_count > CAPACITY - LONGEST_COMMAND) glow64_queue_run();
+    if (queue.word_count > CAPACITY - RDP_LONGEST_COMMAND) glow64_queue_run();
 }
 
 void glow64_queue_action(void (*action)(const void *payload), const void *payload, size_t size) {

@@ -15,6 +15,3 @@ void glow64_queue_run(void);
 
 // The program waits for the work up to this mark.
 void glow64_queue_wait(glow64_mark mark);
-
-// How long the RSP has worked since the last call.
-uint64_t glow64_kernel_take_cycles(void);

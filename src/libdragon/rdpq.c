@@ -55,18 +55,18 @@ uint32_t rdpq_config_disable(uint32_t bits) { return rdpq_config_set(rdpq.config
 // Commands
 
 void glow64_run_command(const uint64_t *words, size_t count) {
-    switch (glow64_opcode(words[0])) {
-    case RDPQ_CMD_TRI ... RDPQ_CMD_TRI_SHADE_TEX_ZBUF: {
+    switch ((unsigned)rdp_opcode_of(words[0])) {
+    case RDP_TRIANGLE ... RDP_TRIANGLE | TRIANGLE_SHADE | TRIANGLE_TEXTURE | TRIANGLE_DEPTH: {
         // The number of mipmap levels is part of the mode for libdragon, and of each triangle for the RDP.
-        uint64_t triangle[22];
+        uint64_t triangle[RDP_LONGEST_COMMAND];
         memcpy(triangle, words, count * sizeof *words);
         triangle[0] |= glow64_field(glow64_other_modes() >> SOMX_NUMLODS_SHIFT, 51, 3);
         glow64_stream_command(triangle, count);
         break;
     }
-    case RDPQ_CMD_SET_OTHER_MODES: glow64_run_other_modes(glow64_field(words[0], 0, 56)); break;
-    case RDPQ_CMD_SET_PRIM_COLOR: glow64_run_prim_color(words[0]); break;
-    case RDPQ_CMD_SET_TEXTURE_IMAGE ... RDPQ_CMD_SET_COLOR_IMAGE: glow64_run_raw_image(words[0]); break;
+    case RDP_SET_OTHER_MODES: glow64_run_other_modes(glow64_field(words[0], 0, 56)); break;
+    case RDP_SET_PRIM_COLOR: glow64_run_prim_color(words[0]); break;
+    case RDP_SET_TEXTURE_IMAGE ... RDP_SET_COLOR_IMAGE: glow64_run_raw_image(words[0]); break;
     default: glow64_stream_command(words, count);
     }
 }
@@ -97,7 +97,7 @@ void rdpq_exec(void *buffer, int size) {
     for (int at = 0, count; at < size / 8; at += count) {
         count = (int)glow64_rdp_command_length(words[at]);
         assertf(at + count <= size / 8, "the buffer ends inside a command");
-        if (glow64_opcode(words[at]) >= RDPQ_CMD_SET_TEXTURE_IMAGE)
+        if (rdp_opcode_of(words[at]) >= RDP_SET_TEXTURE_IMAGE)
             glow64_run_raw_image(words[at]);
         else
             glow64_stream_command(words + at, count);
@@ -114,9 +114,9 @@ static void submit_sync(unsigned opcode, uint32_t resources) {
     glow64_busy &= ~resources;
 }
 
-void rdpq_sync_pipe(void) { submit_sync(RDPQ_CMD_SYNC_PIPE, AUTOSYNC_PIPE); }
-void rdpq_sync_tile(void) { submit_sync(RDPQ_CMD_SYNC_TILE, AUTOSYNC_TILES); }
-void rdpq_sync_load(void) { submit_sync(RDPQ_CMD_SYNC_LOAD, AUTOSYNC_TMEMS); }
+void rdpq_sync_pipe(void) { submit_sync(RDP_SYNC_PIPE, AUTOSYNC_PIPE); }
+void rdpq_sync_tile(void) { submit_sync(RDP_SYNC_TILE, AUTOSYNC_TILES); }
+void rdpq_sync_load(void) { submit_sync(RDP_SYNC_LOAD, AUTOSYNC_TMEMS); }
 
 void glow64_will_change(uint32_t resources) {
     require_rdpq();
@@ -143,7 +143,7 @@ static void call_when_drawn(const void *payload) {
 }
 
 void rdpq_sync_full(void (*callback)(void *), void *argument) {
-    submit_sync(RDPQ_CMD_SYNC_FULL, UINT32_MAX);
+    submit_sync(RDP_SYNC_FULL, UINT32_MAX);
     if (callback) SUBMIT(call_when_drawn, deferred_call, callback, argument);
 }
 

@@ -17,7 +17,7 @@ void glow64_registers_reset(void) { registers = (struct registers){0}; }
 // Fill and copy mode draw the pixel that the right edge is in, so it moves in by a quarter.
 void glow64_send_scissor(void) {
     uint32_t far_corner = (uint32_t)registers.scissor - (glow64_is_fill_or_copy(glow64_other_modes()) ? 1U << 12 : 0);
-    glow64_stream_word(glow64_command(RDPQ_CMD_SET_SCISSOR, registers.scissor >> 32 << 32 | far_corner));
+    glow64_stream_word(glow64_command(RDP_SET_SCISSOR, registers.scissor >> 32 << 32 | far_corner));
 }
 
 static void run_scissor(const void *payload) {
@@ -41,7 +41,7 @@ static uint32_t two_pixels(color_t even, color_t odd) {
 static void send_fill_color(void) {
     uint32_t value =
         registers.wide_target ? color_to_packed32(registers.fill) : two_pixels(registers.fill, registers.fill);
-    glow64_stream_word(glow64_command(RDPQ_CMD_SET_FILL_COLOR, value));
+    glow64_stream_word(glow64_command(RDP_SET_FILL_COLOR, value));
 }
 
 void glow64_send_fill_color(tex_format_t target) {
@@ -60,19 +60,19 @@ void rdpq_set_fill_color(color_t color) {
 }
 
 void rdpq_set_fill_color_stripes(color_t even, color_t odd) {
-    glow64_submit_word(RDPQ_CMD_SET_FILL_COLOR, two_pixels(even, odd), AUTOSYNC_PIPE);
+    glow64_submit_word(RDP_SET_FILL_COLOR, two_pixels(even, odd), AUTOSYNC_PIPE);
 }
 
 void rdpq_set_fog_color(color_t color) {
-    glow64_submit_word(RDPQ_CMD_SET_FOG_COLOR, color_to_packed32(color), AUTOSYNC_PIPE);
+    glow64_submit_word(RDP_SET_FOG_COLOR, color_to_packed32(color), AUTOSYNC_PIPE);
 }
 
 void rdpq_set_blend_color(color_t color) {
-    glow64_submit_word(RDPQ_CMD_SET_BLEND_COLOR, color_to_packed32(color), AUTOSYNC_PIPE);
+    glow64_submit_word(RDP_SET_BLEND_COLOR, color_to_packed32(color), AUTOSYNC_PIPE);
 }
 
 void rdpq_set_env_color(color_t color) {
-    glow64_submit_word(RDPQ_CMD_SET_ENV_COLOR, color_to_packed32(color), AUTOSYNC_PIPE);
+    glow64_submit_word(RDP_SET_ENV_COLOR, color_to_packed32(color), AUTOSYNC_PIPE);
 }
 
 // The primitive colour shares its command with two values for mipmaps. The RDP buffers it, so it needs no sync.
@@ -86,7 +86,7 @@ typedef struct {
 
 void glow64_run_prim_color(uint64_t word) {
     registers.prim = word;
-    glow64_stream_word(glow64_command(RDPQ_CMD_SET_PRIM_COLOR, word));
+    glow64_stream_word(glow64_command(RDP_SET_PRIM_COLOR, word));
 }
 
 static void run_prim_field(const void *payload) {
@@ -109,7 +109,7 @@ static void run_unnoticed(const void *payload) { glow64_stream_command(payload, 
 // In a block, libdragon sends this straight to the RDP, and the next change of one field undoes it.
 void rdpq_set_prim_register_raw(color_t color, uint8_t minlod, uint8_t primlod) {
     uint64_t levels = glow64_field(minlod, MIN_LOD_BIT, 5) | glow64_field(primlod, PRIM_LOD_FRAC_BIT, 8);
-    uint64_t word = glow64_command(RDPQ_CMD_SET_PRIM_COLOR, levels | color_to_packed32(color));
+    uint64_t word = glow64_command(RDP_SET_PRIM_COLOR, levels | color_to_packed32(color));
     if (glow64_host_in_block())
         glow64_submit(run_unnoticed, &word, sizeof word);
     else
@@ -119,7 +119,7 @@ void rdpq_set_prim_register_raw(color_t color, uint8_t minlod, uint8_t primlod) 
 void rdpq_set_prim_depth_raw(uint16_t prim_z, int16_t prim_dz) {
     assertf(prim_z <= 0x7FFF, "prim_z must be in [0..0x7FFF]");
     assertf(__builtin_popcount(__builtin_abs(prim_dz)) <= 1, "prim_dz must be a power of 2");
-    glow64_submit_word(RDPQ_CMD_SET_PRIM_DEPTH, glow64_field(prim_z, 16, 16) | glow64_field(prim_dz, 0, 16), 0);
+    glow64_submit_word(RDP_SET_PRIM_DEPTH, glow64_field(prim_z, 16, 16) | glow64_field(prim_dz, 0, 16), 0);
 }
 
 // The depth buffer holds 18 bits as a count of leading ones, at most 7, and the 11 bits after the zero that ends them.
@@ -133,7 +133,7 @@ void rdpq_set_yuv_parms(uint16_t k0, uint16_t k1, uint16_t k2, uint16_t k3, uint
     const uint16_t factors[] = {k0, k1, k2, k3, k4, k5};
     uint64_t fields = 0;
     for (size_t i = 0; i < COUNT_OF(factors); i++) fields = fields << 9 | glow64_field(factors[i], 0, 9);
-    glow64_submit_word(RDPQ_CMD_SET_CONVERT, fields, AUTOSYNC_PIPE);
+    glow64_submit_word(RDP_SET_CONVERT, fields, AUTOSYNC_PIPE);
 }
 
 // A channel's centre and scale lie together, and its width apart from them.
@@ -146,8 +146,8 @@ static uint64_t key_channel(uint8_t center, int edge, int width, unsigned center
 
 void rdpq_set_chromakey_parms(color_t color, int edge_r, int edge_g, int edge_b, int width_r, int width_g,
                               int width_b) {
-    glow64_submit_word(RDPQ_CMD_SET_KEY_R, key_channel(color.r, edge_r, width_r, 8, 16), AUTOSYNC_PIPE);
-    glow64_submit_word(RDPQ_CMD_SET_KEY_GB,
+    glow64_submit_word(RDP_SET_KEY_R, key_channel(color.r, edge_r, width_r, 8, 16), AUTOSYNC_PIPE);
+    glow64_submit_word(RDP_SET_KEY_GB,
                        key_channel(color.g, edge_g, width_g, 24, 44) | key_channel(color.b, edge_b, width_b, 8, 32),
                        AUTOSYNC_PIPE);
 }

@@ -166,8 +166,7 @@ rspq_write_t rspq_write_begin(uint32_t overlay, uint32_t command, int size) {
 }
 
 static bool is_rdp_command(unsigned opcode) {
-    return opcode == RDPQ_CMD_NOOP || (opcode >= RDPQ_CMD_TRI && opcode <= RDPQ_CMD_TRI_SHADE_TEX_ZBUF) ||
-           opcode >= RDPQ_CMD_TEXTURE_RECTANGLE;
+    return opcode == RDP_NO_OP || rdp_is_triangle(opcode) || opcode >= RDP_TEXTURE_RECTANGLE;
 }
 
 void rspq_write_end(rspq_write_t *write) {

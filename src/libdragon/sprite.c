@@ -1,57 +1,27 @@
 // sprite.h and rdpq_sprite.h.
 #include "assets.h"
 #include "libc.h"
-#include "machine.h"
-#include "mirror.h"
 #include "sprite_file.h"
-
-#include "io/text.h"
 
 #include <libdragon.h>
 
-#include <stdlib.h>
-
 // Loading
 
-static sprite_t *adopt(void *bytes, size_t size, const char *name) {
-    glow64_sprite_parts parts;
-    glow64_error error;
-    glow64_mirror_forget(bytes, size);
-    if (!glow64_sprite_parse(bytes, size, &parts, &error)) glow64_host_fail("%s: %s", name, error.message);
-    for (const struct glow64_sprite_part *part = parts.parts; part < parts.parts + parts.count; part++)
-        glow64_mirror_declare((uint8_t *)bytes + part->offset, part->size, part->word);
-    return bytes;
+static void require_expanded(const void *sprite) {
+    assertf(memcmp(sprite, "DCA", 3) != 0,
+            "Sprite is compressed: use sprite_load() instead of reading the file manually");
 }
 
 sprite_t *sprite_load_buf(void *buffer, int size) {
     assertf(size >= (int)sizeof(sprite_t), "Sprite buffer too small (sz=%d)", size);
     assertf((uintptr_t)buffer % 8 == 0, "a sprite's buffer must be aligned to 8 bytes");
-    assertf(memcmp(buffer, "DCA", 3) != 0,
-            "Sprite is compressed: use sprite_load() instead of reading the file manually");
-    return adopt(buffer, size, "sprite_load_buf");
-}
-
-static bool convert_png(const char *path, glow64_bytes *file, glow64_error *error) {
-    glow64_bytes png = *file;
-    if (!glow64_sprite_from_png(path, png, file, error)) return false;
-    free(png.data);
-    return true;
+    require_expanded(buffer);
+    glow64_sprite_adopt(buffer, size, "sprite_load_buf");
+    return buffer;
 }
 
 sprite_t *sprite_load(const char *path) {
-    char *found = glow64_asset_require(path, ".png");
-    bool is_png = glow64_ends_with(found, ".png") && !glow64_ends_with(path, ".png");
-    glow64_bytes file;
-    glow64_error error;
-    if (!glow64_read_file(found, is_png ? GLOW64_PNG_LIMIT : GLOW64_ASSET_LIMIT, is_png ? "a PNG" : "a sprite", &file,
-                          &error))
-        glow64_host_fail("%s", error.message);
-    if (!(is_png ? convert_png(found, &file, &error) : glow64_asset_expand(&file, &error))) {
-        free(file.data);
-        glow64_host_fail("%s: %s", found, error.message);
-    }
-    sprite_t *sprite = adopt(glow64_asset_hand_over(file), file.size, found);
-    glow64_free(found);
+    sprite_t *sprite = glow64_asset_load(path, true, NULL);
     sprite->flags |= SPRITE_FLAGS_OWNEDBUFFER;
     return sprite;
 }
@@ -70,7 +40,13 @@ static bool has_flag(sprite_t *sprite, unsigned flag) {
 bool sprite_fits_tmem(sprite_t *sprite) { return has_flag(sprite, GLOW64_SPRITE_FITS_TMEM); }
 bool sprite_is_shq(sprite_t *sprite) { return has_flag(sprite, GLOW64_SPRITE_IS_SHQ); }
 
-tex_format_t sprite_get_format(sprite_t *sprite) { return sprite->flags & SPRITE_FLAGS_TEXFORMAT; }
+// Every use of a sprite starts here. One that a program fills in itself is native too, and has no extension.
+tex_format_t sprite_get_format(sprite_t *sprite) {
+    require_expanded(sprite);
+    assertf(sprite->flags & GLOW64_SPRITE_NATIVE || !(sprite->flags & SPRITE_FLAGS_EXT),
+            "this sprite's bytes are in the console's order: pass them through sprite_load_buf() first");
+    return glow64_sprite_flags(sprite) & SPRITE_FLAGS_TEXFORMAT;
+}
 
 surface_t sprite_get_pixels(sprite_t *sprite) {
     return surface_make_linear(sprite->data, sprite_get_format(sprite), sprite->width, sprite->height);

@@ -32,6 +32,7 @@ typedef struct {
     uint8_t *bytes;
     size_t size;
     size_t taken; // parts lie in order
+    bool big_endian;
     glow64_sprite_parts *parts;
     glow64_error *error;
 } reader;
@@ -52,7 +53,7 @@ static bool take_picture(reader *file, size_t offset, unsigned format, size_t wi
         return glow64_fail(file->error, "it is not a sprite: it holds a picture of %zux%zu", width, height);
     struct glow64_sprite_part part = {offset, row_bytes * height, glow64_format_word(format)};
     if (!take(file, offset, part.size)) return false;
-    swap(file->bytes + offset, part.size, part.word);
+    if (file->big_endian) swap(file->bytes + offset, part.size, part.word);
     file->parts->parts[file->parts->count++] = part;
     return true;
 }
@@ -61,9 +62,10 @@ bool glow64_sprite_parse(sprite_t *sprite, size_t size, glow64_sprite_parts *par
     reader file = {.bytes = (uint8_t *)sprite, .size = size, .parts = parts, .error = error};
     parts->count = 0;
     if (!take(&file, 0, sizeof *sprite)) return false;
-    SWAP(sprite->width), SWAP(sprite->height);
-    if (!sprite->flags) sprite->flags = sprite->bitdepth == 2 ? FMT_RGBA16 : FMT_RGBA32;
-    sprite->flags &= ~SPRITE_FLAGS_OWNEDBUFFER;
+    file.big_endian = !(sprite->flags & GLOW64_SPRITE_NATIVE);
+    if (file.big_endian) SWAP(sprite->width), SWAP(sprite->height);
+    sprite->flags = glow64_sprite_flags(sprite) & ~SPRITE_FLAGS_OWNEDBUFFER;
+    sprite->flags |= GLOW64_SPRITE_NATIVE;
     tex_format_t format = sprite_get_format(sprite);
     if (!take_picture(&file, sizeof *sprite, format, sprite->width, sprite->height)) return false;
     if (!(sprite->flags & SPRITE_FLAGS_EXT)) return true;
@@ -72,7 +74,7 @@ bool glow64_sprite_parse(sprite_t *sprite, size_t size, glow64_sprite_parts *par
               sizeof(glow64_sprite_extension)))
         return false;
     glow64_sprite_extension *extension = glow64_sprite_extension_of(sprite);
-    swap_extension(extension);
+    if (file.big_endian) swap_extension(extension);
     if (extension->version != GLOW64_SPRITE_VERSION)
         return glow64_fail(error, "Invalid sprite version (%d); please regenerate your asset files",
                            extension->version);

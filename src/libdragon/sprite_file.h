@@ -8,6 +8,9 @@
 #include <sprite.h>
 
 enum {
+    // In sprite_t's flags, where libdragon has no use for it: the sprite is in the host's byte order.
+    GLOW64_SPRITE_NATIVE = 0x40,
+
     GLOW64_SPRITE_VERSION = 4,
     GLOW64_SPRITE_LEVELS = 7, // after the main picture; the last may be a detail texture instead
 
@@ -41,6 +44,11 @@ static inline size_t glow64_sprite_extension_offset(tex_format_t format, size_t 
     return sizeof(sprite_t) + (TEX_FORMAT_PIX2BYTES(format, width) * height + 7) / 8 * 8;
 }
 
+// The oldest files have no flags, and only a depth.
+static inline uint8_t glow64_sprite_flags(const sprite_t *sprite) {
+    return sprite->flags ? sprite->flags : sprite->bitdepth == 2 ? FMT_RGBA16 : FMT_RGBA32;
+}
+
 // NULL in the oldest files.
 glow64_sprite_extension *glow64_sprite_extension_of(sprite_t *sprite);
 
@@ -53,7 +61,7 @@ typedef struct {
     size_t count;
 } glow64_sprite_parts;
 
-// Checks a file's bytes, which are 8-byte aligned, and turns them into the host's byte order.
+// Checks a file's bytes, which are 8-byte aligned, and turns them into the host's byte order unless they are in it.
 bool glow64_sprite_parse(sprite_t *sprite, size_t size, glow64_sprite_parts *parts, glow64_error *error);
 
 // Makes the file that mksprite would of a PNG, with no options. As there, a name like "x.ia8.png" chooses the format.

@@ -26,8 +26,8 @@ void glow64_stream_reset(void) { stream = (struct stream){0}; }
 
 static void send_image(const glow64_image *image, uint32_t address) {
     uint64_t layout = glow64_field(image->format, 51, 5) | glow64_field(image->row_pixels - 1, 32, 10);
-    uint64_t word = glow64_command(RDPQ_CMD_SET_TEXTURE_IMAGE + image->kind,
-                                   (image->kind == GLOW64_DEPTH_IMAGE ? 0 : layout) | address);
+    uint64_t word =
+        glow64_command(RDP_SET_TEXTURE_IMAGE + image->kind, (image->kind == GLOW64_DEPTH_IMAGE ? 0 : layout) | address);
     glow64_queue_words(&word, 1);
     stream.addresses[image->kind] = address;
 }
@@ -48,7 +48,7 @@ void glow64_stream_image(const glow64_image *image) {
 static void refresh(const glow64_image *image, const glow64_area *area, bool written) {
     uint32_t address = glow64_mirror_place(area, written);
     if (address == stream.addresses[image->kind]) return;
-    glow64_queue_words(&(uint64_t){glow64_command(RDPQ_CMD_SYNC_PIPE, 0)}, 1);
+    glow64_queue_words(&(uint64_t){glow64_command(RDP_SYNC_PIPE, 0)}, 1);
     send_image(image, address);
 }
 
@@ -58,7 +58,7 @@ static void before_load(uint64_t word) {
     glow64_area area = area_of(image), part = area;
 
     int32_t s0 = bit_field(word, 44, 12), t0 = bit_field(word, 32, 12), texels, rows = 1;
-    if (glow64_opcode(word) == RDPQ_CMD_LOAD_BLOCK) {
+    if (rdp_opcode_of(word) == RDP_LOAD_BLOCK) {
         texels = bit_field(word, 12, 12) - s0 + 1;
     } else {
         s0 /= 4, t0 /= 4;
@@ -74,7 +74,7 @@ static void before_load(uint64_t word) {
         area.rows = 1;
         area.row_bytes = offset + (rows - 1) * area.stride + part.row_bytes;
     }
-    if (glow64_opcode(word) != RDPQ_CMD_LOAD_TLUT) part.row_bytes = (part.row_bytes + 7) & ~7U; // TMEM's words
+    if (rdp_opcode_of(word) != RDP_LOAD_TLUT) part.row_bytes = (part.row_bytes + 7) & ~7U; // TMEM's words
     refresh(image, &area, false);
     glow64_mirror_use(&area, part, false);
 }
@@ -127,16 +127,18 @@ static void before_draw(int32_t bottom) {
 
 void glow64_stream_command(const uint64_t *words, size_t count) {
     uint64_t word = words[0];
-    switch (glow64_opcode(word)) {
-    case RDPQ_CMD_TRI ... RDPQ_CMD_TRI_SHADE_TEX_ZBUF: before_draw(sign_extend(bit_field(word, 32, 14), 14)); break;
-    case RDPQ_CMD_TEXTURE_RECTANGLE:
-    case RDPQ_CMD_TEXTURE_RECTANGLE_FLIP:
-    case RDPQ_CMD_FILL_RECTANGLE: before_draw(bit_field(word, 32, 12)); break;
-    case RDPQ_CMD_LOAD_TLUT:
-    case RDPQ_CMD_LOAD_BLOCK:
-    case RDPQ_CMD_LOAD_TILE: before_load(word); break;
-    case RDPQ_CMD_SET_OTHER_MODES: stream.modes = word; break;
-    case RDPQ_CMD_SET_SCISSOR: stream.scissor = word; break;
+    switch ((unsigned)rdp_opcode_of(word)) {
+    case RDP_TRIANGLE ... RDP_TRIANGLE | TRIANGLE_SHADE | TRIANGLE_TEXTURE | TRIANGLE_DEPTH:
+        before_draw(sign_extend(bit_field(word, 32, 14), 14));
+        break;
+    case RDP_TEXTURE_RECTANGLE:
+    case RDP_TEXTURE_RECTANGLE_FLIP:
+    case RDP_FILL_RECTANGLE: before_draw(bit_field(word, 32, 12)); break;
+    case RDP_LOAD_TLUT:
+    case RDP_LOAD_BLOCK:
+    case RDP_LOAD_TILE: before_load(word); break;
+    case RDP_SET_OTHER_MODES: stream.modes = word; break;
+    case RDP_SET_SCISSOR: stream.scissor = word; break;
     default: break;
     }
     glow64_queue_words(words, count);

@@ -3,6 +3,8 @@
 
 #include "mirror.h"
 
+#include "rdp/commands.h"
+
 // In the order of their commands' opcodes.
 typedef enum { GLOW64_TEXTURE_IMAGE, GLOW64_DEPTH_IMAGE, GLOW64_COLOR_IMAGE, GLOW64_IMAGE_KINDS } glow64_image_kind;
 
@@ -29,7 +31,6 @@ static inline uint64_t glow64_field(uint64_t value, unsigned low, unsigned width
 static inline uint64_t glow64_command(unsigned opcode, uint64_t fields) {
     return glow64_field(opcode, 56, 6) | glow64_field(fields, 0, 56);
 }
-static inline unsigned glow64_opcode(uint64_t word) { return word >> 56 & 63; }
 
 // Many commands hold two corners of 12-bit coordinates.
 static inline uint64_t glow64_corners(int32_t upper_x, int32_t upper_y, int32_t lower_x, int32_t lower_y) {

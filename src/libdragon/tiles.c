@@ -60,7 +60,7 @@ void rdpq_set_tile(rdpq_tile_t tile, tex_format_t format, int32_t tmem_addr, uin
     uint64_t fields = glow64_field(format, 51, 5) | glow64_field(tmem_pitch / 8, 41, 9) |
                       glow64_field(automatic ? tmem_addr : tmem_addr / 8, 32, 9) | glow64_field(tile, 24, 3) |
                       glow64_field(given.palette, 20, 4) | axis_fields(&given.s, 's');
-    uint64_t word = glow64_command(RDPQ_CMD_SET_TILE, fields | axis_fields(&given.t, 't') << 10);
+    uint64_t word = glow64_command(RDP_SET_TILE, fields | axis_fields(&given.t, 't') << 10);
     glow64_will_change(AUTOSYNC_TILE(tile & 7));
     if (automatic)
         SUBMIT(run_placed_tile, placed_tile, word, (tmem_addr & RDPQ_AUTOTMEM_REUSE(0)) != 0);
@@ -71,7 +71,7 @@ void rdpq_set_tile(rdpq_tile_t tile, tex_format_t format, int32_t tmem_addr, uin
 // libdragon's far edges are exclusive, and the RDP's a whole texel less.
 void rdpq_set_tile_size_fx(rdpq_tile_t tile, uint16_t s0, uint16_t t0, uint16_t s1, uint16_t t1) {
     assertf(max32(max32(s0, t0), max32(s1, t1)) <= 1024 * 4, "texture coordinates must be smaller than 1024");
-    glow64_submit_word(RDPQ_CMD_SET_TILE_SIZE, glow64_corners(s0, t0, s1 - 4, t1 - 4) | glow64_field(tile, 24, 3),
+    glow64_submit_word(RDP_SET_TILE_SIZE, glow64_corners(s0, t0, s1 - 4, t1 - 4) | glow64_field(tile, 24, 3),
                        AUTOSYNC_TILE(tile & 7));
 }
 
@@ -81,7 +81,7 @@ static void submit_load(unsigned opcode, rdpq_tile_t tile, uint64_t corners, uin
 }
 
 void rdpq_load_tile_fx(rdpq_tile_t tile, uint16_t s0, uint16_t t0, uint16_t s1, uint16_t t1) {
-    submit_load(RDPQ_CMD_LOAD_TILE, tile, glow64_corners(s0, t0, s1 - 4, t1 - 4), AUTOSYNC_TILE(tile & 7));
+    submit_load(RDP_LOAD_TILE, tile, glow64_corners(s0, t0, s1 - 4, t1 - 4), AUTOSYNC_TILE(tile & 7));
 }
 
 void glow64_load_tile(rdpq_tile_t tile, int32_t s0, int32_t t0, int32_t s1, int32_t t1) {
@@ -91,7 +91,7 @@ void glow64_load_tile(rdpq_tile_t tile, int32_t s0, int32_t t0, int32_t s1, int3
 }
 
 void rdpq_load_block_fx(rdpq_tile_t tile, uint16_t s0, uint16_t t0, uint16_t num_texels, uint16_t dxt) {
-    submit_load(RDPQ_CMD_LOAD_BLOCK, tile, glow64_corners(s0, t0, num_texels - 1, dxt), 0);
+    submit_load(RDP_LOAD_BLOCK, tile, glow64_corners(s0, t0, num_texels - 1, dxt), 0);
 }
 
 void rdpq_load_block(rdpq_tile_t tile, uint16_t s0, uint16_t t0, uint16_t num_texels, uint16_t tmem_pitch) {
@@ -102,5 +102,5 @@ void rdpq_load_block(rdpq_tile_t tile, uint16_t s0, uint16_t t0, uint16_t num_te
 
 void rdpq_load_tlut_raw(rdpq_tile_t tile, int color_idx, int num_colors) {
     int first = color_idx & 255, last = (color_idx + num_colors - 1) & 255;
-    submit_load(RDPQ_CMD_LOAD_TLUT, tile, glow64_corners(4 * first, 0, 4 * last, 0), 0);
+    submit_load(RDP_LOAD_TLUT, tile, glow64_corners(4 * first, 0, 4 * last, 0), 0);
 }

@@ -99,4 +99,6 @@ int count_commands(unsigned opcode) {
     return count;
 }
 
-int main(void) { return test_machine() + test_memory() + test_modes() + test_drawing() + test_sprites() != 0; }
+int main(void) {
+    return test_graphics() + test_machine() + test_memory() + test_modes() + test_drawing() + test_sprites() != 0;
+}

@@ -62,6 +62,7 @@ int count_commands(unsigned opcode);
 
 // Each returns how many of its tests failed.
 int test_drawing(void);
+int test_graphics(void);
 int test_machine(void);
 int test_memory(void);
 int test_modes(void);

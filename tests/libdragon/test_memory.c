@@ -71,6 +71,21 @@ PROGRAM(memory_is_read_in_the_format_that_last_drew_it) {
     CHECK(pixel16(&narrow, 0, 0) == RED16 && pixel16(&narrow, 1, 0) == BLUE16);
 }
 
+PROGRAM(an_array_that_was_drawn_on_can_start_a_new_life) {
+    static _Alignas(64) union {
+        uint32_t wide[SIZE * SIZE];
+        uint16_t narrow[2];
+    } arena;
+    surface_t before = surface_make_linear(&arena, FMT_RGBA32, SIZE, SIZE);
+    surface_t *target = attach_new(FMT_RGBA16), after = surface_make_linear(&arena, FMT_RGBA16, 4, 1);
+    rdpq_attach_clear(&before, NULL);
+    rdpq_detach_wait();
+    arena.narrow[0] = RED16, arena.narrow[1] = BLUE16;
+    rdpq_tex_blit(&after, 0, 0, NULL);
+    rspq_wait();
+    CHECK(pixel16(target, 0, 0) == RED16 && pixel16(target, 1, 0) == BLUE16);
+}
+
 PROGRAM(only_pixels_that_the_program_changed_lose_their_coverage) {
     surface_t *target = attach_new(FMT_RGBA16);
     rdpq_set_combiner_raw(RDPQ_COMBINER_FLAT);
@@ -279,6 +294,7 @@ int test_memory(void) {
         cmocka_unit_test(a_callback_may_free_what_was_drawn),
         cmocka_unit_test(another_part_of_a_queued_texture_may_change),
         cmocka_unit_test(display_get_says_how_much_of_the_previous_frame_is_over),
+        cmocka_unit_test(an_array_that_was_drawn_on_can_start_a_new_life),
     };
     return cmocka_run_group_tests_name("memory", tests, NULL, NULL);
 }

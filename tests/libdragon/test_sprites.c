@@ -231,6 +231,49 @@ PROGRAM(files_of_the_rom_can_be_read_and_no_others) {
     CHECK(dfs_close(handle) == DFS_EBADHANDLE && dfs_open("absent") == DFS_ENOFILE);
 }
 
+PROGRAM(a_sprite_is_native_however_it_is_read) {
+    file contents = paletted_sprite();
+    save("plain.sprite", &contents);
+    dfs_init(DFS_DEFAULT_LOCATION);
+    int handle = dfs_open("plain.sprite"), size = dfs_size(handle);
+    sprite_t *by_hand = malloc(size), *whole = asset_load("rom:/plain.sprite", NULL);
+    CHECK(size == (int)contents.size && dfs_read(by_hand, 1, size, handle) == size);
+    CHECK(by_hand->width == 8 && whole->width == 8 && sprite_load_buf(whole, size)->width == 8);
+
+    surface_t *target = attach_new(FMT_RGBA16);
+    rdpq_sprite_blit(whole, 0, 0, NULL);
+    rspq_wait();
+    CHECK(pixel16(target, 1, 0) == BLUE16 && sprite_get_palette(by_hand)[1] == BLUE16);
+}
+
+FAILING_PROGRAM(a_sprites_raw_bytes_are_refused, "pass them through sprite_load_buf()") {
+    file contents = paletted_sprite();
+    sprite_get_pixels((sprite_t *)contents.bytes);
+}
+
+PROGRAM(a_read_converts_numbers_and_pixels) {
+    save("pixels.bin", &(file){{RED16 >> 8, RED16 & 255, 0, BLUE16}, 64});
+    dfs_init(DFS_DEFAULT_LOCATION);
+    int handle = dfs_open("pixels.bin");
+    uint16_t map[2][2];
+    uint32_t number;
+    dfs_read(map, 1, sizeof map, handle);
+    dfs_seek(handle, 0, SEEK_SET);
+    dfs_read(&number, 4, 1, handle);
+    CHECK(map[0][0] == RED16 && number == ((uint32_t)RED16 << 16 | BLUE16));
+
+    surface_t *target = attach_new(FMT_RGBA16);
+    surface_t textures[] = {surface_alloc(FMT_RGBA16, 32, 1), surface_make_linear(malloc(64), FMT_RGBA16, 32, 1)};
+    for (int i = 0; i < 2; i++) {
+        FILE *pixels = asset_fopen("rom:/pixels.bin", NULL);
+        CHECK(fread(textures[i].buffer, 1, 64, pixels) == 64);
+        fclose(pixels);
+        rdpq_tex_blit(&textures[i], 0, i, NULL);
+        rspq_wait();
+        CHECK(pixel16(target, 0, i) == RED16 && pixel16(target, 1, i) == BLUE16);
+    }
+}
+
 int test_sprites(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_compressed_sprite_has_all_its_parts),
@@ -244,6 +287,9 @@ int test_sprites(void) {
         cmocka_unit_test(a_palette_is_never_computed),
         cmocka_unit_test(another_kind_of_file_is_not_a_png),
         cmocka_unit_test(files_of_the_rom_can_be_read_and_no_others),
+        cmocka_unit_test(a_sprite_is_native_however_it_is_read),
+        cmocka_unit_test(a_sprites_raw_bytes_are_refused),
+        cmocka_unit_test(a_read_converts_numbers_and_pixels),
     };
     return cmocka_run_group_tests_name("sprites", tests, NULL, NULL);
 }
