@@ -58,17 +58,30 @@ static glow64_strings compiler_command(const build *job) {
     return command;
 }
 
+// The name that follows `phrase`, whichever quotes the compiler puts round it; or NULL. The caller frees it.
+static char *name_after(const char *complaints, const char *phrase) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    const char *name = strstr(complaints, phrase);
+    if (!name) return NULL;
+    name += strlen(phrase);
+    name += strcspn(name, letters);
+    return glow64_format("%.*s", (int)strspn(name, letters), name);
+}
+
 // A call of a function that no header declares is most often to a part of libdragon that the host lacks.
 static bool explain_failure(const char *what, const char *complaints, glow64_error *error) {
-    static const char *const phrases[] = {"implicit declaration of function ", "call to undeclared function "};
-    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-        const char *name = strstr(complaints, phrases[i]);
-        if (!name) continue;
-        static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-        name += strlen(phrases[i]);
-        name += strcspn(name, letters);
-        return glow64_fail(error, "%s: nothing declares %.*s. " GLOW64_ROM_ADVICE, what, (int)strspn(name, letters),
-                           name);
+    char *undeclared = name_after(complaints, "implicit declaration of function ");
+    if (!undeclared) undeclared = name_after(complaints, "call to undeclared function ");
+    if (undeclared) {
+        glow64_fail(error, "%s: nothing declares %s. " GLOW64_ROM_ADVICE, what, undeclared);
+        free(undeclared);
+        return false;
+    }
+    char *lacking = strstr(complaints, "host libdragon lacks") ? name_after(complaints, "error: call to ") : NULL;
+    if (lacking) {
+        glow64_fail(error, "%s: the host lacks %s. Build the ROM and render that instead", what, lacking);
+        free(lacking);
+        return false;
     }
     bool unknown = strstr(complaints, "unknown type name") || strstr(complaints, ".h: No such file") ||
                    strstr(complaints, ".h' file not found");
