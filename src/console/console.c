@@ -74,7 +74,8 @@ void glow64_machine_run(machine *m, ticks until) {
     ticks gap = SHORTEST_GAP, check_at = 0;
     while (!m->stopped && m->now < until) {
         event next = next_event(m);
-        ticks limit = earlier(m->due[next], m->rsp.busy ? m->now + RSP_TURN : NEVER);
+        ticks turn_end = m->rsp.short_turn_end > m->now ? m->rsp.short_turn_end : m->now + RSP_TURN;
+        ticks limit = earlier(m->due[next], m->rsp.busy ? turn_end : NEVER);
         if (limit <= m->now) {
             happen(m, next);
         } else if (interrupt_pending(&m->cpu)) {

@@ -17,6 +17,8 @@ typedef uint64_t ticks;
 enum { TICKS_PER_SECOND = 46875000, VIDEO_CLOCK_HZ = 48681818 };
 #define NEVER UINT64_MAX
 enum { RSP_TURN = 2048 }; // the longest that the CPU runs ahead of a busy RSP
+// After a signal, libdragon starts to clear a buffer, trusting the RSP to fetch its last command before it gets there.
+enum { RSP_TURN_AFTER_WRITE = 192 };
 
 typedef enum { EVENT_COMPARE, EVENT_VIDEO, EVENT_AUDIO, EVENT_PI, EVENT_SI, EVENT_WATCHDOG, EVENT_COUNT } event;
 
@@ -74,6 +76,7 @@ typedef struct {
     uint64_t cycles;        // the RSP's own clock
     uint64_t cycles_worked; // since the last picture
     bool busy;
+    ticks short_turn_end; // after the CPU's last write
 } rsp_link;
 
 typedef struct {

@@ -90,7 +90,7 @@ void glow64_rcp_write(machine *m, uint32_t address, uint32_t value) {
         glow64_diagnose_rcp_write(m, register_at(address), value);
         glow64_rsp_write_register(rsp->model, register_at(address), value);
     }
-    bool was_busy = rsp->busy;
     note_activity(m);
-    if (rsp->busy && !was_busy) m->deadline = earlier(m->deadline, m->now + RSP_TURN);
+    rsp->short_turn_end = m->now + RSP_TURN_AFTER_WRITE;
+    if (rsp->busy) m->deadline = earlier(m->deadline, rsp->short_turn_end);
 }
