@@ -17,7 +17,7 @@ static struct stream {
     // What the mirror already knows that draws use, so that most of them need not tell it.
     struct targets {
         uint32_t generation;
-        uint16_t width, rows;
+        uint16_t left, top, right, bottom; // in pixels; the last two are exclusive
         uint8_t depth_modes;
     } targets;
 } stream;
@@ -81,16 +81,18 @@ static void before_load(uint64_t word) {
 
 static glow64_area target_area(const glow64_image *image, struct targets targets) {
     const glow64_image *color = &stream.images[GLOW64_COLOR_IMAGE];
-    uint32_t word = image == color ? glow64_format_word(color->format) : 2;
-    return (glow64_area){image->pixels, targets.width * word, color->row_pixels * word, targets.rows, word};
+    uint32_t word = image == color ? glow64_format_word(color->format) : 2, stride = color->row_pixels * word;
+    const uint8_t *corner = image->pixels ? image->pixels + targets.top * stride + targets.left * word : NULL;
+    return (glow64_area){corner, (targets.right - targets.left) * word, stride, targets.bottom - targets.top, word};
 }
 
 static void use_targets(struct targets targets) {
     const glow64_image *color = &stream.images[GLOW64_COLOR_IMAGE], *depth = &stream.images[GLOW64_DEPTH_IMAGE];
     bool has_depth = targets.depth_modes && depth->pixels, writes_depth = targets.depth_modes & SOM_Z_WRITE;
     glow64_area color_part = target_area(color, targets), depth_part = target_area(depth, targets);
-    glow64_area color_area = color->rows ? area_of(color) : color_part;
-    glow64_area depth_area = depth->rows ? area_of(depth) : depth_part;
+    targets.left = targets.top = 0;
+    glow64_area color_area = color->rows ? area_of(color) : target_area(color, targets);
+    glow64_area depth_area = depth->rows ? area_of(depth) : target_area(depth, targets);
 
     // Placing one can move the other, if they are neighbours in the program's own memory.
     if (has_depth) glow64_mirror_place(&depth_area, writes_depth);
@@ -98,6 +100,11 @@ static void use_targets(struct targets targets) {
     if (has_depth) refresh(depth, &depth_area, writes_depth);
     glow64_mirror_use(&color_area, color_part, true);
     if (has_depth) glow64_mirror_use(&depth_area, depth_part, writes_depth);
+}
+
+static bool covers(struct targets known, struct targets next) {
+    return known.left <= next.left && known.top <= next.top && known.right >= next.right &&
+           known.bottom >= next.bottom && !(next.depth_modes & ~known.depth_modes);
 }
 
 // `bottom` is in quarters of a pixel.
@@ -113,13 +120,20 @@ static void before_draw(int32_t bottom) {
                          "the scissor is larger than the surface",
                          rows - 1, color->rows);
 
-    int32_t width = color->row_bytes / glow64_format_word(color->format);
-    struct targets targets = {.width = max32(width, (scissor_right + 3 + inclusive) / 4),
-                              .rows = color->rows ? color->rows : (scissor_bottom + 3) / 4,
+    struct targets targets = {.left = bit_field(stream.scissor, 44, 12) / 4,
+                              .top = bit_field(stream.scissor, 32, 12) / 4,
+                              .right = (scissor_right + 3 + inclusive) / 4,
+                              .bottom = (scissor_bottom + 3) / 4,
                               .depth_modes = inclusive ? 0 : stream.modes & (SOM_Z_COMPARE | SOM_Z_WRITE)};
-    if (stream.targets.generation == glow64_mirror_generation && targets.width <= stream.targets.width &&
-        targets.rows <= stream.targets.rows && !(targets.depth_modes & ~stream.targets.depth_modes))
-        return;
+    if (color->rows) targets.bottom = min32(targets.bottom, color->rows);
+    bool follows_a_draw = stream.targets.right && stream.targets.generation == glow64_mirror_generation;
+    if (follows_a_draw && covers(stream.targets, targets)) return;
+    // One scissor saves copying the rest of the image. Many could copy more than all of it.
+    if (follows_a_draw || targets.left >= targets.right || targets.top >= targets.bottom) {
+        targets.left = targets.top = 0;
+        targets.right = max32(targets.right, color->row_bytes / glow64_format_word(color->format));
+        if (color->rows) targets.bottom = color->rows;
+    }
     use_targets(targets);
     stream.targets = targets;
     stream.targets.generation = glow64_mirror_generation;

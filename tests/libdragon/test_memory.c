@@ -126,6 +126,28 @@ PROGRAM(freed_images_make_room_for_new_ones) {
     }
 }
 
+PROGRAM(draws_under_changing_scissors_meet_the_cpus_pixels) {
+    rdpq_init();
+    surface_t target = surface_alloc(FMT_RGBA32, 32, 32);
+    for (int scissors = 1; scissors <= 3; scissors++) {
+        memset(target.buffer, scissors, (size_t)32 * target.stride);
+        rdpq_attach(&target, NULL);
+        rdpq_set_mode_standard();
+        rdpq_mode_combiner(RDPQ_COMBINER_FLAT);
+        rdpq_mode_blender(RDPQ_BLENDER_ADDITIVE);
+        rdpq_set_prim_color(RGBA32(64, 0, 0, 132));
+        for (int i = 0; i < scissors; i++) {
+            rdpq_set_scissor(20 - 8 * i, 20 - 8 * i, 24 - 8 * i, 24 - 8 * i);
+            rdpq_fill_rectangle(0, 0, 32, 32);
+        }
+        rdpq_detach_wait();
+        for (int i = 0; i < 32; i++) {
+            bool drawn = i % 8 >= 4 && i < 24 && i >= 28 - 8 * scissors;
+            CHECK(pixel32(&target, i, i) >> 24 == (drawn ? 32U : 0U) + scissors);
+        }
+    }
+}
+
 FAILING_PROGRAM(images_must_fit_in_the_console, "8 MiB") {
     for (int i = 0; i < 3; i++) surface_alloc(FMT_RGBA32, 1000, 1000);
 }
@@ -279,6 +301,7 @@ int test_memory(void) {
         cmocka_unit_test(only_pixels_that_the_program_changed_lose_their_coverage),
         cmocka_unit_test(the_screen_shows_what_the_cpu_drew),
         cmocka_unit_test(freed_images_make_room_for_new_ones),
+        cmocka_unit_test(draws_under_changing_scissors_meet_the_cpus_pixels),
         cmocka_unit_test(images_must_fit_in_the_console),
         cmocka_unit_test(drawing_below_a_surface_is_refused),
         cmocka_unit_test(results_arrive_only_at_a_wait),
