@@ -25,7 +25,7 @@
 extern "C" {
 #endif
 
-// Call after rdpq_init.
+// Also calls rdpq_init, which does no harm twice.
 void addblend_init(void);
 void addblend_close(void);
 
@@ -58,8 +58,8 @@ const surface_t *addblend_layer_surface(const addblend_layer_t *layer);
 // Starts a black layer over `screen`, an RGBA16 surface. Not inside a block, where the layer's bound cannot see.
 //
 // `depth` is NULL, or the scene's depth buffer, which then hides sprites in an ADDBLEND_FULL layer (addblend_depth).
-// Textures are filtered bilinearly. Until addblend_end, rdpq_mode_filter, rdpq_mode_tlut and the palette are yours to
-// change; any other mode, and any drawing of your own, needs addblend_declare first.
+// Textures are filtered bilinearly, and stay in TMEM from one sprite to the next. Until addblend_end, rdpq_mode_filter
+// is yours to change; any other mode, upload or drawing of your own needs addblend_declare first.
 void addblend_begin(addblend_layer_t *layer, addblend_mode_t mode, const surface_t *screen, const surface_t *depth);
 
 // Has the RSP combine what was drawn with the screen. What was attached before addblend_begin is the target again, with
@@ -68,12 +68,18 @@ void addblend_end(void);
 
 // ---- Drawing, between addblend_begin and addblend_end. Positions are in screen pixels at every resolution. ----
 
-// Adds texel * texel's alpha * tint * tint's alpha. `parms` is NULL, or crops, flips, scales and rotates as it does for
-// rdpq_tex_blit. However many sprites overlap, a pixel is min(31, the sum of their 5-bit contributions).
+// Adds texel * texel's alpha * tint * tint's alpha. However many sprites overlap, a pixel is min(31, the sum of their
+// 5-bit contributions).
+//
+// `parms` may be NULL. The texture is cropped (s0, t0, width, height), flipped, scaled along its own axes (0 means 1),
+// and turned anticlockwise by theta, with its texel (cx, cy) on (x, y). The other fields are not read.
 void addblend_sprite(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint);
 
 // Covers the scene and the glows so far with texel * tint, by texel's alpha * tint's alpha. Later glows shine over it.
 void addblend_smoke(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint);
+
+// The RGBA16 palette of the CI4 and CI8 textures that follow, as from sprite_get_palette. addblend_begin forgets it.
+void addblend_palette(const uint16_t *colors);
 
 // The depth of the sprites and smoke that follow, from 0 (nearest, and the default) to 1. They never write depth.
 void addblend_depth(float z);

@@ -98,30 +98,51 @@ static color_t screen_color(const glow64_stage *stage, color_t color) {
     return RGBA32(color.r / 8, color.g / 8, color.b / 8, color.a);
 }
 
-// The ideal blender is the CPU. The RDP draws each glow alone on black, and the CPU adds that to the screen.
-static void begin_screen_glow(glow64_stage *stage) {
-    if (stage->technique != GLOW64_IDEAL) return;
-    bool is_new = !stage->scratch.buffer;
-    if (is_new) stage->scratch = surface_alloc(FMT_RGBA32, STAGE_WIDTH, STAGE_HEIGHT);
-    if (is_new) memset(stage->scratch.buffer, 0, (size_t)stage->scratch.stride * STAGE_HEIGHT);
-    rdpq_set_color_image(&stage->scratch);
+// ---- The ideal blender is the CPU. The RDP draws each glow alone on black, and the CPU adds that to the screen. ----
+
+typedef struct {
+    int x0, y0, x1, y1;
+} pixel_box;
+
+static int within(float position, int low, int high) {
+    return position < low ? low : position > high ? high : position;
 }
 
-static int within(float position, int size) { return position < 0 ? 0 : position > size ? size : (int)position; }
-static uint8_t clamped_sum(int a, int b) { return a + b > 255 ? 255 : a + b; }
+// Never empty, as a scissor may not be.
+static pixel_box pixels_of(glow64_box area) {
+    int x0 = within(area.x0, 0, STAGE_WIDTH - 1), y0 = within(area.y0, 0, STAGE_HEIGHT - 1);
+    return (pixel_box){x0, y0, within(area.x1 + 1, x0 + 1, STAGE_WIDTH), within(area.y1 + 1, y0 + 1, STAGE_HEIGHT)};
+}
+
+static void begin_screen_glow(glow64_stage *stage, glow64_box area) {
+    if (stage->technique != GLOW64_IDEAL) return;
+    if (!stage->scratch.buffer) {
+        stage->scratch = surface_alloc(FMT_RGBA32, STAGE_WIDTH, STAGE_HEIGHT);
+        memset(stage->scratch.buffer, 0, (size_t)stage->scratch.stride * STAGE_HEIGHT);
+    }
+    rdpq_set_color_image(&stage->scratch);
+    pixel_box box = pixels_of(area);
+    rdpq_set_scissor(box.x0, box.y0, box.x1, box.y1); // the host copies all that a draw could reach
+}
+
+// Of four bytes at once.
+static uint32_t clamped_sum(uint32_t a, uint32_t b) {
+    const uint32_t top_bits = 0x80808080;
+    uint32_t low_sums = (a & ~top_bits) + (b & ~top_bits), carries = ((a & b) | ((a | b) & low_sums)) & top_bits;
+    return low_sums | ((a | b) & top_bits) | (carries >> 7) * 255;
+}
 
 static void end_screen_glow(glow64_stage *stage, glow64_box area) {
     if (stage->technique != GLOW64_IDEAL) return;
     rdpq_set_color_image(stage->screen);
     rspq_wait();
     uint32_t *glow = stage->scratch.buffer, *screen = stage->screen->buffer;
-    int left = within(area.x0, STAGE_WIDTH), right = within(area.x1 + 1, STAGE_WIDTH);
-    for (int y = within(area.y0, STAGE_HEIGHT); y < within(area.y1 + 1, STAGE_HEIGHT); y++) {
-        for (int i = y * STAGE_WIDTH + left; i < y * STAGE_WIDTH + right; i++) {
-            if (glow[i] >> 8 == 0) continue;
-            color_t a = color_from_packed32(screen[i]), b = color_from_packed32(glow[i]);
-            screen[i] =
-                color_to_packed32(RGBA32(clamped_sum(a.r, b.r), clamped_sum(a.g, b.g), clamped_sum(a.b, b.b), a.a));
+    pixel_box box = pixels_of(area);
+    for (int y = box.y0; y < box.y1; y++) {
+        for (int i = y * STAGE_WIDTH + box.x0; i < y * STAGE_WIDTH + box.x1; i++) {
+            uint32_t color = glow[i] & ~255U;
+            if (!color) continue;
+            screen[i] = clamped_sum(screen[i], color);
             glow[i] = 0;
         }
     }
@@ -177,6 +198,13 @@ static void forget_scenery(glow64_stage *stage) {
     }
 }
 
+static glow64_box area_of(const glow64_sprite *sprite, float height) {
+    float upright = fabsf(cosine(sprite->turn)), on_its_side = fabsf(sine(sprite->turn));
+    float across = (upright * sprite->size + on_its_side * height) / 2 + 2;
+    float down = (upright * height + on_its_side * sprite->size) / 2 + 2;
+    return (glow64_box){sprite->x - across, sprite->y - down, sprite->x + across, sprite->y + down};
+}
+
 static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite sprite) {
     if (sprite.size < 1 || !sprite.tint.a) return;
     const surface_t *texture = glow64_stage_art(stage, sprite.art);
@@ -187,7 +215,7 @@ static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite s
                                     .scale_y = sprite.size * aspect / texture->width,
                                     .theta = fraction(sprite.turn) * TAU};
 
-    if (paint == PAINT_GLOW && glows_in_layer(stage)) open_layer(stage, stage->composite);
+    if (glows_in_layer(stage)) open_layer(stage, stage->composite);
     if (stage->layer) {
         if (depth_hides_glows(stage)) addblend_depth(sprite.z);
         if (paint == PAINT_GLOW)
@@ -204,11 +232,10 @@ static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite s
         rdpq_mode_zoverride(true, sprite.z, 0);
     }
     rdpq_set_prim_color(paint == PAINT_GLOW ? sprite.tint : screen_color(stage, sprite.tint));
-    if (paint == PAINT_GLOW) begin_screen_glow(stage);
+    glow64_box area = area_of(&sprite, texture->height * parms.scale_y);
+    if (paint == PAINT_GLOW) begin_screen_glow(stage, area);
     rdpq_tex_blit(texture, sprite.x, sprite.y, &parms);
-    float across = 0.71f * sprite.size + 2, down = 0.71f * sprite.size * aspect + 2; // to a corner, at any turn
-    if (paint == PAINT_GLOW)
-        end_screen_glow(stage, (glow64_box){sprite.x - across, sprite.y - down, sprite.x + across, sprite.y + down});
+    if (paint == PAINT_GLOW) end_screen_glow(stage, area);
 }
 
 void glow64_stage_smoke(glow64_stage *stage, glow64_sprite sprite) { draw_sprite(stage, PAINT_SMOKE, sprite); }
@@ -264,7 +291,7 @@ void glow64_stage_ribbon(glow64_stage *stage, glow64_art art, const glow64_knot 
         draw_band(texture, knots, count, scroll, scale);
     } else {
         set_screen_mode(stage, PAINT_RIBBON);
-        begin_screen_glow(stage);
+        begin_screen_glow(stage, area);
         draw_band(texture, knots, count, scroll, 1);
         end_screen_glow(stage, area);
     }

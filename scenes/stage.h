@@ -71,7 +71,7 @@ typedef struct {
     float x, y, size; // its centre and width, in pixels
     color_t tint;
     float turn;   // its rotation
-    float aspect; // scales its height alone, after the rotation; 0 is 1
+    float aspect; // scales its height alone; 0 is 1. Not with a turn, which rdpq_tex_blit would apply first
     float z;
 } glow64_sprite;
 

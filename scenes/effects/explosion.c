@@ -104,10 +104,9 @@ static void draw_dust(glow64_stage *stage, const blast *b) {
         glow64_stage_smoke(stage, (glow64_sprite){.art = ART_SMOKE,
                                                   .x = b->x + 84 * side * b->growth,
                                                   .y = GROUND - 3 - 5 * chance(i, 11),
-                                                  .size = (54 - 18 * fabsf(side)) * b->growth,
+                                                  .size = (49 - 16 * fabsf(side)) * b->growth,
                                                   .tint = faded(tint, 0.9f * ramp(1, 0.5f, b->age)),
-                                                  .turn = 0.3f * (chance(i, 12) - 0.5f),
-                                                  .aspect = 0.8f});
+                                                  .turn = 0.3f * (chance(i, 12) - 0.5f)});
     }
 }
 

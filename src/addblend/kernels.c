@@ -84,13 +84,13 @@ static void stream(addblend_kernel kernel, const surface_t *source, const surfac
 
 void addblend_queue_convert(const surface_t *from, const surface_t *to) { stream(ADDBLEND_CONVERT, from, to); }
 
-void addblend_queue_clamp(const surface_t *layer, glow64_draw_box box) {
+void addblend_queue_clamp(const surface_t *layer, addblend_box box) {
     surface_t pixels = part(layer, box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0);
     stream(ADDBLEND_CLAMP, &pixels, &pixels);
 }
 
 void addblend_queue_composite(const surface_t *layer, addblend_resolution_t resolution, addblend_mode_t mode,
-                              const surface_t *screen, glow64_draw_box strip) {
+                              const surface_t *screen, addblend_box strip) {
     int width = strip.x1 - strip.x0, height = strip.y1 - strip.y0;
     surface_t source = part(layer, strip.x0 >> resolution, strip.y0 >> resolution, width, height);
     if (resolution != ADDBLEND_FULL) {

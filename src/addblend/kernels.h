@@ -9,7 +9,7 @@
 // For composite, they are addblend_mode_t << 2 | addblend_resolution_t, and the width is at most a strip's.
 #pragma once
 
-#include "draw.h"
+#include "box.h"
 
 #include <addblend.h>
 
@@ -27,9 +27,9 @@ void addblend_check_init(void);
 void addblend_queue_convert(const surface_t *from, const surface_t *to);
 
 // The box's x0 and x1 are even.
-void addblend_queue_clamp(const surface_t *layer, glow64_draw_box box);
+void addblend_queue_clamp(const surface_t *layer, addblend_box box);
 
 // `strip` is in the screen's pixels. Its x0 is a multiple of 8, and its y0 and x1 of 4. A half or quarter layer must
 // reach two pixels further right than the strip, and one further down.
 void addblend_queue_composite(const surface_t *layer, addblend_resolution_t resolution, addblend_mode_t mode,
-                              const surface_t *screen, glow64_draw_box strip);
+                              const surface_t *screen, addblend_box strip);

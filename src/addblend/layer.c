@@ -1,4 +1,5 @@
 // A layer's frame: clear what the last one drew, draw without wrapping, and combine with the screen.
+#include "brush.h"
 #include "platform.h"
 #include "tiles.h"
 
@@ -16,20 +17,16 @@ struct addblend_layer {
     addblend_tiles tiles;
 };
 
-// What the RDP is set up to draw.
-typedef enum { CALLERS_OWN, GLOWS, SMOKE } brush;
-
 // Between addblend_begin and addblend_end.
 static struct {
     addblend_layer_t *layer;
     addblend_mode_t mode;
-    const surface_t *screen;
-    bool depth_tested;
-    float depth;
-    brush brush;
+    surface_t screen; // a copy, since a view from surface_make_sub may be a temporary
+    addblend_brush brush;
 } frame;
 
 void addblend_init(void) {
+    rdpq_init();
     addblend_kernels_open();
     frame.layer = NULL;
 }
@@ -39,9 +36,7 @@ void addblend_close(void) {
     addblend_kernels_close();
 }
 
-static glow64_draw_box whole(const surface_t *surface) {
-    return (glow64_draw_box){0, 0, surface->width, surface->height};
-}
+static addblend_box whole(const surface_t *surface) { return (addblend_box){0, 0, surface->width, surface->height}; }
 
 addblend_layer_t *addblend_layer_new(int width, int height, addblend_resolution_t resolution) {
     assertf(width > 0 && width <= ADDBLEND_MAX_WIDTH && height > 0 && height <= ADDBLEND_MAX_HEIGHT,
@@ -86,43 +81,24 @@ static void check_drawing(const char *call) {
     check_outside_block(call);
 }
 
-static void clear_touched(addblend_layer_t *layer) {
+static void clear(const addblend_layer_t *layer, addblend_box of_screen) {
     int shift = layer->tiles.resolution;
+    addblend_box box = {of_screen.x0 >> shift, of_screen.y0 >> shift, of_screen.x1 >> shift, of_screen.y1 >> shift};
+    box = addblend_box_within(box, layer->surface.width, layer->surface.height);
+    if (!addblend_box_is_empty(box)) rdpq_fill_rectangle(box.x0, box.y0, box.x1, box.y1);
+}
+
+// Neighbouring strips with the same rows are cleared together, since the RDP pauses after each row.
+static void clear_touched(addblend_layer_t *layer) {
     rdpq_set_mode_fill(RGBA32(0, 0, 0, 0));
-    for (glow64_draw_box strip = {0}; addblend_tiles_next_touched(&layer->tiles, &strip);) {
-        glow64_draw_box box = {strip.x0 >> shift, strip.y0 >> shift, strip.x1 >> shift, strip.y1 >> shift};
-        box = addblend_box_within(box, layer->surface.width, layer->surface.height);
-        rdpq_fill_rectangle(box.x0, box.y0, box.x1, box.y1);
+    addblend_box joined = {0};
+    for (addblend_box strip = {0}; addblend_tiles_next_touched(&layer->tiles, &strip); joined.x1 = strip.x1) {
+        if (strip.x0 == joined.x1 && strip.y0 == joined.y0 && strip.y1 == joined.y1) continue;
+        clear(layer, joined);
+        joined = strip;
     }
+    clear(layer, joined);
     addblend_tiles_forget(&layer->tiles);
-}
-
-static void use_adding_blender(void) {
-    rdpq_set_fog_color(RGBA32(0, 0, 0, 256 / 8));
-    rdpq_mode_blender(RDPQ_BLENDER((IN_RGB, FOG_ALPHA, MEMORY_RGB, ONE)));
-}
-
-static void use_brush(brush next) {
-    if (frame.brush == next) return;
-    if (frame.brush == CALLERS_OWN) {
-        rdpq_set_mode_standard();
-        rdpq_mode_filter(FILTER_BILINEAR);
-        if (frame.depth_tested) {
-            rdpq_mode_zbuf(true, false);
-            rdpq_mode_zoverride(true, frame.depth, 0);
-        }
-    }
-    if (next == GLOWS) {
-        // The blender's factors have 5 bits, and 1/8 leaves 2 of them, so both alphas scale the colour before it.
-        // The second cycle is free: reading the layer takes as long.
-        rdpq_mode_combiner(RDPQ_COMBINER2((TEX0, 0, PRIM, 0), (TEX0, 0, PRIM, 0), (COMBINED, 0, COMBINED_ALPHA, 0),
-                                          (0, 0, 0, COMBINED)));
-        use_adding_blender();
-    } else {
-        rdpq_mode_combiner(RDPQ_COMBINER_TEX_FLAT);
-        rdpq_mode_blender(RDPQ_BLENDER_MULTIPLY);
-    }
-    frame.brush = next;
 }
 
 void addblend_begin(addblend_layer_t *layer, addblend_mode_t mode, const surface_t *screen, const surface_t *depth) {
@@ -144,29 +120,26 @@ void addblend_begin(addblend_layer_t *layer, addblend_mode_t mode, const surface
 
     frame.layer = layer;
     frame.mode = mode;
-    frame.screen = screen;
-    frame.depth_tested = depth != NULL;
-    frame.depth = 0;
-    frame.brush = CALLERS_OWN;
+    frame.screen = *screen;
     rdpq_attach(&layer->surface, depth);
     clear_touched(layer);
-    use_brush(GLOWS);
+    addblend_brush_start(&frame.brush, &layer->surface, &frame.screen, depth != NULL);
 }
 
 static void composite_touched(const addblend_layer_t *layer) {
     bool fenced = false;
-    for (glow64_draw_box strip = {0}; addblend_tiles_next_touched(&layer->tiles, &strip);) {
-        glow64_draw_box box = addblend_box_within(strip, layer->width, layer->height);
+    for (addblend_box strip = {0}; addblend_tiles_next_touched(&layer->tiles, &strip);) {
+        addblend_box box = addblend_box_within(strip, layer->width, layer->height);
         if (addblend_box_is_empty(box)) continue;
         if (!fenced) rdpq_fence();
         fenced = true;
-        addblend_queue_composite(&layer->surface, layer->tiles.resolution, frame.mode, frame.screen, box);
+        addblend_queue_composite(&layer->surface, layer->tiles.resolution, frame.mode, &frame.screen, box);
     }
 }
 
 void addblend_end(void) {
     check_drawing(__func__);
-    if (frame.mode == ADDBLEND_REPLACE) addblend_convert(&frame.layer->surface, frame.screen);
+    if (frame.mode == ADDBLEND_REPLACE) addblend_convert(&frame.layer->surface, &frame.screen);
     if (!holds_whole_frame(frame.mode)) composite_touched(frame.layer);
     frame.layer = NULL;
     // Not rdpq_mode_pop: after it, libdragon can draw rectangles for the wrong cycle type.
@@ -177,18 +150,22 @@ void addblend_end(void) {
 void addblend_depth(float z) {
     check_drawing(__func__);
     assertf(z >= 0 && z <= 1, "addblend: a depth is %f, and must be from 0 to 1", (double)z);
-    frame.depth = z;
-    if (frame.depth_tested && frame.brush != CALLERS_OWN) rdpq_mode_zoverride(true, z, 0);
+    addblend_brush_set_depth(&frame.brush, z);
+}
+
+void addblend_palette(const uint16_t *colors) {
+    check_drawing(__func__);
+    frame.brush.palette = colors;
 }
 
 static float layer_scale(void) { return 1.0F / (float)(1 << frame.layer->tiles.resolution); }
 
-static glow64_draw_box within_layer(glow64_draw_box box) {
+static addblend_box within_layer(addblend_box box) {
     return addblend_box_within(box, frame.layer->surface.width, frame.layer->surface.height);
 }
 
 // Clamps first, if adding `amount` to the box could wrap.
-static void make_room(glow64_draw_box box, int amount) {
+static void make_room(addblend_box box, int amount) {
     addblend_layer_t *layer = frame.layer;
     int room = BRIGHTEST - amount;
     if (addblend_tiles_bound(&layer->tiles, box) > room) {
@@ -198,42 +175,16 @@ static void make_room(glow64_draw_box box, int amount) {
     addblend_tiles_add(&layer->tiles, box, amount);
 }
 
-typedef struct {
-    const surface_t *texture;
-    float x, y;
-    rdpq_blitparms_t parms;
-} blit;
-
-// A rectangle's texture snaps to whole rows, which in a smaller layer are 2 or 4 of the screen's, and a slow sprite
-// would jerk. Triangles do not snap, so this rotates an upright blit by too little to move it.
-static void draw_as_triangles(const surface_t *texture, rdpq_blitparms_t *parms) {
-    parms->theta = 0x1p-30F;
-    // Only a rotated blit repeats, and only an upright one mirrors its hotspot with a negative scale.
-    parms->nx = parms->ny = 0;
-    if (parms->scale_x < 0) parms->cx = (parms->width ? parms->width : texture->width) - parms->cx;
-    if (parms->scale_y < 0) parms->cy = (parms->height ? parms->height : texture->height) - parms->cy;
-}
-
-static blit make_blit(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, float scale) {
+static void place(addblend_placed_sprite *sprite, const surface_t *texture, float x, float y,
+                  const rdpq_blitparms_t *parms, float zoom) {
+    static const rdpq_blitparms_t default_parms;
     assertf(texture && texture->buffer, "addblend: the texture has no pixels");
-    blit made = {texture, x * scale, y * scale, parms ? *parms : (rdpq_blitparms_t){0}};
-    made.parms.filtering = true;
-    if (scale != 1) {
-        made.parms.scale_x = (made.parms.scale_x != 0 ? made.parms.scale_x : 1) * scale;
-        made.parms.scale_y = (made.parms.scale_y != 0 ? made.parms.scale_y : 1) * scale;
-        if (made.parms.theta == 0) draw_as_triangles(texture, &made.parms);
-    }
-    return made;
-}
-
-static glow64_draw_box box_of(const blit *sprite) {
-    return within_layer(glow64_draw_blit_bounds(sprite->texture, sprite->x, sprite->y, &sprite->parms));
-}
-
-static void draw(const blit *sprite, brush with, color_t tint) {
-    use_brush(with);
-    rdpq_set_prim_color(tint);
-    glow64_draw_blit(sprite->texture, sprite->x, sprite->y, &sprite->parms);
+    addblend_sprite_place(sprite, texture, x, y, parms ? parms : &default_parms, zoom);
+    glow64_span s = sprite->s.texels, t = sprite->t.texels;
+    assertf(s.start >= 0 && s.start < s.end && s.end <= texture->width && t.start >= 0 && t.start < t.end &&
+                t.end <= texture->height,
+            "addblend: the texels from %d,%d to %d,%d are no part of a %dx%d texture", s.start, t.start, s.end, t.end,
+            texture->width, texture->height);
 }
 
 static int brightest_channel(color_t color) {
@@ -243,20 +194,22 @@ static int brightest_channel(color_t color) {
 
 void addblend_sprite(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint) {
     check_drawing(__func__);
-    blit sprite = make_blit(texture, x, y, parms, layer_scale());
-    glow64_draw_box box = box_of(&sprite);
+    addblend_placed_sprite sprite;
+    place(&sprite, texture, x, y, parms, layer_scale());
+    addblend_box box = within_layer(addblend_sprite_box(&sprite));
     // What an opaque white texel adds, at most: the combiner rounds its product, and the blender truncates.
     int amount = (brightest_channel(tint) * tint.a + 128) / 256 / 8;
     if (amount == 0 || addblend_box_is_empty(box)) return;
     make_room(box, amount);
-    draw(&sprite, GLOWS, tint);
+    addblend_brush_draw(&frame.brush, ADDBLEND_BRUSH_GLOWS, &sprite, tint);
 }
 
 void addblend_smoke(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint) {
     check_drawing(__func__);
     addblend_layer_t *layer = frame.layer;
-    blit smoke = make_blit(texture, x, y, parms, layer_scale());
-    glow64_draw_box box = box_of(&smoke);
+    addblend_placed_sprite smoke;
+    place(&smoke, texture, x, y, parms, layer_scale());
+    addblend_box box = within_layer(addblend_sprite_box(&smoke));
     int bound = 0;
     if (!addblend_box_is_empty(box)) bound = addblend_tiles_bound(&layer->tiles, box);
     // Half of an unclamped 200 would still be white.
@@ -265,15 +218,14 @@ void addblend_smoke(const surface_t *texture, float x, float y, const rdpq_blitp
     if (holds_whole_frame(frame.mode)) {
         if (addblend_box_is_empty(box)) return;
         addblend_tiles_cover(&layer->tiles, box, brightest_channel(tint) / 8);
-        draw(&smoke, SMOKE, RGBA32(tint.r / 8, tint.g / 8, tint.b / 8, tint.a));
+        addblend_brush_draw(&frame.brush, ADDBLEND_BRUSH_LAYER_SMOKE, &smoke,
+                            RGBA32(tint.r / 8, tint.g / 8, tint.b / 8, tint.a));
         return;
     }
     // The picture is the scene plus the layer. Smoke dims both, and its colour goes to the scene alone.
-    if (bound > 0) draw(&smoke, SMOKE, RGBA32(0, 0, 0, tint.a));
-    smoke = make_blit(texture, x, y, parms, 1);
-    rdpq_set_color_image(frame.screen);
-    draw(&smoke, SMOKE, tint);
-    rdpq_set_color_image(&layer->surface);
+    if (bound > 0) addblend_brush_draw(&frame.brush, ADDBLEND_BRUSH_LAYER_SMOKE, &smoke, RGBA32(0, 0, 0, tint.a));
+    place(&smoke, texture, x, y, parms, 1);
+    addblend_brush_draw(&frame.brush, ADDBLEND_BRUSH_SCREEN_SMOKE, &smoke, tint);
 }
 
 // A position on the screen as a whole pixel of the layer, no further off it than matters.
@@ -287,14 +239,9 @@ float addblend_declare(addblend_paint_t paint, float x0, float y0, float x1, flo
     check_drawing(__func__);
     assertf(peak >= 0 && peak <= 7 * 255, "addblend: a peak is %d, and must be from 0 to 7 * 255", peak);
     assertf(x0 <= x1 && y0 <= y1, "addblend: a declared rectangle ends before it starts");
-    glow64_draw_box box = {layer_pixel(x0, false), layer_pixel(y0, false), layer_pixel(x1, true),
-                           layer_pixel(y1, true)};
+    addblend_box box = {layer_pixel(x0, false), layer_pixel(y0, false), layer_pixel(x1, true), layer_pixel(y1, true)};
     box = within_layer(box);
-    frame.brush = CALLERS_OWN;
-    rdpq_set_mode_standard();
-    use_adding_blender();
-    // The second factor's ZERO is really 1/32, so its colour is the fog's black.
-    if (paint == ADDBLEND_SOLID) rdpq_mode_blender(RDPQ_BLENDER((IN_RGB, FOG_ALPHA, FOG_RGB, ZERO)));
+    addblend_brush_lend(&frame.brush, paint);
     if (!addblend_box_is_empty(box)) {
         if (paint == ADDBLEND_SOLID)
             addblend_tiles_cover(&frame.layer->tiles, box, peak / 8 < WHITE ? peak / 8 : WHITE);

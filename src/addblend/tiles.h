@@ -15,28 +15,21 @@ typedef struct {
     uint64_t touched[ADDBLEND_MAX_WIDTH / ADDBLEND_STRIP_WIDTH + 1]; // a bit for each band
 } addblend_tiles;
 
-static inline glow64_draw_box addblend_box_within(glow64_draw_box box, int width, int height) {
-    return (glow64_draw_box){box.x0 > 0 ? box.x0 : 0, box.y0 > 0 ? box.y0 : 0, box.x1 < width ? box.x1 : width,
-                             box.y1 < height ? box.y1 : height};
-}
-
-static inline bool addblend_box_is_empty(glow64_draw_box box) { return box.x0 >= box.x1 || box.y0 >= box.y1; }
-
 // The boxes below are in the layer's pixels, inside it and not empty, unless said otherwise.
 
 // No channel of any pixel in the box is above this.
-int addblend_tiles_bound(const addblend_tiles *tiles, glow64_draw_box box);
+int addblend_tiles_bound(const addblend_tiles *tiles, addblend_box box);
 
 // Records a draw that adds at most `amount` to a channel, or that leaves at most `amount` where it was lower.
-void addblend_tiles_add(addblend_tiles *tiles, glow64_draw_box box, int amount);
-void addblend_tiles_cover(addblend_tiles *tiles, glow64_draw_box box, int amount);
+void addblend_tiles_add(addblend_tiles *tiles, addblend_box box, int amount);
+void addblend_tiles_cover(addblend_tiles *tiles, addblend_box box, int amount);
 
 // Has the RSP clamp the tiles of the box whose bound is above `threshold`, once the RDP has drawn them.
-void addblend_tiles_clamp(addblend_tiles *tiles, const surface_t *layer, glow64_draw_box box, int threshold);
+void addblend_tiles_clamp(addblend_tiles *tiles, const surface_t *layer, addblend_box box, int threshold);
 
 // Steps `*strip`, which starts as zeros, through runs of bands that a draw can have changed, in the screen's pixels.
 // They may reach beyond the screen. Returns false after the last.
-bool addblend_tiles_next_touched(const addblend_tiles *tiles, glow64_draw_box *strip);
+bool addblend_tiles_next_touched(const addblend_tiles *tiles, addblend_box *strip);
 
 // The layer is black again.
 void addblend_tiles_forget(addblend_tiles *tiles);

@@ -11,11 +11,3 @@ void glow64_draw_triangle(const rdpq_trifmt_t *format, const float *v1, const fl
 
 // As rdpq_tex_blit. `parms` may be NULL.
 void glow64_draw_blit(const surface_t *surface, float x, float y, const rdpq_blitparms_t *parms);
-
-// Whole pixels; x1 and y1 are exclusive.
-typedef struct {
-    int x0, y0, x1, y1;
-} glow64_draw_box;
-
-// A box that holds every pixel which that blit can touch, before any scissor.
-glow64_draw_box glow64_draw_blit_bounds(const surface_t *surface, float x, float y, const rdpq_blitparms_t *parms);

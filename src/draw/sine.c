@@ -14,6 +14,7 @@ static const double cosine_steps[] = {STEP(1), STEP(3), STEP(5), STEP(7), STEP(9
 // The series divided by its first term, less one.
 static double tail(const double steps[8], double square) {
     double sum = 0;
+#pragma GCC unroll 8
     for (int i = 7; i >= 0; i--) sum = -square * steps[i] * (1 + sum);
     return sum;
 }

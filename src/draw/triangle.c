@@ -8,89 +8,77 @@
 //        bottom
 #include "triangle.h"
 
-// Division is slow on the console, and a triangle divides up to 27 numbers by only four others.
-typedef struct {
-    int32_t reciprocal; // 30 significant bits
-    int shift;
-} divisor;
-
-// For dividing by `value` and scaling by 2^`fraction_bits`. Every quotient by zero is zero.
-static divisor make_divisor(int64_t value, int fraction_bits) {
-    if (value == 0) return (divisor){0, 1};
-    int scale = 29 + 63 - __builtin_clzll(value < 0 ? -value : value);
-    return (divisor){(int32_t)(((int64_t)1 << scale) / value), scale - fraction_bits};
-}
-
-static int64_t clamp(int64_t value, int64_t low, int64_t high) {
-    return value < low ? low : value > high ? high : value;
-}
-
-// To nearest, so that a quotient which the format can hold comes out exactly.
-static int32_t divide(int64_t value, divisor by) {
-    return (int32_t)clamp(((value * by.reciprocal >> (by.shift - 1)) + 1) >> 1, INT32_MIN, INT32_MAX);
-}
+#include "numbers.h"
+#include "queue.h"
 
 typedef struct {
     const glow64_vertex *top, *middle, *bottom;
     int32_t major_dx, major_dy, upper_dx, upper_dy; // from the top to the bottom, and to the middle
-    divisor by_area, by_height;
 } outline;
 
 // The RDP starts on the whole row at or above the top vertex, so start values are taken back to there.
-static uint32_t on_first_row(const outline *shape, int64_t at_top, int32_t per_row) {
-    return (uint32_t)(at_top - ((int64_t)per_row * (shape->top->y & 3) >> 2));
+static inline uint32_t on_first_row(int32_t top_y, int32_t at_top, int32_t per_row) {
+    return (uint32_t)(at_top - ((int64_t)per_row * (top_y & 3) >> 2));
 }
 
+// Division is slow on the console, so two of them serve every attribute. These are what one unit of an attribute,
+// gained along the upper or the major edge, adds to its gradients: s15.16 with 32 more fraction bits. They wrap, as the
+// RDP's sums do.
 typedef struct {
-    uint32_t start, dx, de, dy;
-} plane;
+    uint64_t dx_by_upper, dx_by_major, dy_by_upper, dy_by_major, de_by_major;
+    int32_t top_y;
+} plane_weights;
 
-static plane fit_plane(const outline *shape, int32_t top, int32_t middle, int32_t bottom) {
+static plane_weights weigh(const outline *shape, int64_t area) {
+    const int64_t one = (int64_t)4 << (16 + 32); // the distances are in quarter pixels
+    uint64_t by_area = one / area;
+    return (plane_weights){.dx_by_upper = by_area * shape->major_dy,
+                           .dx_by_major = by_area * -shape->upper_dy,
+                           .dy_by_upper = by_area * -shape->major_dx,
+                           .dy_by_major = by_area * shape->upper_dx,
+                           .de_by_major = one / shape->major_dy,
+                           .top_y = shape->top->y};
+}
+
+// To nearest, so that a gradient which the format can hold comes out exactly.
+static inline int32_t gradient(uint64_t weighted) { return (int32_t)((weighted + (1U << 31)) >> 32); }
+
+static inline glow64_plane fit_plane(const plane_weights *weights, int32_t top, int32_t middle, int32_t bottom) {
     int64_t upper = middle - top, major = bottom - top;
-    int32_t de = divide(major, shape->by_height);
-    return (plane){
-        .start = on_first_row(shape, (int64_t)top * 65536, de),
-        .dx = divide(upper * shape->major_dy - major * shape->upper_dy, shape->by_area),
-        .de = de,
-        .dy = divide(major * shape->upper_dx - upper * shape->major_dx, shape->by_area),
-    };
+    if ((upper | major) == 0) return (glow64_plane){.start = top * 65536};
+    int32_t de = gradient(major * weights->de_by_major);
+    return (glow64_plane){.start = on_first_row(weights->top_y, top * 65536, de),
+                          .dx = gradient(upper * weights->dx_by_upper + major * weights->dx_by_major),
+                          .de = de,
+                          .dy = gradient(upper * weights->dy_by_upper + major * weights->dy_by_major)};
 }
 
-// Two attributes share a word: their integer halves go in one, and their fractions four words later.
-static void write_pair(uint32_t *out, uint32_t first, uint32_t second) {
-    out[0] = (first & 0xFFFF0000) | second >> 16;
-    out[4] = first << 16 | (second & 0xFFFF);
-}
-
-// Shade and texture coefficients have one layout, with room for four attributes.
-static uint32_t *write_planes(uint32_t *out, const outline *shape, int count, const int32_t *top, const int32_t *middle,
-                              const int32_t *bottom) {
+static uint32_t *write_planes(uint32_t *out, const plane_weights *weights, const int32_t top[4],
+                              const int32_t middle[4], const int32_t bottom[4]) {
     for (int i = 0; i < 4; i += 2) {
-        plane first = fit_plane(shape, top[i], middle[i], bottom[i]);
-        plane second = i + 1 < count ? fit_plane(shape, top[i + 1], middle[i + 1], bottom[i + 1]) : (plane){0};
-        write_pair(out + i / 2, first.start, second.start);
-        write_pair(out + i / 2 + 2, first.dx, second.dx);
-        write_pair(out + i / 2 + 8, first.de, second.de);
-        write_pair(out + i / 2 + 10, first.dy, second.dy);
+        glow64_write_planes(out + i / 2, fit_plane(weights, top[i], middle[i], bottom[i]),
+                            fit_plane(weights, top[i + 1], middle[i + 1], bottom[i + 1]));
     }
-    return out + 16;
+    return out + GLOW64_PLANE_WORDS;
 }
+
+// To nearest. Positions have 15 bits, so the division has only 32.
+static inline int32_t slope(int32_t dx, int32_t dy) { return dy ? (dx * 65536 + (dx < 0 ? -dy : dy) / 2) / dy : 0; }
 
 // Rows are s11.2, a bit short of what a vertex holds. Below the screen they only say where to stop, so they saturate.
 static uint32_t row_field(int32_t y) { return (y > 0x1FFF ? 0x1FFF : y) & 0x3FFF; }
 
 static uint32_t *write_edges(uint32_t *out, const outline *shape) {
     const glow64_vertex *top = shape->top, *middle = shape->middle, *bottom = shape->bottom;
-    int32_t major_slope = divide(shape->major_dx, make_divisor(shape->major_dy, 16));
-    int32_t upper_slope = divide(shape->upper_dx, make_divisor(shape->upper_dy, 16));
-    int32_t lower_slope = divide(bottom->x - middle->x, make_divisor(bottom->y - middle->y, 16));
+    int32_t major_slope = slope(shape->major_dx, shape->major_dy);
+    int32_t upper_slope = slope(shape->upper_dx, shape->upper_dy);
     *out++ = row_field(bottom->y);
     *out++ = row_field(middle->y) << 16 | row_field(top->y);
     *out++ = middle->x * 16384;
-    *out++ = lower_slope;
-    *out++ = on_first_row(shape, top->x * 16384, major_slope);
+    *out++ = slope(bottom->x - middle->x, bottom->y - middle->y);
+    *out++ = on_first_row(top->y, top->x * 16384, major_slope);
     *out++ = major_slope;
-    *out++ = on_first_row(shape, top->x * 16384, upper_slope);
+    *out++ = on_first_row(top->y, top->x * 16384, upper_slope);
     *out++ = upper_slope;
     return out;
 }
@@ -111,42 +99,44 @@ void glow64_triangle_draw(const rdpq_trifmt_t *format, const glow64_vertex verti
     shape.upper_dx = middle->x - top->x, shape.upper_dy = middle->y - top->y;
     int64_t area = (int64_t)shape.major_dy * shape.upper_dx - (int64_t)shape.major_dx * shape.upper_dy;
     if (area == 0) return;
-    // Two bits more than s15.16 has, because the distances are in quarter pixels.
-    shape.by_area = make_divisor(area, 18);
-    shape.by_height = make_divisor(shape.major_dy, 18);
 
-    glow64_triangle command;
-    command.opcode = GLOW64_TRIANGLE_OPCODE;
-    uint32_t *out = write_edges(command.words, &shape);
-    uint32_t major_is_left = area > 0, last_level = format->tex_mipmaps ? format->tex_mipmaps - 1 : 0;
-    command.words[0] |= major_is_left << 23 | (last_level & 7) << 19 | (format->tex_tile & 7) << 16;
+    uint32_t opcode = GLOW64_TRIANGLE_OPCODE, words[GLOW64_EDGE_WORDS + 2 * GLOW64_PLANE_WORDS + GLOW64_DEPTH_WORDS];
+    uint32_t *out = write_edges(words, &shape);
+    uint32_t last_level = format->tex_mipmaps ? format->tex_mipmaps - 1 : 0;
+    words[0] |= (area > 0 ? GLOW64_MAJOR_IS_LEFT : 0) | (last_level & 7) << 19 | (format->tex_tile & 7) << 16;
+    if (format->shade_offset < 0 && format->tex_offset < 0 && format->z_offset < 0) {
+        glow64_triangle_queue(opcode, words, GLOW64_EDGE_WORDS);
+        return;
+    }
+    const plane_weights weights = weigh(&shape, area);
     if (format->shade_offset >= 0) {
-        command.opcode |= GLOW64_TRIANGLE_SHADE;
-        out = write_planes(out, &shape, 4, top->shade, middle->shade, bottom->shade);
+        opcode |= GLOW64_TRIANGLE_SHADE;
+        out = write_planes(out, &weights, top->shade, middle->shade, bottom->shade);
     }
     if (format->tex_offset >= 0) {
-        command.opcode |= GLOW64_TRIANGLE_TEXTURE;
-        out = write_planes(out, &shape, 3, top->texture, middle->texture, bottom->texture);
+        opcode |= GLOW64_TRIANGLE_TEXTURE;
+        out = write_planes(out, &weights, top->texture, middle->texture, bottom->texture);
     }
     if (format->z_offset >= 0) {
-        command.opcode |= GLOW64_TRIANGLE_DEPTH;
-        plane z = fit_plane(&shape, top->z, middle->z, bottom->z);
+        opcode |= GLOW64_TRIANGLE_DEPTH;
+        glow64_plane z = fit_plane(&weights, top->z, middle->z, bottom->z);
         *out++ = z.start, *out++ = z.dx, *out++ = z.de, *out++ = z.dy;
     }
-    command.size = (int)(out - command.words);
-    glow64_triangle_queue(&command);
+    glow64_triangle_queue(opcode, words, (int)(out - words));
 }
 
-// Toward zero. It clamps first, because a conversion that overflows is an exception on the console.
-static int32_t to_integer(float value, int32_t low, int32_t high) {
-    return value >= (float)high ? high : value > (float)low ? (int32_t)value : low;
+static inline int32_t to_integer(float value, int32_t low, int32_t high) {
+    int32_t whole = glow64_truncated(value);
+    if (__builtin_expect((uint32_t)(whole - low) <= (uint32_t)(high - low), 1)) return whole;
+    return whole < low ? low : high;
 }
 
-static int32_t to_short(float value) { return to_integer(value, INT16_MIN, INT16_MAX); }
+static inline int32_t to_short(float value) { return to_integer(value, INT16_MIN, INT16_MAX); }
 
-static int32_t to_quarters(float pixels) {
-    int32_t quarters = to_short(pixels * 4);
-    return glow64_vertex_position(quarters - ((float)quarters > pixels * 4));
+// Rounded down.
+static inline int32_t to_quarters(float pixels) {
+    int32_t quarters = to_integer(pixels * 4, GLOW64_LEAST_POSITION, GLOW64_MOST_POSITION);
+    return quarters - (quarters <= 0 && quarters > GLOW64_LEAST_POSITION && (float)quarters > pixels * 4);
 }
 
 // Perspective needs only the ratios of the three 1/w, so they are scaled to use all 15 bits.
@@ -172,6 +162,7 @@ void glow64_draw_triangle(const rdpq_trifmt_t *format, const float *v1, const fl
         if (format->z_offset >= 0) vertex->z = to_short(inputs[i][format->z_offset] * INT16_MAX);
         if (format->shade_offset < 0) continue;
         const float *color = (format->shade_flat ? v1 : inputs[i]) + format->shade_offset;
+#pragma GCC unroll 4
         for (int channel = 0; channel < 4; channel++) vertex->shade[channel] = to_integer(color[channel] * 255, 0, 255);
     }
     if (format->tex_offset >= 0) read_textures(vertices, inputs, format->tex_offset);

@@ -2,6 +2,7 @@
 #include "addblend/definitions.h"
 #include "base/bits.h"
 #include "seeded.h"
+#include "suites.h"
 #include "testing.h"
 
 #include <glow64/host.h>
@@ -199,7 +200,7 @@ static void smoke_between_glows(void) {
     for (int whole_frame = 0; whole_frame <= (resolution == ADDBLEND_FULL); whole_frame++) {
         begin(whole_frame ? ADDBLEND_REPLACE : ADDBLEND_ADD);
         add_squares(8, white);
-        addblend_smoke(&square, 32, 16, &doubled, RGBA32(68, 68, 68, 132));
+        addblend_smoke(&square, 32, 16, &doubled, RGBA32(64, 64, 64, 132));
         add_squares(1, RGBA32(36, 36, 36, 255));
         end();
         expect_grey(20, 32, 31);
@@ -320,6 +321,8 @@ static const char *const complaints[] = {
     "already begun",
     "peak is 2040",
     "depth is 2",
+    "FMT_CI4 texture needs addblend_palette",
+    "from 8,0 to 24,16 are no part of a 16x16 texture",
     "layer is in use",
 };
 static size_t misuse;
@@ -328,6 +331,7 @@ static void convert(surface_t from, surface_t to) { addblend_convert(&from, &to)
 
 static void commit_misuse(void) {
     surface_t corner = surface_make_sub(&screen, 0, 0, SIZE, SIZE);
+    surface_t indexed = surface_make_linear(square.buffer, FMT_CI4, SIZE, SIZE);
     if (misuse >= 13) begin(ADDBLEND_ADD);
     switch (misuse) {
     case 0: convert(square, square); break;
@@ -347,6 +351,8 @@ static void commit_misuse(void) {
     case 14: begin(ADDBLEND_ADD); break;
     case 15: addblend_declare(ADDBLEND_GLOW, 0, 0, 8, 8, 8 * 255); break;
     case 16: addblend_depth(2); break;
+    case 17: addblend_smoke(&indexed, 0, 0, NULL, white); break;
+    case 18: addblend_sprite(&square, 0, 0, &(rdpq_blitparms_t){.s0 = 8}, white); break;
     default: addblend_layer_free(layer);
     }
 }
@@ -373,5 +379,5 @@ int main(void) {
         cmocka_unit_test(the_rsp_and_the_cpu_convert_alike),
         cmocka_unit_test(each_misuse_is_an_assertion_that_names_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests_name("layers", tests, NULL, NULL) + run_sprite_tests();
 }

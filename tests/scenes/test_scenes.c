@@ -136,16 +136,22 @@ TEST(a_hundred_layers_are_white_only_with_addblend) {
     assert_false(centre_is_white("hundred-layers-eighth"));
 }
 
-static double estimated_ms(const char *name) {
+static double estimated_ms(const char *name, uint32_t frame) {
     glow64_scene scene = named(name);
-    shot s = shoot_after(&scene, 1, 1); // the very first frame clears the whole layer
+    shot s = shoot_after(&scene, frame, 1); // the very first frame clears the whole layer
     glow64_image_free(&s.image);
     return frame_audit_ms(&s.cost);
 }
 
 TEST(a_half_resolution_layer_halves_the_explosions_time) {
-    double half = estimated_ms("explosion-half"), whole = estimated_ms("explosion-rsp");
-    if (half <= 0 || half > whole / 2) fail_msg("%.1f ms against %.1f ms", half, whole);
+    // The post's technique is `eighth` and a conversion, which can be no quicker than its DMA at 8 bytes a cycle.
+    const double conversion_ms = 320 * 240 * (4 + 2) / 8.0 / 62500;
+    for (uint32_t frame = 1; frame <= 81; frame += 20) {
+        double half = estimated_ms("explosion-half", frame), whole = estimated_ms("explosion-rsp", frame);
+        double posts = estimated_ms("explosion-eighth", frame) + conversion_ms;
+        if (half <= 0 || half > whole / 2 || half > posts / 2)
+            fail_msg("frame %u: %.1f ms against %.1f and %.1f ms", frame, half, whole, posts);
+    }
 }
 
 int main(void) {

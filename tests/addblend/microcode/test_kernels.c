@@ -136,7 +136,7 @@ TEST(clamping_changes_its_box_and_nothing_else) {
     for (int trial = 0; trial < 300; trial++) {
         int width = 4 * random_between(&seed, 1, trial % 2 ? 160 : 12), height = random_between(&seed, 1, 40);
         surface_t layer = bench_rgba32(0, width, height, random_stride(&seed, width, 4));
-        glow64_draw_box box = {0, random_between(&seed, 0, height - 1), width, height};
+        addblend_box box = {0, random_between(&seed, 0, height - 1), width, height};
         if (trial % 5) {
             box.x0 = 2 * random_between(&seed, 0, width / 2 - 1);
             box.x1 = 2 * random_between(&seed, box.x0 / 2 + 1, width / 2);
@@ -159,7 +159,7 @@ TEST(clamping_changes_its_box_and_nothing_else) {
 
 // Fills the screen from `seed`, composites one strip, and checks every pixel.
 static void check_composite(const surface_t *layer, addblend_resolution_t resolution, addblend_mode_t mode,
-                            const surface_t *screen, glow64_draw_box strip, uint64_t seed) {
+                            const surface_t *screen, addblend_box strip, uint64_t seed) {
     uint64_t again = seed;
     int width = screen->width;
     for (int i = 0; i < width * screen->height; i++) *rgba16_at(screen, i % width, i / width) = random_rgba16(&seed);
@@ -179,7 +179,7 @@ TEST(composite_is_right_in_every_mode_and_resolution) {
     uint64_t seed = 5;
     for (int trial = 0; trial < 3600; trial++) {
         addblend_resolution_t resolution = trial / 3 % 3;
-        glow64_draw_box strip = {.x0 = 8 * random_between(&seed, 0, 2), .y0 = 4 * random_between(&seed, 0, 2)};
+        addblend_box strip = {.x0 = 8 * random_between(&seed, 0, 2), .y0 = 4 * random_between(&seed, 0, 2)};
         strip.x1 = strip.x0 + 4 * min32(random_between(&seed, 1, 14), 8);
         strip.y1 = strip.y0 + (trial % 41 == 0 ? 470 : random_between(&seed, 1, 70));
         int width = strip.x1 + 4 * random_between(&seed, 0, 1), height = strip.y1 + 1;
@@ -198,7 +198,7 @@ static uint64_t composite_cycles(const surface_t *layer, addblend_resolution_t r
     surface_t screen = bench_rgba16(0, 320, 240, 640);
     bench_open(rate);
     for (int x = 0; x < 320; x += ADDBLEND_STRIP_WIDTH) {
-        glow64_draw_box strip = {x, 0, x + ADDBLEND_STRIP_WIDTH, 240};
+        addblend_box strip = {x, 0, x + ADDBLEND_STRIP_WIDTH, 240};
         addblend_queue_composite(layer, resolution, ADDBLEND_ADD, &screen, strip);
     }
     return bench_close();
