@@ -1,8 +1,8 @@
 // The RDP's public face: it joins commands that arrive in parts, and hands them to one unit or to several.
+#include "base/processors.h"
 #include "rdp/schedule.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <stdlib.h>
 
 struct glow64_rdp {
@@ -13,17 +13,12 @@ struct glow64_rdp {
     size_t partial_count;
 };
 
-static unsigned processors(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
-}
-
 glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages *stages, uint32_t work_per_thread) {
     glow64_rdp *rdp = calloc(1, sizeof *rdp);
     if (!rdp) return NULL;
     rdp->stages = stages;
     rdp->unit = glow64_rdp_unit_create(stages);
-    unsigned threads = desc->threads ? desc->threads : processors();
+    unsigned threads = desc->threads ? desc->threads : glow64_processors();
     bool threaded = threads > 1 && !desc->observer.pixel && !desc->observer.drawn;
     if (threaded)
         rdp->schedule =

@@ -21,9 +21,6 @@ void glow64_run_children(glow64_child *children, size_t count, unsigned at_once,
 // The time since some fixed moment, the same in every process.
 double glow64_seconds(void);
 
-// How many processors this process may use.
-unsigned glow64_processors(void);
-
 bool glow64_run_in_child(bool (*work)(void *user, glow64_error *error), void *user, glow64_error *error);
 
 // Zeroed memory that later children share with the caller.

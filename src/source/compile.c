@@ -3,6 +3,7 @@
 #include "source/compile.h"
 
 #include "base/bits.h"
+#include "base/processors.h"
 #include "source/cache.h"
 #include "source/child.h"
 #include "source/data_folder.h"
