@@ -58,7 +58,7 @@ void rdpq_clear_z(uint16_t z) {
     uint32_t config = rdpq_config_disable(RDPQ_CFG_AUTOSCISSOR);
     rdpq_attach(depth, NULL);
     rdpq_clear(color_from_packed16(z));
-    rdpq_detach();
+    rdpq_detach_cb(NULL, NULL);
     rdpq_config_set(config);
 }
 
@@ -69,10 +69,16 @@ void rdpq_detach_cb(void (*callback)(void *), void *argument) {
     set_images();
 }
 
-void rdpq_detach(void) { rdpq_detach_cb(NULL, NULL); }
+// It is easily taken for rdpq_detach_wait.
+void rdpq_detach(void) {
+    const surface_t *surface = attached()->color;
+    rdpq_detach_cb(NULL, NULL);
+    if (surface) glow64_mirror_watch(surface);
+}
+
 void rdpq_detach_show(void) { rdpq_detach_cb((void (*)(void *))display_show, (void *)attached()->color); }
 
 void rdpq_detach_wait(void) {
-    rdpq_detach();
+    rdpq_detach_cb(NULL, NULL);
     rspq_wait();
 }

@@ -1,5 +1,7 @@
 #include "machine.h"
 
+#include "watch.h"
+
 #include "base/bits.h"
 
 #include <setjmp.h>
@@ -14,11 +16,12 @@ static jmp_buf ending;
 static bool succeeded;
 static glow64_error failure;
 
+// The watch comes first, as it must open its memory before that is freed.
 static void (*const resets[])(void) = {
-    glow64_assets_reset, glow64_attach_reset,    glow64_clock_reset,  glow64_display_reset, glow64_joypad_reset,
-    glow64_kernel_reset, glow64_libc_reset,      glow64_mirror_reset, glow64_modes_reset,   glow64_queue_reset,
-    glow64_rdpq_reset,   glow64_registers_reset, glow64_rspq_reset,   glow64_stream_reset,  glow64_textures_reset,
-    glow64_tiles_reset,  glow64_images_reset,    glow64_files_reset,
+    glow64_watch_reset,    glow64_assets_reset, glow64_attach_reset,    glow64_clock_reset,  glow64_display_reset,
+    glow64_joypad_reset,   glow64_kernel_reset, glow64_libc_reset,      glow64_mirror_reset, glow64_modes_reset,
+    glow64_queue_reset,    glow64_rdpq_reset,   glow64_registers_reset, glow64_rspq_reset,   glow64_stream_reset,
+    glow64_textures_reset, glow64_tiles_reset,  glow64_images_reset,    glow64_files_reset,
 };
 
 void glow64_host_fail(const char *format, ...) {
@@ -35,6 +38,7 @@ void glow64_host_fail(const char *format, ...) {
 }
 
 void glow64_host_end(int status) {
+    glow64_unwatch(NULL);
     if (status) glow64_host_fail("the program ended with status %d", status);
     succeeded = true;
     longjmp(ending, 1);

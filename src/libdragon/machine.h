@@ -57,3 +57,4 @@ void glow64_rspq_reset(void);
 void glow64_stream_reset(void);
 void glow64_textures_reset(void);
 void glow64_tiles_reset(void);
+void glow64_watch_reset(void);

@@ -5,6 +5,7 @@
 #include "queue.h"
 #include "regions.h"
 #include "tmem.h"
+#include "watch.h"
 
 #include "base/bits.h"
 #include "io/text.h"
@@ -61,6 +62,7 @@ typedef enum { COMPARE, COPY_IN, COPY_OUT } transfer_kind;
 // Returns whether a comparison found a difference.
 static bool transfer(const use *part, transfer_kind kind) {
     const glow64_region *region = part->region;
+    glow64_unwatch(region->start);
     for (size_t row = 0, offset = part->offset; row < part->rows && offset < region->size;
          row++, offset += part->stride) {
         size_t size = min32(part->row_bytes, region->size - offset);
@@ -140,6 +142,7 @@ void glow64_mirror_forget(const void *start, size_t size) {
     for (glow64_region *region = glow64_regions(), *next; region; region = next) {
         next = region->next;
         if (!glow64_region_overlaps(region, start, size)) continue;
+        glow64_unwatch(region->start);
         for (size_t i = mirror.count; i-- > 0;) {
             if (mirror.uses[i].region != region) continue;
             report_race(&mirror.uses[i], "freed");
@@ -338,6 +341,18 @@ bool glow64_mirror_being_drawn(const glow64_area *image) {
         if (part->region == region && part->written) return true;
     }
     return false;
+}
+
+void glow64_mirror_watch(const surface_t *surface) {
+    if (!surface_has_owned_buffer(surface)) return;
+    FOR_EACH_USE(part) {
+        const glow64_region *region = part->region;
+        if (region->known && region->start == surface->buffer && part->written && part->queued &&
+            part->row_bytes >= region->size) {
+            glow64_watch(region->start, region->size);
+            return;
+        }
+    }
 }
 
 uint32_t glow64_mirror_show(const glow64_area *image) {

@@ -120,61 +120,84 @@ void rdpq_sprite_blit(sprite_t *sprite, float x0, float y0, const rdpq_blitparms
     rdpq_tex_blit(&pixels, x0, y0, parms);
 }
 
+// Uploading: a sprite is laid out as layers, from the finest texels to the coarsest, which take one tile each.
+
+typedef struct {
+    surface_t pixels;
+    rdpq_texparms_t parms;
+} layer;
+
+typedef struct {
+    layer layers[1 + 1 + GLOW64_SPRITE_LEVELS];
+    int count;
+    int main_layer; // 1 if there is a detail before it
+    sprite_detail_t detail;
+} layer_stack;
+
 // The detail moves with the main picture, in its own finer texels.
 static void follow(struct glow64_texture_axis *detail, const struct glow64_texture_axis *main_axis) {
     detail->translate +=
         main_axis->translate * (float)(int32_t)(1U << ((unsigned)(main_axis->scale_log - detail->scale_log) & 31));
 }
 
-// A detail texture takes the first tile, and the main picture the next. Returns whether there is one.
-static bool upload_with_detail(rdpq_tile_t tile, sprite_t *sprite, const rdpq_texparms_t *parms) {
-    sprite_detail_t detail;
-    rdpq_texparms_t detail_parms;
-    surface_t pixels = sprite_get_pixels(sprite),
-              detail_pixels = sprite_get_detail_pixels(sprite, &detail, &detail_parms);
-    if (!detail_pixels.buffer) return false;
-    rdpq_set_detail_factor(detail.blend_factor);
-    if (parms) follow(&detail_parms.s, &parms->s), follow(&detail_parms.t, &parms->t);
-    if (!detail.use_main_tex) rdpq_tex_upload(tile, &detail_pixels, &detail_parms);
-    rdpq_tex_upload((tile + 1) & 7, &pixels, parms);
-    if (detail.use_main_tex) rdpq_tex_reuse(tile, &detail_parms);
-    return true;
+static struct glow64_texture_axis coarser(struct glow64_texture_axis axis) {
+    axis.scale_log++;
+    axis.translate /= 2;
+    return axis;
 }
 
-// Into the tiles after `tile`. Returns how many levels libdragon counts, which includes one too small to upload.
-static int upload_mipmaps(rdpq_tile_t tile, sprite_t *sprite, rdpq_texparms_t parms) {
+static bool can_shift(const rdpq_texparms_t *parms) {
     enum { MOST_SHIFT = 10 };
-    for (int level = 1; level <= GLOW64_SPRITE_LEVELS; level++) {
-        surface_t pixels = sprite_get_lod_pixels(sprite, level);
-        if (!pixels.buffer) return level - 1;
-        parms.s.scale_log++, parms.t.scale_log++;
-        parms.s.translate /= 2, parms.t.translate /= 2;
-        if (parms.s.scale_log > MOST_SHIFT || parms.t.scale_log > MOST_SHIFT) return level;
-        rdpq_tex_upload((tile + level) & 7, &pixels, &parms);
+    return parms->s.scale_log <= MOST_SHIFT && parms->t.scale_log <= MOST_SHIFT;
+}
+
+// The last layer may be one that no tile can shift to. libdragon counts it, and leaves it out of TMEM.
+static layer_stack lay_out(sprite_t *sprite, rdpq_texparms_t parms) {
+    layer_stack stack = {0};
+    layer *finest = stack.layers;
+    finest->pixels = sprite_get_detail_pixels(sprite, &stack.detail, &finest->parms);
+    follow(&finest->parms.s, &parms.s);
+    follow(&finest->parms.t, &parms.t);
+    stack.count = stack.main_layer = finest->pixels.buffer != NULL;
+    for (int level = 0; level <= GLOW64_SPRITE_LEVELS; level++) {
+        layer next = {sprite_get_lod_pixels(sprite, level), parms};
+        if (!next.pixels.buffer) break;
+        stack.layers[stack.count++] = next;
+        if (!can_shift(&parms)) break;
+        parms.s = coarser(parms.s);
+        parms.t = coarser(parms.t);
     }
-    return GLOW64_SPRITE_LEVELS;
+    return stack;
+}
+
+// A detail that is the main picture again shares its texels.
+static void upload_layers(rdpq_tile_t first_tile, const layer_stack *stack, bool has_parms) {
+    for (int i = stack->detail.use_main_tex; i < stack->count; i++) {
+        const layer *next = &stack->layers[i];
+        if (i > stack->main_layer && !can_shift(&next->parms)) break;
+        rdpq_tex_upload((first_tile + i) & 7, &next->pixels,
+                        i == stack->main_layer && !has_parms ? NULL : &next->parms);
+        if (i == stack->main_layer && stack->detail.use_main_tex) rdpq_tex_reuse(first_tile, &stack->layers[0].parms);
+    }
+}
+
+static void set_modes_for(const layer_stack *stack, bool is_shq) {
+    if (stack->main_layer) rdpq_set_detail_factor(stack->detail.blend_factor);
+    rdpq_mipmap_t kind = stack->main_layer  ? MIPMAP_INTERPOLATE_DETAIL
+                         : stack->count > 1 ? MIPMAP_INTERPOLATE
+                                            : MIPMAP_NONE;
+    rdpq_mode_mipmap(is_shq ? MIPMAP_INTERPOLATE_SHQ : kind, stack->count - 1 - (is_shq && stack->main_layer));
+    if (is_shq) rdpq_set_yuv_parms(0, 0, 0, 0, 0, 255); // K5 scales the difference of its two planes
 }
 
 int rdpq_sprite_upload(rdpq_tile_t tile, sprite_t *sprite, const rdpq_texparms_t *parms) {
     assertf(sprite_fits_tmem(sprite), "sprite doesn't fit in TMEM");
-    rdpq_texparms_t own_parms = {0};
-    if (!parms && sprite_get_texparms(sprite, &own_parms)) parms = &own_parms;
-
+    rdpq_texparms_t chosen = parms ? *parms : (rdpq_texparms_t){0};
+    bool has_parms = parms || sprite_get_texparms(sprite, &chosen);
+    layer_stack stack = lay_out(sprite, chosen);
     rdpq_tex_multi_begin();
-    surface_t pixels = sprite_get_pixels(sprite);
-    bool detailed = upload_with_detail(tile, sprite, parms);
-    if (!detailed) rdpq_tex_upload(tile, &pixels, parms);
-    int mipmaps = upload_mipmaps(tile + detailed, sprite, parms ? *parms : own_parms);
-
-    if (sprite_is_shq(sprite)) {
-        rdpq_mode_mipmap(MIPMAP_INTERPOLATE_SHQ, mipmaps);
-        rdpq_set_yuv_parms(0, 0, 0, 0, 0, 255); // K5 scales the difference of its two planes
-    } else {
-        rdpq_mode_mipmap(detailed  ? MIPMAP_INTERPOLATE_DETAIL
-                         : mipmaps ? MIPMAP_INTERPOLATE
-                                   : MIPMAP_NONE,
-                         mipmaps + detailed);
-    }
-    use_palette(sprite, parms ? parms->palette : 0);
+    upload_layers(tile, &stack, has_parms);
+    set_modes_for(&stack, sprite_is_shq(sprite));
+    use_palette(sprite, chosen.palette);
     return rdpq_tex_multi_end();
 }

@@ -1,5 +1,6 @@
 #include "machine.h"
 #include "mirror.h"
+#include "watch.h"
 
 #include <n64sys.h>
 
@@ -54,7 +55,7 @@ surface_t surface_alloc(tex_format_t format, uint16_t width, uint16_t height) {
     if (size > GLOW64_RDRAM_8MIB)
         glow64_host_fail("a surface of %dx%d does not fit in the console's 8 MiB", width, height);
     surface.flags |= SURFACE_FLAGS_OWNEDBUFFER;
-    surface.buffer = malloc_uncached_aligned(64, size);
+    surface.buffer = glow64_watchable_memory(size);
     if (!surface.buffer) glow64_host_fail("out of memory for a surface");
     glow64_mirror_declare(surface.buffer, size, glow64_format_word(format));
     return surface;

@@ -169,13 +169,27 @@ static surface_t queue_a_blit(void) {
     return texture;
 }
 
-PROGRAM(results_arrive_only_at_a_wait) {
+static bool waits;
+
+static int read_back(void) {
     surface_t *target = attach_new(FMT_RGBA16);
     rdpq_clear(RED);
     rdpq_detach();
-    CHECK(pixel16(target, 0, 0) == 0);
+    if (waits) rspq_wait();
+    CHECK(pixel16(target, 0, 0) == (waits ? RED16 : 0));
     rspq_wait();
     CHECK(pixel16(target, 0, 0) == RED16);
+    return 0;
+}
+
+TEST(results_arrive_only_at_a_wait) {
+    waits = true;
+    run_ok(read_back);
+    assert_string_equal(last.log, "");
+
+    waits = false;
+    run_ok(read_back);
+    assert_contains(last.log, "warning: race: the program used a surface's pixels after rdpq_detach()");
 }
 
 FAILING_PROGRAM(changing_a_queued_texture_is_a_race,
