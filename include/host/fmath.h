@@ -6,6 +6,10 @@
 #include <math.h>
 #include <stdint.h>
 
+#ifndef M_TWOPI
+#define M_TWOPI (2 * M_PI) // newlib has it
+#endif
+
 static inline float fm_truncf(float x) { return (float)(int32_t)x; }
 static inline float fm_ceilf(float x) { return (float)((int32_t)x + (fm_truncf(x) < x)); }
 static inline float fm_floorf(float x) { return (float)((int32_t)x - (x < 0)); } // as in libdragon, -2 gives -3

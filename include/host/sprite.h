@@ -25,7 +25,7 @@ typedef struct sprite_detail_s {
 } sprite_detail_t;
 
 sprite_t *sprite_load(const char *path);
-// Turns the file's bytes into the host's byte order, in place.
+// Turns the file's bytes into the host's byte order, in place and only once.
 sprite_t *sprite_load_buf(void *buffer, int size);
 void sprite_free(sprite_t *sprite);
 
