@@ -110,7 +110,7 @@ static void use_palette(sprite_t *sprite, int bank) {
     uint16_t *colors = sprite_get_palette(sprite);
     rdpq_mode_tlut(rdpq_tlut_from_format(format));
     if (colors && rdpq_tlut_from_format(format) != TLUT_NONE)
-        rdpq_tex_upload_tlut(colors, 16 * bank, 1 << TEX_FORMAT_BITDEPTH(format));
+        rdpq_tex_upload_tlut(colors, 16 * bank, format == FMT_CI4 ? 16 : 256);
 }
 
 void rdpq_sprite_blit(sprite_t *sprite, float x0, float y0, const rdpq_blitparms_t *parms) {
