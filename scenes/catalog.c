@@ -50,7 +50,6 @@ bool glow64_scene_of(size_t effect_index, glow64_technique technique, glow64_sce
 }
 
 static bool parse_name(const char *name, glow64_scene *scene) {
-
     for (size_t i = 0; i < GLOW64_EFFECT_COUNT; i++) {
         if (strcmp(name, effects[i]->name) == 0) {
             glow64_scene_of(i, effects[i]->technique, scene);

@@ -7,7 +7,7 @@ all: program.z64
 # include/math.h must come before newlib's.
 CFLAGS += -Iinclude -Iglow64/include
 # The host's arithmetic. And int32_t is long here, so formats that suit the host must not be errors.
-N64_CFLAGS += -std=gnu17 -fno-fast-math -fno-math-errno -ffp-contract=off -fsigned-char -Wno-error
+N64_CFLAGS += -std=gnu17 -fno-fast-math -fno-math-errno -ffp-contract=off -fsigned-char -fwrapv -fno-strict-aliasing -Wno-error
 # Early processors can get the second of two adjacent multiplications wrong.
 N64_CFLAGS += -mfix4300 -fdiagnostics-color=auto
 

@@ -20,10 +20,20 @@ static void time_conversion(bool starts) {
 
 static unsigned long microseconds(uint32_t ticks) { return (uint64_t)ticks * 1000000 / TICKS_PER_SECOND; }
 
+// libdragon wakes the RSP with two writes a few cycles apart, in case it is just falling asleep. An emulator that runs
+// the CPU in longer turns can lose both, and libdragon would give up waiting after 200 ms.
+enum { WAKE_PERIOD_US = 50000 };
+static void wake_the_rsp(int overflow) {
+    (void)overflow;
+    rspq_flush();
+}
+
 void viewer_init(void) {
     display_init(RESOLUTION_320x240, DEPTH_16_BPP, 2, GAMMA_NONE, FILTERS_RESAMPLE);
     rdpq_init();
     addblend_init();
+    timer_init();
+    new_timer(TIMER_TICKS(WAKE_PERIOD_US), TF_CONTINUOUS, wake_the_rsp);
     true_color = surface_alloc(FMT_RGBA32, STAGE_WIDTH, STAGE_HEIGHT);
     stage = (glow64_stage){.converting = time_conversion};
     for (int art = 0; art < ART_COUNT; art++) glow64_stage_art(&stage, art); // now, and not in a timed frame
