@@ -1,5 +1,7 @@
 #include "source/batch.h"
 
+#include "base/processors.h"
+
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
