@@ -78,7 +78,7 @@ static void expect_texel(int shown, double past_edge, int start, int size, bool 
 
 // Returns how many pixels are well inside it.
 static int expect_sprite(float x, float y, const rdpq_blitparms_t *parms) {
-    double sine = sin(parms->theta), cosine = cos(parms->theta);
+    double angle = parms->theta, sine = sin(angle), cosine = cos(angle);
     int inside = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         int column = i % WIDTH, row = i / WIDTH;
