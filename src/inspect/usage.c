@@ -4,11 +4,6 @@
 
 enum { TMEM_WORD_BYTES = 8, BLOCK_WORDS = 8, TMEM_BLOCKS = 64 };
 
-static bool takes_combined(const rdp_equation *equation) {
-    uint32_t product = rdp_equation_is_just_d(equation) ? 0 : 1U << equation->a | 1U << equation->b | 1U << equation->c;
-    return (product | 1U << equation->d) & (1U << INPUT_COMBINED | 1U << INPUT_COMBINED_ALPHA);
-}
-
 mode_usage mode_usage_of(const rdp_state *state) {
     const rdp_modes *modes = &state->modes;
     if (modes->cycle_type == CYCLE_FILL) return (mode_usage){0};
@@ -19,7 +14,7 @@ mode_usage mode_usage_of(const rdp_state *state) {
     // The pipeline computes two things that may reach no pixel: a first cycle that the second ignores, and noise in
     // an alpha that nothing looks at.
     rdp_state live = *state;
-    if (!modes->alpha_test && !takes_combined(&state->combiner[1].color) && !takes_combined(&state->combiner[1].alpha))
+    if (!modes->alpha_test && !glow64_rdp_takes_combined(&state->combiner[1]))
         live.combiner[0] = (rdp_combiner_cycle){0};
     rdp_needs needs = glow64_rdp_needs_of(&live);
     if (modes->alpha_dither == ALPHA_DITHER_NOISE && !needs.alpha && !needs.shade && !modes->alpha_test) {

@@ -16,6 +16,10 @@ static input_set effective(const rdp_equation *equation) {
     return rdp_equation_is_just_d(equation) ? ONLY(equation->d) : selected(equation);
 }
 
+bool glow64_rdp_takes_combined(const rdp_combiner_cycle *cycle) {
+    return (effective(&cycle->color) | effective(&cycle->alpha)) & WITH_ALPHA(INPUT_COMBINED);
+}
+
 static void add_combiner_needs(rdp_needs *needs, const rdp_state *state) {
     const rdp_modes *modes = &state->modes;
     const rdp_combiner_cycle *cycles = state->combiner;

@@ -29,6 +29,8 @@ static inline bool rdp_equation_is_just_d(const rdp_equation *equation) {
     return equation->c == INPUT_ZERO || equation->a == equation->b;
 }
 
+bool glow64_rdp_takes_combined(const rdp_combiner_cycle *cycle);
+
 // Whether a blend gives Q whatever the inputs hold.
 static inline bool rdp_blend_is_just_q(const rdp_blend_cycle *cycle) {
     if (cycle->a == BLEND_A_ZERO && cycle->b == BLEND_B_ONE) return true;
