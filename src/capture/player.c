@@ -5,6 +5,7 @@
 #include "capture/staging.h"
 #include "capture/streaming.h"
 #include "rdp/needs.h"
+#include "rdp/unit.h"
 
 #include <glow64/capture.h>
 
@@ -13,8 +14,7 @@
 #include <stdlib.h>
 
 static const char magic[8] = {'R', 'D', 'P', 'D', 'U', 'M', 'P', '2'};
-enum { STAGING_CHUNK = 64 << 10 };
-enum { QUEUE_WORDS = 1 << 18, CACHED_WORDS = 512 }; // a short queue is seldom worth sharing
+enum { STAGING_CHUNK = 64 << 10, QUEUE_WORDS = 1 << 18 };
 
 typedef struct {
     const glow64_playback *playback;
@@ -29,7 +29,8 @@ typedef struct {
 
     rdp_state state; // only what says where the RDP draws
     bool target_is_noted, just_synced;
-    bool shared; // other threads may read the queue
+    bool shared; // other threads drew part of the last frame, and so probably will of this one
+    uint64_t shared_stretches;
     size_t queued;
     uint64_t queue[QUEUE_WORDS];
     capture_reader reader;
@@ -109,7 +110,7 @@ static bool queue_command(player *self, uint32_t halves) {
     }
     uint64_t *words = self->queue + self->queued;
     for (size_t i = 0; i < length; i++) {
-        if (self->shared && self->queued > CACHED_WORDS)
+        if (self->shared)
             stream_word(words + i, command_word(data, i));
         else
             words[i] = command_word(data, i);
@@ -158,6 +159,8 @@ static bool end_frame(player *self) {
                                 .wraps = glow64_rdp_take_wraps(self->rdp)};
     self->seen_enough = self->playback->show && !self->playback->show(self->playback->user, &frame);
     glow64_rdp_set_frame(self->rdp, ++self->frame);
+    self->shared = glow64_rdp_shared_stretches(self->rdp) != self->shared_stretches;
+    self->shared_stretches = glow64_rdp_shared_stretches(self->rdp);
     return true;
 }
 
@@ -232,7 +235,7 @@ bool glow64_capture_play(const glow64_capture_desc *desc, FILE *file, glow64_err
     self->playback = &desc->playback;
     self->error = error ? error : &unwanted;
     self->angrylion_byte_fill = desc->angrylion_byte_fill;
-    self->shared = desc->playback.threads != 1;
+
     self->reader.file = file;
     bool played = start(self) && play(self, desc->repeats ? desc->repeats : 1);
     glow64_rdp_destroy(self->rdp);

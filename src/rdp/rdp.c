@@ -84,6 +84,8 @@ bool glow64_rdp_run(glow64_rdp *rdp, const uint64_t *words, size_t count, glow64
 
 uint64_t glow64_rdp_full_syncs(const glow64_rdp *rdp) { return rdp->unit->full_syncs; }
 
+uint64_t glow64_rdp_shared_stretches(const glow64_rdp *rdp) { return rdp->unit->shared_stretches; }
+
 void glow64_rdp_set_frame(glow64_rdp *rdp, uint32_t frame) { rdp->unit->frame = frame; }
 
 glow64_wraps glow64_rdp_take_wraps(glow64_rdp *rdp) {

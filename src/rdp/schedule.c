@@ -219,9 +219,10 @@ static void cut_bands(rdp_schedule *schedule, unsigned bands, int32_t last_row) 
 static bool draw_in_bands(rdp_schedule *schedule) {
     const stretch *whole = &schedule->stretch;
     rdp_unit *own = schedule->units[0];
-    int64_t worthwhile = whole->work / schedule->work_per_thread;
+    // Every thread reads all of the commands.
+    int64_t worthwhile = (whole->work - (int64_t)whole->count) / schedule->work_per_thread;
+    if (!whole->divisible || worthwhile < 2) return false;
     unsigned bands = worthwhile < schedule->threads ? worthwhile : schedule->threads;
-    if (!whole->divisible || bands < 2) return false;
     int32_t last_row = -1;
     for (uint32_t i = whole->primitive_count; i > 0 && last_row < 0; i--)
         last_row = schedule->stages->last_row(own, whole->words + whole->primitives[i - 1]);
@@ -236,6 +237,7 @@ static bool draw_in_bands(rdp_schedule *schedule) {
         if (unit->first_row <= last_row && last_row < unit->end_row) own->carry = unit->carry;
     }
     own->end_row = RDP_MAX_ROWS;
+    own->shared_stretches++;
     schedule->stages->refresh(own);
     return true;
 }

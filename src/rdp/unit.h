@@ -40,7 +40,7 @@ typedef struct {
     bool angrylion_byte_fill;
     int32_t first_row, end_row;
 
-    uint64_t full_syncs;
+    uint64_t full_syncs, shared_stretches;
     const char *hang; // why `execute` stopped early
 } rdp_unit;
 
@@ -62,3 +62,6 @@ const rdp_stages *glow64_rdp_best_stages(void);
 
 // glow64_rdp_create, with its two choices open: the stages, and the work, in pixels, that makes a thread worthwhile.
 glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages *stages, uint32_t work_per_thread);
+
+// Grows whenever other threads take part in drawing.
+uint64_t glow64_rdp_shared_stretches(const glow64_rdp *rdp);
