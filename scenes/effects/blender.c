@@ -46,10 +46,5 @@ static void draw(glow64_stage *stage, float phase) {
     draw_chart(stage, (chart){168, false});
 }
 
-const glow64_effect glow64_blender = {.name = "blender",
-                                      .draw = draw,
-                                      .period = 1,
-
-                                      .technique = GLOW64_FULL,
-                                      .on_black = true,
-                                      .needs_layer = true};
+const glow64_effect glow64_blender = {
+    .name = "blender", .draw = draw, .period = 1, .technique = GLOW64_FULL, .on_black = true, .needs_layer = true};

@@ -45,7 +45,6 @@ static void draw(glow64_stage *stage, float phase) {
 const glow64_effect glow64_playstation = {.name = "playstation",
                                           .draw = draw,
                                           .period = 480,
-
                                           .technique = GLOW64_FULL,
                                           .on_black = true,
                                           .needs_layer = true};

@@ -46,18 +46,19 @@ static void settle(pipeline *p, const slice *part) {
     (depth_leads ? write_colors : write_depth)(p, part);
 }
 
+// The `count` pixels of a span that are drawn after its first `done`.
+static run next_pixels(const pipeline *p, const span *whole, int32_t done, int32_t count) {
+    const int32_t offset = p->plan.direction > 0 ? done : whole->pixels - done - count, x = whole->left + offset;
+    const int32_t pixel = whole->y * p->unit.state.color_image.width + x;
+    return (run){.lane = whole->lane + offset, .count = count, .x = x, .y = whole->y, .pixel = pixel};
+}
+
 void draw_overlapping(pipeline *p, const span *whole) {
     const bool same_size = p->plan.color_layout.pixel_shift == p->plan.depth_layout.pixel_shift;
     for (int32_t done = 0; done < whole->pixels;) {
-        run pixels = {.count = min32(whole->pixels - done, LANES), .y = whole->y};
-        for (;; pixels.count = 1) {
-            int32_t offset = p->plan.direction > 0 ? done : whole->pixels - done - pixels.count;
-            pixels.x = whole->left + offset;
-            pixels.lane = whole->lane + offset;
-            pixels.pixel = whole->y * p->unit.state.color_image.width + pixels.x;
-            // Images with pixels of different sizes only cross, and there go one pixel at a time.
-            if (same_size || pixels.count == 1 || !meets_itself(p, &pixels)) break;
-        }
+        run pixels = next_pixels(p, whole, done, min32(whole->pixels - done, LANES));
+        // Images with pixels of different sizes only cross, and there go one pixel at a time.
+        if (!same_size && meets_itself(p, &pixels)) pixels = next_pixels(p, whole, done, 1);
         const span piece = {.y = pixels.y, .left = pixels.x, .pixels = pixels.count, .lane = pixels.lane};
         const slice part = {&piece, &pixels, 1, 1, piece.lane, piece.lane + piece.pixels};
         if (same_size && meets_itself(p, &pixels)) {

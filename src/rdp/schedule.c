@@ -97,15 +97,16 @@ static bool same_target(const target *a, const target *b) {
            a->depth == b->depth && a->divisible == b->divisible;
 }
 
-// How wide a primitive is at a quarter row, inside the scissor.
+// Where an edge is, in quarter pixels and inside the scissor, so many quarter rows after its start.
+static int32_t scissored_x(rdp_edge edge, uint32_t quarters, const rdp_scissor *scissor) {
+    return clamp32((int32_t)(edge.x + quarters * edge.slope) >> 14, scissor->top_left.x, scissor->bottom_right.x);
+}
+
+// How many pixels wide a primitive is at a quarter row.
 static int32_t width_at(const rdp_outline *outline, const rdp_scissor *scissor, int32_t line) {
-    uint32_t from_top = line - outline->top, from_middle = line - outline->middle;
-    int32_t major = (int32_t)(outline->major.x + from_top * outline->major.slope) >> 14;
-    int32_t minor = (int32_t)(line < outline->middle ? outline->upper.x + from_top * outline->upper.slope
-                                                     : outline->lower.x + from_middle * outline->lower.slope) >>
-                    14;
-    int32_t left = scissor->top_left.x, right = scissor->bottom_right.x;
-    return abs(clamp32(major, left, right) - clamp32(minor, left, right)) / 4;
+    int32_t minor = line < outline->middle ? scissored_x(outline->upper, line - outline->top, scissor)
+                                           : scissored_x(outline->lower, line - outline->middle, scissor);
+    return abs(scissored_x(outline->major, line - outline->top, scissor) - minor) / 4;
 }
 
 static void add_primitive(stretch *to, const rdp_state *state, const uint64_t *words) {
