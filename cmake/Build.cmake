@@ -44,9 +44,10 @@ function(glow64_library name)
                              PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
-# Adds every C file of the calling folder to a target.
+# Adds every C file of the calling folder, and of the named folders in it, to a target.
 function(glow64_add_folder target)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  list(TRANSFORM ARGN APPEND /*.c)
+  file(GLOB sources CONFIGURE_DEPENDS *.c ${ARGN})
   target_sources(${target} PRIVATE ${sources})
 endfunction()
 

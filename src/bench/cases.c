@@ -5,7 +5,7 @@
 #include "bench/measure.h"
 #include "image/png.h"
 #include "io/text.h"
-#include "source/child.h"
+#include "process/child.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "base/video.h"
 #include "capture/records.h"
 #include "io/text.h"
-#include "rdp/state.h"
+#include "rdp/commands/state.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "bench/measure.h"
 
 #include "io/text.h"
-#include "source/child.h"
-#include "source/tool.h"
+#include "process/child.h"
+#include "process/tool.h"
 
 #include <errno.h>
 #include <ftw.h>

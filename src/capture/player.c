@@ -4,7 +4,7 @@
 #include "capture/records.h"
 #include "capture/staging.h"
 #include "capture/streaming.h"
-#include "rdp/needs.h"
+#include "rdp/commands/needs.h"
 #include "rdp/unit.h"
 
 #include <glow64/capture.h>

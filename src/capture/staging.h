@@ -2,7 +2,7 @@
 // differ are copied: those staged since, and those that the RDP may have drawn on.
 #pragma once
 
-#include "rdp/footprint.h"
+#include "rdp/commands/footprint.h"
 
 #include <glow64/rdram.h>
 

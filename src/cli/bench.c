@@ -1,7 +1,7 @@
 #include "base/bits.h"
 #include "bench/measure.h"
 #include "cli/options.h"
-#include "source/source.h"
+#include "play/source.h"
 
 #include <errno.h>
 #include <signal.h>

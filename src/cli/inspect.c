@@ -3,7 +3,7 @@
 #include "inspect/page.h"
 #include "inspect/recorder.h"
 #include "inspect/report.h"
-#include "source/child.h"
+#include "process/child.h"
 
 #include <errno.h>
 

@@ -1,4 +1,4 @@
-#include "source/render.h"
+#include "render/render.h"
 #include "cli/source_options.h"
 
 #include <stdio.h>

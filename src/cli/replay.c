@@ -1,6 +1,6 @@
 #include "cli/options.h"
 #include "io/file.h"
-#include "source/render.h"
+#include "render/render.h"
 
 #include <glow64/capture.h>
 

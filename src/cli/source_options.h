@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "source/source.h"
+#include "play/source.h"
 
 cli_reader cli_presses; // adds to a glow64_presses
 cli_reader cli_frames;  // adds to a glow64_frames

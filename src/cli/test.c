@@ -1,9 +1,9 @@
+#include "build/data_folder.h"
 #include "cli/compare_options.h"
 #include "cli/source_options.h"
 #include "golden/report.h"
 #include "golden/verdict.h"
 #include "io/file.h"
-#include "source/data_folder.h"
 
 #include <stdlib.h>
 #include <string.h>

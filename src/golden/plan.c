@@ -1,7 +1,7 @@
 // Decides which frames to check, from the names of the files in the goldens' folder.
 #include "golden/suite.h"
 
-#include "source/child.h"
+#include "process/child.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 
 #include "golden/pictures.h"
 #include "image/png.h"
-#include "source/batch.h"
+#include "render/batch.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -7,7 +7,7 @@
 
 #include "image/compare.h"
 #include "inspect/audit.h"
-#include "source/source.h"
+#include "play/source.h"
 
 #include <stdio.h>
 

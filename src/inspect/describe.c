@@ -1,9 +1,9 @@
 #include "inspect/describe.h"
 
 #include "io/text.h"
-#include "rdp/footprint.h"
-#include "rdp/needs.h"
-#include "rdp/primitive.h"
+#include "rdp/commands/footprint.h"
+#include "rdp/commands/needs.h"
+#include "rdp/commands/primitive.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // RDP commands and modes in words, with libdragon's names where it has them. The caller frees each string.
 #pragma once
 
-#include "rdp/state.h"
+#include "rdp/commands/state.h"
 
 // A command's operands. `state` includes the command.
 char *describe_command(const rdp_state *state, const uint64_t *words);

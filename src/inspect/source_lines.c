@@ -1,6 +1,6 @@
 #include "inspect/source_lines.h"
 
-#include "source/lines.h"
+#include "process/lines.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -3,7 +3,7 @@
 // The pixel pipeline and the memory interface work side by side, so a draw takes as long as the slower of them.
 #pragma once
 
-#include "rdp/state.h"
+#include "rdp/commands/state.h"
 
 #include <glow64/rdp.h>
 

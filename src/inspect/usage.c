@@ -1,6 +1,6 @@
 #include "inspect/usage.h"
 
-#include "rdp/needs.h"
+#include "rdp/commands/needs.h"
 
 enum { TMEM_WORD_BYTES = 8, BLOCK_WORDS = 8, TMEM_BLOCKS = 64 };
 

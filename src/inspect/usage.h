@@ -1,7 +1,7 @@
 // What a command reads and writes, worked out from the RDP's registers.
 #pragma once
 
-#include "rdp/footprint.h"
+#include "rdp/commands/footprint.h"
 
 // The inputs that can reach a pixel in the current modes. One that is selected but multiplied by zero cannot.
 typedef struct {

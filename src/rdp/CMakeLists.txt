@@ -1,15 +1,15 @@
 option(GLOW64_AVX2 "On x86-64, also compile the RDP's stages for AVX2, and use them where the processor can" ON)
 
-target_sources(glow64_models PRIVATE commands.c footprint.c needs.c rdp.c schedule.c state.c workers.c)
+file(GLOB control CONFIGURE_DEPENDS rdp.c commands/*.c threads/*.c)
+file(GLOB stages CONFIGURE_DEPENDS draw.c execute.c plan.c window.c raster/*.c texture/*.c pixel/*.c)
+target_sources(glow64_models PRIVATE ${control})
 find_package(Threads REQUIRED)
 target_link_libraries(glow64_models PUBLIC Threads::Threads)
 
 # The stages are one source, compiled once per instruction set.
 function(add_stages instruction_set)
   set(target glow64_stages_${instruction_set})
-  add_library(${target} OBJECT alpha.c attributes.c blender.c color_image.c combiner.c coordinates.c copy.c coverage.c
-                               depth.c dither.c draw.c edges.c execute.c fill.c overlap.c plan.c report.c sampler.c shade.c
-                               spans.c tiles.c tmem.c window.c)
+  add_library(${target} OBJECT ${stages})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PRIVATE RDP_INSTRUCTION_SET="${instruction_set}" RDP_STAGES=${target})
   target_compile_options(${target} PRIVATE -fwrapv ${ARGN})

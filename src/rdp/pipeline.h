@@ -9,8 +9,8 @@
 // that the previous pixel is always one lane against `direction`.
 #pragma once
 
-#include "rdp/needs.h"
-#include "rdp/primitive.h"
+#include "rdp/commands/needs.h"
+#include "rdp/commands/primitive.h"
 #include "rdp/unit.h"
 #include "rdp/vector.h"
 

@@ -1,6 +1,6 @@
 // The RDP's public face: it joins commands that arrive in parts, and hands them to one unit or to several.
 #include "base/processors.h"
-#include "rdp/schedule.h"
+#include "rdp/threads/schedule.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

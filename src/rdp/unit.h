@@ -1,7 +1,7 @@
 // A unit runs commands on one band of rows. With one thread there is one unit, and its band is everything.
 #pragma once
 
-#include "rdp/footprint.h"
+#include "rdp/commands/footprint.h"
 
 #include <glow64/rdp.h>
 

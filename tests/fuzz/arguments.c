@@ -1,7 +1,7 @@
 // What reads a user's words: --frames, --press, and the escaping of names in reports.
 #include "image/page.h"
 #include "io/text.h"
-#include "source/buttons.h"
+#include "play/buttons.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Runs its input as a ROM file, and again as the program of a bare-metal ROM, which reaches the CPU and the devices
 // sooner.
-#include "console/machine.h"
+#include "machine/machine.h"
 
 #include "base/bits.h"
 

@@ -1,8 +1,8 @@
 // Sprites: the compressed container, the .sprite format, and the conversion of a PNG.
 #include "base/bits.h"
+#include "host/assets/assets.h"
+#include "host/assets/sprite_file.h"
 #include "io/text.h"
-#include "libdragon/assets.h"
-#include "libdragon/sprite_file.h"
 
 #include <libdeflate.h>
 #include <libdragon.h>

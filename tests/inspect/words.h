@@ -1,7 +1,7 @@
 // RDP commands, spelled out for the tests. Positions are in whole pixels.
 #pragma once
 
-#include "rdp/state.h"
+#include "rdp/commands/state.h"
 
 #define WORD(opcode, operands) ((uint64_t)(opcode) << 56 | (operands))
 #define AT(value, bit) ((uint64_t)(value) << (bit))

@@ -3,7 +3,7 @@
 
 #include "testing.h"
 
-#include "rdp/commands.h"
+#include "rdp/commands/commands.h"
 
 #include <glow64/rdp.h>
 

@@ -1,7 +1,7 @@
 #include "generator.h"
 
 #include "capture/records.h"
-#include "rdp/state.h"
+#include "rdp/commands/state.h"
 
 enum { TEXTURES = 0x40000, TEXTURES_SIZE = 0x8000, RDRAM_SIZE = 4 << 20 };
 

@@ -1,2 +1,0 @@
-glow64_add_folder(glow64_models)
-target_link_libraries(glow64_models PUBLIC m)

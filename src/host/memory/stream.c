@@ -1,0 +1,159 @@
+#include "host/memory/stream.h"
+
+#include "host/context.h"
+#include "host/memory/queue.h"
+
+#include "base/bits.h"
+
+#include <rdpq.h>
+
+// Where libdragon points an image that is not set: past the end of memory.
+enum { NO_IMAGE = GLOW64_RDRAM_8MIB };
+
+static struct stream {
+    glow64_host_image images[GLOW64_IMAGE_KINDS];
+    uint32_t addresses[GLOW64_IMAGE_KINDS]; // that the RDP was last given
+    uint64_t modes, scissor;
+    // What the mirror already knows that draws use, so that most of them need not tell it.
+    struct targets {
+        uint32_t generation;
+        uint16_t left, top, right, bottom; // in pixels; the last two are exclusive
+        uint8_t depth_modes;
+    } targets;
+} stream;
+
+void glow64_stream_reset(void) { stream = (struct stream){0}; }
+
+static void send_image(const glow64_host_image *image, uint32_t address) {
+    uint64_t layout = glow64_field(image->format, 51, 5) | glow64_field(image->row_pixels - 1, 32, 10);
+    uint64_t word =
+        glow64_command(RDP_SET_TEXTURE_IMAGE + image->kind, (image->kind == GLOW64_DEPTH_IMAGE ? 0 : layout) | address);
+    glow64_queue_words(&word, 1);
+    stream.addresses[image->kind] = address;
+}
+
+static glow64_area area_of(const glow64_host_image *image) {
+    return (glow64_area){image->pixels, image->row_bytes, TEX_FORMAT_PIX2BYTES(image->format, image->row_pixels),
+                         image->rows, image->word};
+}
+
+void glow64_stream_image(const glow64_host_image *image) {
+    stream.images[image->kind] = *image;
+    if (image->kind != GLOW64_TEXTURE_IMAGE) stream.targets = (struct targets){0};
+    glow64_area area = area_of(image);
+    send_image(image, image->pixels ? glow64_mirror_place(&area, image->kind == GLOW64_COLOR_IMAGE) : NO_IMAGE);
+}
+
+// Places an image again, and tells the RDP if it has moved.
+static void refresh(const glow64_host_image *image, const glow64_area *area, bool written) {
+    uint32_t address = glow64_mirror_place(area, written);
+    if (address == stream.addresses[image->kind]) return;
+    glow64_queue_words(&(uint64_t){glow64_command(RDP_SYNC_PIPE, 0)}, 1);
+    send_image(image, address);
+}
+
+static void before_load(uint64_t word) {
+    const glow64_host_image *image = &stream.images[GLOW64_TEXTURE_IMAGE];
+    if (!image->pixels) glow64_host_fail("a texture is loaded from no image, or from a placeholder with no address");
+    glow64_area area = area_of(image), part = area;
+
+    int32_t s0 = bit_field(word, 44, 12), t0 = bit_field(word, 32, 12), texels, rows = 1;
+    if (rdp_opcode_of(word) == RDP_LOAD_BLOCK) {
+        texels = bit_field(word, 12, 12) - s0 + 1;
+    } else {
+        s0 /= 4, t0 /= 4;
+        texels = bit_field(word, 14, 10) - s0 + 1;
+        rows = bit_field(word, 2, 10) - t0 + 1;
+    }
+    if (texels <= 0 || rows <= 0) return;
+    uint32_t offset = t0 * area.stride + s0 * TEX_FORMAT_BITDEPTH(image->format) / 8;
+    part.start += offset;
+    part.rows = rows;
+    part.row_bytes = TEX_FORMAT_PIX2BYTES(image->format, texels);
+    if (!area.rows) {
+        area.rows = 1;
+        area.row_bytes = offset + (rows - 1) * area.stride + part.row_bytes;
+    }
+    if (rdp_opcode_of(word) != RDP_LOAD_TLUT) part.row_bytes = (part.row_bytes + 7) & ~7U; // TMEM's words
+    refresh(image, &area, false);
+    glow64_mirror_use(&area, part, false);
+}
+
+static glow64_area target_area(const glow64_host_image *image, struct targets targets) {
+    const glow64_host_image *color = &stream.images[GLOW64_COLOR_IMAGE];
+    uint32_t word = image == color ? glow64_format_word(color->format) : 2, stride = color->row_pixels * word;
+    const uint8_t *corner = image->pixels ? image->pixels + targets.top * stride + targets.left * word : NULL;
+    return (glow64_area){corner, (targets.right - targets.left) * word, stride, targets.bottom - targets.top, word};
+}
+
+static void use_targets(struct targets targets) {
+    const glow64_host_image *color = &stream.images[GLOW64_COLOR_IMAGE], *depth = &stream.images[GLOW64_DEPTH_IMAGE];
+    bool has_depth = targets.depth_modes && depth->pixels, writes_depth = targets.depth_modes & SOM_Z_WRITE;
+    glow64_area color_part = target_area(color, targets), depth_part = target_area(depth, targets);
+    targets.left = targets.top = 0;
+    glow64_area color_area = color->rows ? area_of(color) : target_area(color, targets);
+    glow64_area depth_area = depth->rows ? area_of(depth) : target_area(depth, targets);
+
+    // Placing one can move the other, if they are neighbours in the program's own memory.
+    if (has_depth) glow64_mirror_place(&depth_area, writes_depth);
+    refresh(color, &color_area, true);
+    if (has_depth) refresh(depth, &depth_area, writes_depth);
+    glow64_mirror_use(&color_area, color_part, true);
+    if (has_depth) glow64_mirror_use(&depth_area, depth_part, writes_depth);
+}
+
+static bool covers(struct targets known, struct targets next) {
+    return known.left <= next.left && known.top <= next.top && known.right >= next.right &&
+           known.bottom >= next.bottom && !(next.depth_modes & ~known.depth_modes);
+}
+
+// `bottom` is in quarters of a pixel.
+static void before_draw(int32_t bottom) {
+    const glow64_host_image *color = &stream.images[GLOW64_COLOR_IMAGE];
+    if (!color->pixels) return;
+    // Fill and copy mode include the far edges, and have no depth.
+    bool inclusive = stream.modes & SOM_CYCLE_COPY;
+    int32_t scissor_right = bit_field(stream.scissor, 12, 12), scissor_bottom = bit_field(stream.scissor, 0, 12);
+    int32_t rows = (min32(inclusive ? bottom | 3 : bottom, scissor_bottom) + 3) / 4;
+    if (color->rows && rows > color->rows)
+        glow64_host_fail("a draw reaches row %d of a surface of %d rows, and on a console overwrites other memory: "
+                         "the scissor is larger than the surface",
+                         rows - 1, color->rows);
+
+    struct targets targets = {.left = bit_field(stream.scissor, 44, 12) / 4,
+                              .top = bit_field(stream.scissor, 32, 12) / 4,
+                              .right = (scissor_right + 3 + inclusive) / 4,
+                              .bottom = (scissor_bottom + 3) / 4,
+                              .depth_modes = inclusive ? 0 : stream.modes & (SOM_Z_COMPARE | SOM_Z_WRITE)};
+    if (color->rows) targets.bottom = min32(targets.bottom, color->rows);
+    bool follows_a_draw = stream.targets.right && stream.targets.generation == glow64_mirror_generation;
+    if (follows_a_draw && covers(stream.targets, targets)) return;
+    // One scissor saves copying the rest of the image. Many could copy more than all of it.
+    if (follows_a_draw || targets.left >= targets.right || targets.top >= targets.bottom) {
+        targets.left = targets.top = 0;
+        targets.right = max32(targets.right, color->row_bytes / glow64_format_word(color->format));
+        if (color->rows) targets.bottom = color->rows;
+    }
+    use_targets(targets);
+    stream.targets = targets;
+    stream.targets.generation = glow64_mirror_generation;
+}
+
+void glow64_stream_command(const uint64_t *words, size_t count) {
+    uint64_t word = words[0];
+    switch ((unsigned)rdp_opcode_of(word)) {
+    case RDP_TRIANGLE ... RDP_TRIANGLE | TRIANGLE_SHADE | TRIANGLE_TEXTURE | TRIANGLE_DEPTH:
+        before_draw(sign_extend(bit_field(word, 32, 14), 14));
+        break;
+    case RDP_TEXTURE_RECTANGLE:
+    case RDP_TEXTURE_RECTANGLE_FLIP:
+    case RDP_FILL_RECTANGLE: before_draw(bit_field(word, 32, 12)); break;
+    case RDP_LOAD_TLUT:
+    case RDP_LOAD_BLOCK:
+    case RDP_LOAD_TILE: before_load(word); break;
+    case RDP_SET_OTHER_MODES: stream.modes = word; break;
+    case RDP_SET_SCISSOR: stream.scissor = word; break;
+    default: break;
+    }
+    glow64_queue_words(words, count);
+}

@@ -1,6 +1,0 @@
-glow64_add_folder(glow64_host)
-target_link_libraries(glow64_host PUBLIC deflate lz4 stb)
-
-# These files implement what glow64_libc.h and glow64_order.h redirect a program to.
-file(GLOB sources *.c)
-set_source_files_properties(${sources} TARGET_DIRECTORY glow64_host PROPERTIES COMPILE_DEFINITIONS GLOW64_IMPLEMENTATION)

@@ -1,0 +1,2 @@
+glow64_add_folder(glow64_models cpu devices)
+target_link_libraries(glow64_models PUBLIC m)

@@ -1,0 +1,196 @@
+// Hands a source to its player, standing between the two to number the frames, press buttons and watch the text.
+#include "play/source.h"
+
+#include "build/compile.h"
+#include "build/module.h"
+#include "io/file.h"
+#include "process/child.h"
+
+#include <glow64/capture.h>
+#include <glow64/console.h>
+#include <glow64/host.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PROGRAM_TIMEOUT = 10, // seconds; the other kinds of source cannot hang unnoticed
+    UNTIL_FRAMES = 18000, // five minutes on a console
+    TEXT_MIB = 64,        // between two frames; a source that prints in an endless loop would fill the disk
+};
+
+typedef struct {
+    const glow64_source_options *options;
+    const glow64_playback *caller;
+    uint32_t first_index;
+    double timeout;
+    bool latest;    // the caller wants frames only until the text comes
+    bool satisfied; // the caller has seen enough
+    bool has_shown, has_printed;
+    size_t printed;  // bytes, since the last frame
+    bool waiting;    // for the text
+    uint32_t waited; // frames
+    size_t matched;  // how much of the text the output ends with
+} relay;
+
+static bool is_flooded(const relay *self) { return self->printed > (size_t)TEXT_MIB << 20; }
+
+static bool keep_going(const relay *self) {
+    return !is_flooded(self) && (self->waiting ? self->waited < UNTIL_FRAMES : !self->satisfied);
+}
+
+static bool relay_show(void *user, const glow64_frame *frame) {
+    relay *self = user;
+    if (self->timeout > 0) glow64_child_deadline(0);
+    self->has_shown = true;
+    self->printed = 0;
+    glow64_frame numbered = *frame;
+    numbered.index += self->first_index;
+    if (!self->satisfied && self->caller->show) self->satisfied = !self->caller->show(self->caller->user, &numbered);
+    self->waited += self->satisfied || self->latest;
+    if (self->timeout > 0) glow64_child_deadline(self->timeout);
+    return keep_going(self);
+}
+
+// The longest start of `text` that ends its first `matched` characters followed by `next`.
+static size_t advance_match(const char *text, size_t matched, char next) {
+    for (size_t length = matched + 1; length > 0; length--)
+        if (text[length - 1] == next && memcmp(text, text + matched + 1 - length, length - 1) == 0) return length;
+    return 0;
+}
+
+static bool relay_print(void *user, const char *text, size_t length) {
+    relay *self = user;
+    self->has_printed = true;
+    self->printed += length;
+    if (!self->caller->print) {
+        fwrite(text, 1, length, stderr);
+    } else if (!self->caller->print(self->caller->user, text, length)) {
+        self->satisfied = true;
+    }
+    for (size_t i = 0; i < length && self->waiting; i++) {
+        self->matched = advance_match(self->options->until, self->matched, text[i]);
+        self->waiting = self->options->until[self->matched] != '\0';
+        self->satisfied |= self->latest && !self->waiting;
+    }
+    return keep_going(self);
+}
+
+static glow64_controller relay_controller(void *user, uint32_t frames_shown) {
+    const relay *self = user;
+    uint32_t frame = self->first_index + frames_shown;
+    if (self->caller->controller) return self->caller->controller(self->caller->user, frame);
+    return glow64_presses_at(&self->options->presses, frame);
+}
+
+static void relay_caller(void *user, const void *const *return_addresses, size_t count) {
+    const glow64_playback *caller = ((relay *)user)->caller;
+    caller->caller(caller->user, return_addresses, count);
+}
+
+static void relay_rsp_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
+    const glow64_playback *caller = ((relay *)user)->caller;
+    caller->rsp_dma(caller->user, address, size, to_rdram);
+}
+
+static void relay_start(void *user, const glow64_rdram *rdram) {
+    const relay *self = user;
+    if (self->caller->start) self->caller->start(self->caller->user, rdram);
+    if (self->timeout > 0) glow64_child_deadline(self->timeout);
+}
+
+static glow64_playback relayed(relay *self) {
+    glow64_playback playback = *self->caller;
+    playback.user = self;
+    playback.show = relay_show;
+    playback.print = relay_print;
+    playback.controller = relay_controller;
+    playback.start = relay_start;
+    if (playback.caller) playback.caller = relay_caller;
+    if (playback.rsp_dma) playback.rsp_dma = relay_rsp_dma;
+    return playback;
+}
+
+static bool play_program(const glow64_source *source, const glow64_playback *playback, glow64_error *error) {
+    const char *file = source->words.items[0];
+    const glow64_program files = {.files = &source->words,
+                                  .shared_files = &source->options->shared_files,
+                                  .include_folders = &source->options->include_folders,
+                                  .defines = &source->options->defines};
+    char *compiled = NULL;
+    if (source->kind == GLOW64_SOURCE_PROGRAM && !(compiled = glow64_compile(&files, error))) return false;
+    glow64_child_deadline(((const relay *)playback->user)->timeout); // loading runs its constructors
+    glow64_main *program = glow64_module_load(compiled ? compiled : file, error);
+    free(compiled);
+    if (!program) return false;
+
+    glow64_strings beside = {0};
+    glow64_strings_take(&beside, glow64_format("%.*sfilesystem", (int)(glow64_file_name(file) - file), file));
+    glow64_strings_take(&beside, glow64_format("%.*sassets", (int)(glow64_file_name(file) - file), file));
+    const glow64_strings *folders = source->options->asset_folders.count ? &source->options->asset_folders : &beside;
+    glow64_host_desc desc = {*playback, (const char *const *)folders->items, source->options->skip_text};
+    bool played = glow64_host_run(&desc, program, error);
+    glow64_strings_free(&beside);
+    return played;
+}
+
+static bool play_rom(const char *path, const glow64_playback *playback, glow64_error *error) {
+    const relay *self = playback->user;
+    glow64_bytes rom;
+    if (!glow64_read_file(path, GLOW64_ROM_SIZE_LIMIT, "a ROM", &rom, error)) return false;
+    glow64_console_ending ending = {0};
+    glow64_console_desc desc = {.playback = *playback, .show_fields = self->options->fields, .ending = &ending};
+    bool played = glow64_console_run(&desc, rom.data, rom.size, error);
+    free(rom.data);
+    if (!played || !ending.ended || self->has_shown) return played;
+    if (ending.video_on && !self->latest)
+        return glow64_fail(error,
+                           "the ROM ended at 0x%08x without swapping buffers: --field N gives what is on its screen",
+                           ending.pc);
+    // A ROM may have nothing but text to give, like a program.
+    return self->has_printed ||
+           glow64_fail(error, "the ROM ended at 0x%08x without showing or printing anything", ending.pc);
+}
+
+static bool play_capture(const char *path, const glow64_playback *playback, glow64_error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) return glow64_fail(error, "cannot read %s: %s", path, strerror(errno));
+    bool played = glow64_capture_play(&(glow64_capture_desc){.playback = *playback}, file, error);
+    fclose(file);
+    return played;
+}
+
+bool glow64_source_play(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
+                        glow64_error *error) {
+    const glow64_source_options *options = source->options;
+    relay self = {.options = options,
+                  .caller = playback,
+                  .timeout = options->timeout,
+                  .latest = first_frame == GLOW64_LATEST_FRAME,
+                  .waiting = options->until != NULL};
+    glow64_playback through = relayed(&self);
+    bool played = false;
+    switch (source->kind) {
+    case GLOW64_SOURCE_SCENE:
+        self.first_index = first_frame;
+        through.callers_from_frame -=
+            first_frame < through.callers_from_frame ? first_frame : through.callers_from_frame;
+        played = glow64_host_run(&(glow64_host_desc){.playback = through, .asset_folders = (const char *[]){NULL}},
+                                 glow64_scene_program(&source->scene, first_frame), error);
+        break;
+    case GLOW64_SOURCE_PROGRAM:
+    case GLOW64_SOURCE_MODULE:
+        if (self.timeout == 0) self.timeout = PROGRAM_TIMEOUT;
+        played = play_program(source, &through, error);
+        break;
+    case GLOW64_SOURCE_ROM: played = play_rom(source->words.items[0], &through, error); break;
+    case GLOW64_SOURCE_CAPTURE: played = play_capture(source->words.items[0], &through, error); break;
+    }
+    glow64_child_deadline(0);
+    if (played && is_flooded(&self))
+        return glow64_fail(error, "hung: it printed more than %d MiB without showing a frame", TEXT_MIB);
+    if (!played || !self.waiting) return played;
+    if (self.waited < UNTIL_FRAMES) return glow64_fail(error, "ended without printing '%s'", options->until);
+    return glow64_fail(error, "has not printed '%s' after %d frames", options->until, UNTIL_FRAMES);
+}

@@ -1,0 +1,172 @@
+#include "render/batch.h"
+
+#include "base/processors.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SCENE_START_FRAMES = 8, // starting a scene costs about as much as drawing this many of its frames
+    QUIET_MS = 500,         // shorter runs show no progress
+};
+
+// One child's share of a shoot. It lives in shared memory.
+typedef struct {
+    glow64_shoot *shoot;
+    glow64_range range;
+    unsigned threads;
+    atomic_uint drawn;
+    uint32_t shown, wrapped, worst_frame;
+    glow64_wraps worst_wraps;
+} part;
+
+// The child's side.
+typedef struct {
+    part *share;
+    glow64_frame_queue *queue;
+    glow64_image latest;
+} player;
+
+static void count_wraps(part *share, const glow64_frame *frame) {
+    share->wrapped += frame->wraps.pixels > 0;
+    if (frame->wraps.pixels <= share->worst_wraps.pixels) return;
+    share->worst_wraps = frame->wraps;
+    share->worst_frame = frame->index;
+}
+
+static bool show(void *user, const glow64_frame *frame) {
+    player *self = user;
+    part *share = self->share;
+    const glow64_shoot *shoot = share->shoot;
+    share->shown = frame->index + 1;
+    share->drawn++;
+    if (shoot->watcher.show) shoot->watcher.show(shoot->watcher.user, frame);
+    if (!shoot->frames.count) {
+        glow64_image_from_rdram(&self->latest, frame->rdram, &frame->framebuffer);
+        share->wrapped = share->worst_wraps.pixels = 0;
+        count_wraps(share, frame);
+        return true;
+    }
+    if (!glow64_frames_have(&shoot->frames, frame->index)) return true;
+    count_wraps(share, frame);
+    return glow64_frame_queue_push(self->queue, frame) && frame->index < share->range.last;
+}
+
+static void pass_rsp_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
+    const glow64_playback *watcher = &((player *)user)->share->shoot->watcher;
+    watcher->rsp_dma(watcher->user, address, size, to_rdram);
+}
+
+static bool play_part(void *user, glow64_error *error) {
+    part *share = user;
+    const glow64_shoot *shoot = share->shoot;
+    // Taking a frame costs about as much as drawing it, so where most are taken, half the threads do that.
+    uint32_t chosen = glow64_frames_total(&shoot->frames);
+    unsigned helpers = chosen > 2 && chosen > (share->range.last - share->range.first) / 3 ? share->threads / 2 : 0;
+    player self = {.share = share, .queue = glow64_frame_queue_create(helpers, shoot->take, shoot->watcher.user)};
+    glow64_playback playback = {.threads = share->threads - helpers,
+                                .track_wraps = shoot->watcher.track_wraps,
+                                .rdp = shoot->watcher.rdp,
+                                .user = &self,
+                                .show = show,
+                                .rsp_dma = shoot->watcher.rsp_dma ? pass_rsp_dma : NULL};
+    bool played =
+        glow64_source_play(shoot->source, chosen ? share->range.first : GLOW64_LATEST_FRAME, &playback, error);
+    played &= glow64_frame_queue_finish(self.queue, played ? error : NULL);
+    if (played && glow64_image_size(&self.latest))
+        played = shoot->take(shoot->watcher.user, share->shown - 1, &self.latest, error);
+    glow64_image_free(&self.latest);
+    return played;
+}
+
+typedef struct {
+    part *parts;
+    size_t count;
+    const char *activity;
+    double start;
+    bool progress_shown;
+} batch;
+
+static void add_part(batch *all, glow64_shoot *shoot, glow64_range range) {
+    all->parts = glow64_grow(all->parts, all->count, sizeof(part));
+    all->parts[all->count++] = (part){.shoot = shoot, .range = range};
+}
+
+// A scene can start anywhere: it skips long gaps, and its frames are cut into about `pieces` parts.
+static void add_scene_parts(batch *all, glow64_shoot *shoot, unsigned pieces) {
+    uint32_t most = (glow64_frames_total(&shoot->frames) + pieces - 1) / pieces, room = 0;
+    if (most < SCENE_START_FRAMES / 2) most = SCENE_START_FRAMES / 2; // parts start side by side
+    for (size_t i = 0; i < shoot->frames.count; i++) {
+        for (glow64_range rest = shoot->frames.ranges[i]; rest.first <= rest.last;) {
+            if (!room || rest.first - all->parts[all->count - 1].range.last > SCENE_START_FRAMES) {
+                add_part(all, shoot, rest);
+                room = most;
+            }
+            uint32_t taken = rest.last - rest.first < room ? rest.last - rest.first + 1 : room;
+            room -= taken;
+            rest.first += taken;
+            all->parts[all->count - 1].range.last = rest.first - 1;
+        }
+    }
+}
+
+static void show_progress(void *user) {
+    batch *all = user;
+    if (1000 * (glow64_seconds() - all->start) < QUIET_MS) return;
+    size_t drawn = 0, total = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        drawn += all->parts[i].drawn;
+        total += all->parts[i].range.last - all->parts[i].range.first + 1;
+    }
+    // The cursor goes back, so that whatever is printed next covers the line.
+    fprintf(stderr, "\033[K%s: frame %zu", all->activity, drawn);
+    if (drawn <= total && total > 1) fprintf(stderr, " of %zu", total);
+    fputc('\r', stderr);
+    all->progress_shown = true;
+}
+
+static void merge(const part *share, const glow64_child *child) {
+    glow64_shoot *shoot = share->shoot;
+    if (shoot->succeeded && !child->succeeded) {
+        const char *word = shoot->source->words.items[0], *message = child->error.message;
+        bool named = strncmp(message, word, strlen(word)) == 0;
+        shoot->succeeded = glow64_fail(&shoot->error, "%s%s%s", named ? "" : word, named ? "" : ": ", message);
+    }
+    if (share->shown > shoot->shown) shoot->shown = share->shown;
+    shoot->wrapped += share->wrapped;
+    if (share->worst_wraps.pixels <= shoot->worst_wraps.pixels) return;
+    shoot->worst_wraps = share->worst_wraps;
+    shoot->worst_frame = share->worst_frame;
+}
+
+void glow64_run_batch(glow64_shoot *shoots, size_t count, unsigned threads, const char *activity) {
+    if (!threads) threads = glow64_processors();
+    batch all = {.activity = activity};
+    for (glow64_shoot *shoot = shoots; shoot < shoots + count; shoot++) {
+        shoot->succeeded = true;
+        if (shoot->source->kind == GLOW64_SOURCE_SCENE) {
+            add_scene_parts(&all, shoot, threads);
+        } else {
+            add_part(&all, shoot, (glow64_range){0, shoot->frames.count ? glow64_frames_last(&shoot->frames) : 0});
+        }
+    }
+    if (!all.count) return;
+    part *plan = all.parts;
+    all.parts = memcpy(glow64_shared_memory(all.count * sizeof(part)), plan, all.count * sizeof(part));
+    free(plan);
+
+    glow64_child *children = glow64_allocated(calloc(all.count, sizeof *children));
+    for (size_t i = 0; i < all.count; i++) {
+        all.parts[i].threads = all.count < threads ? threads / (unsigned)all.count : 1;
+        children[i] = (glow64_child){.work = play_part, .user = &all.parts[i]};
+    }
+    all.start = glow64_seconds();
+    glow64_run_children(children, all.count, threads, activity && isatty(STDERR_FILENO) ? show_progress : NULL, &all);
+    if (all.progress_shown) fputs("\033[K", stderr);
+    for (size_t i = 0; i < all.count; i++) merge(&all.parts[i], &children[i]);
+    free(children);
+    glow64_shared_free(all.parts, all.count * sizeof(part));
+}

@@ -1,0 +1,27 @@
+// Gets chosen frames out of several sources, using every processor: each source plays in a child process, and a
+// scene's frames are shared between several.
+#pragma once
+
+#include "play/source.h"
+#include "process/child.h"
+#include "render/frame_queue.h"
+
+typedef struct {
+    const glow64_source *source;
+    glow64_frames frames; // if empty, the last one shown before the source prints its `until`
+
+    // Both are used in the child, so they report through glow64_shared_memory.
+    glow64_playback watcher;  // sees every frame that is drawn; its threads, print and controller are not used
+    glow64_frame_taker *take; // gets the chosen frames, and the watcher's `user`
+
+    // Set by the run.
+    bool succeeded;
+    glow64_error error;
+    uint32_t shown;       // one more than the last frame shown; the source may have ended before a chosen one
+    uint32_t wrapped;     // how many chosen frames had wraps, if the watcher tracks them
+    uint32_t worst_frame; // the one with most
+    glow64_wraps worst_wraps;
+} glow64_shoot;
+
+// `threads` may be 0, for one per processor. If `activity` is not NULL, a terminal shows it, with the progress.
+void glow64_run_batch(glow64_shoot *shoots, size_t count, unsigned threads, const char *activity);

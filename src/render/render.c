@@ -1,0 +1,27 @@
+#include "render/render.h"
+
+#include "image/png.h"
+
+#include <stdlib.h>
+
+bool glow64_write_frame(void *user, uint32_t index, const glow64_image *image, glow64_error *error) {
+    const glow64_png_target *target = user;
+    if (!target->folder) return !target->file || glow64_png_write(target->file, image, error);
+    char *path = glow64_format("%s/%s-%04u.png", target->folder, target->name, index);
+    bool written = glow64_png_write(path, image, error);
+    free(path);
+    return written;
+}
+
+bool glow64_render(glow64_shoot *shoot, glow64_png_target *target, unsigned threads, const char *activity,
+                   glow64_error *error) {
+    if (target->folder && !glow64_make_folder(target->folder, error)) return false;
+    shoot->watcher = (glow64_playback){.user = target, .track_wraps = true};
+    shoot->take = glow64_write_frame;
+    glow64_run_batch(shoot, 1, threads, activity);
+    if (!shoot->succeeded) return glow64_fail(error, "%s", shoot->error.message);
+    if (!shoot->frames.count || shoot->shown > glow64_frames_last(&shoot->frames)) return true;
+    if (!shoot->shown && shoot->source->kind != GLOW64_SOURCE_CAPTURE) return true; // a program may only print
+    return glow64_fail(error, "%s ends after %u frame%s, so it has no frame %u", shoot->source->words.items[0],
+                       shoot->shown, glow64_plural(shoot->shown), glow64_frames_last(&shoot->frames));
+}

@@ -1,0 +1,1 @@
+add_test(NAME layout COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${PROJECT_SOURCE_DIR})
