@@ -1,4 +1,4 @@
-# Builds glow64 and runs its tests, the golden images among them. docs/testing.md adapts this to a game.
+# Builds glow64 and runs its tests, the golden images among them. docs/testing-a-game.md adapts this to a game.
 name: test
 
 on:

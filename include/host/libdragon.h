@@ -1,5 +1,5 @@
 // libdragon's API on the host. Names and signatures are libdragon's, and so is the manual: https://libdragon.dev.
-// These headers say only where the host differs; docs/scenes.md has the table of what it supports.
+// These headers say only where the host differs; docs/writing-a-scene.md has the table of what it supports.
 #pragma once
 
 #include "glow64_libc.h"

@@ -58,5 +58,5 @@ typedef struct rdpq_blitparms_s {
     int nx, ny;
 } rdpq_blitparms_t;
 
-// Drawn by this project's own arithmetic, on the host and in its ROMs: see docs/drawing.md.
+// Drawn by this project's own arithmetic, on the host and in its ROMs: see docs/writing-a-scene.md.
 void rdpq_tex_blit(const surface_t *surface, float x0, float y0, const rdpq_blitparms_t *parms);

@@ -68,7 +68,7 @@ static bool check_imports(void *module, const struct link_map *map, glow64_error
     static const char *const reasons[IMPORT_FINE] = {
         "which neither its files nor the host define. " GLOW64_ROM_ADVICE,
         "which would round differently here than on a console. Include <math.h> and keep to the functions that "
-        "docs/drawing.md lists, or build the ROM and render that instead",
+        "docs/writing-a-scene.md lists, or build the ROM and render that instead",
         "which would give other values here than on a console. Use get_ticks() and rand(), or build the ROM and "
         "render that instead",
     };
