@@ -2,6 +2,7 @@
 // glow64_playback, and report to it until they end or it has seen enough.
 #pragma once
 
+#include <glow64/hazard.h>
 #include <glow64/rdp.h>
 
 // A picture in RDRAM.
@@ -43,8 +44,6 @@ typedef struct {
     int8_t stick_x, stick_y;
 } glow64_controller;
 
-enum { GLOW64_MAX_CALLERS = 16 };
-
 // Every callback may be NULL.
 typedef struct {
     unsigned threads; // as in glow64_rdp_desc
@@ -66,4 +65,7 @@ typedef struct {
     void (*rsp_dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
     // Comes before any other call, with the memory that the RDP and RSP will work on. Any callback may read it.
     void (*start)(void *user, const glow64_rdram *rdram);
+    // The source did something that goes wrong on a console. The same hazard may come many times. Without this
+    // callback, none is looked for.
+    void (*hazard)(void *user, const glow64_hazard *hazard);
 } glow64_playback;

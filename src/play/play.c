@@ -94,6 +94,11 @@ static void relay_rsp_dma(void *user, uint32_t address, uint32_t size, bool to_r
     caller->rsp_dma(caller->user, address, size, to_rdram);
 }
 
+static void relay_hazard(void *user, const glow64_hazard *hazard) {
+    const glow64_playback *caller = ((relay *)user)->caller;
+    caller->hazard(caller->user, hazard);
+}
+
 static void relay_start(void *user, const glow64_rdram *rdram) {
     const relay *self = user;
     if (self->caller->start) self->caller->start(self->caller->user, rdram);
@@ -109,6 +114,7 @@ static glow64_playback relayed(relay *self) {
     playback.start = relay_start;
     if (playback.caller) playback.caller = relay_caller;
     if (playback.rsp_dma) playback.rsp_dma = relay_rsp_dma;
+    if (playback.hazard) playback.hazard = relay_hazard;
     return playback;
 }
 
