@@ -11,7 +11,9 @@
 // controller accessories and Nintendo's boot code.
 #pragma once
 
+#include <glow64/peripherals.h>
 #include <glow64/playback.h>
+#include <glow64/symbols.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,11 +21,12 @@ extern "C" {
 
 enum { GLOW64_ROM_SIZE_LIMIT = 252 << 20 }; // all of the cartridge's address space
 
-// A ROM has no way to exit. It has ended when its CPU jumps to itself and nothing more is shown or printed.
+// A ROM has ended when its CPU jumps to itself and nothing more is shown or printed, or when it exits by `emux`.
 typedef struct {
     bool ended;    // false if the playback stopped it first
     bool video_on; // it left a picture on screen, which `show_fields` would give
     uint32_t pc;
+    bool exited; // by `emux`, which has no status: a ROM prints its verdict first
 } glow64_console_ending;
 
 typedef struct {
@@ -33,6 +36,8 @@ typedef struct {
     // but shows nothing is given 20 times as long.
     unsigned patience;
     glow64_console_ending *ending; // if not NULL, receives how a successful run ended
+    glow64_peripherals peripherals;
+    glow64_symbols *symbols; // for backtraces; if NULL, the ROM's own table is read when one is needed
 } glow64_console_desc;
 
 // Whether a file that starts with these bytes is a ROM, in any of the three byte orders.

@@ -44,6 +44,8 @@ typedef struct {
     int8_t stick_x, stick_y;
 } glow64_controller;
 
+enum { GLOW64_PORTS = 4 };
+
 // Every callback may be NULL.
 typedef struct {
     unsigned threads; // as in glow64_rdp_desc
@@ -57,7 +59,8 @@ typedef struct {
     bool (*print)(void *user, const char *text, size_t length);
     // The state of the first controller, once `frames_shown` pictures have been shown.
     glow64_controller (*controller)(void *user, uint32_t frames_shown);
-    // The call stack, innermost first, from which a host program queued the draw or RSP kernel that runs next.
+    // The call stack, innermost first, from which a program queued the draw or RSP kernel that runs next. A ROM's are
+    // the addresses of a glow64_call_stack.
     void (*caller)(void *user, const void *const *return_addresses, size_t count);
     // Stacks are slow to take: outside blocks, none is taken until this many pictures have been shown.
     uint32_t callers_from_frame;
@@ -68,4 +71,6 @@ typedef struct {
     // The source did something that goes wrong on a console. The same hazard may come many times. Without this
     // callback, none is looked for.
     void (*hazard)(void *user, const glow64_hazard *hazard);
+    // As `controller`, and used in its place, for each port from 0 to 3 that has one plugged in.
+    glow64_controller (*controllers)(void *user, unsigned port, uint32_t frames_shown);
 } glow64_playback;

@@ -33,7 +33,7 @@ static void end_line(diagnosis *d) {
     d->line_length = 0;
 }
 
-void glow64_diagnose_text(machine *m, const char *text, size_t length) {
+void glow64_rom_prints(machine *m, const char *text, size_t length) {
     diagnosis *d = &m->diagnosis;
     d->printed_at = m->now;
     for (size_t i = 0; i < length; i++) {
@@ -42,6 +42,8 @@ void glow64_diagnose_text(machine *m, const char *text, size_t length) {
         else if (d->line_length < sizeof d->line - 1)
             d->line[d->line_length++] = printable(text[i]);
     }
+    const glow64_playback *playback = &m->desc->playback;
+    if (playback->print && !m->stopped && !playback->print(playback->user, text, length)) m->stopped = true;
 }
 
 void glow64_diagnose_giving_up(machine *m) {
@@ -160,6 +162,22 @@ static void end(machine *m) {
     m->stopped = true;
     if (m->desc->ending && !m->failed)
         *m->desc->ending = (glow64_console_ending){.ended = true, .pc = m->diagnosis.idle_pc, .video_on = m->vi.buffer};
+}
+
+void glow64_rom_exits(machine *m) {
+    glow64_diagnose_giving_up(m);
+    m->diagnosis.idle_pc = m->cpu.pc;
+    end(m);
+    if (m->desc->ending) m->desc->ending->exited = !m->failed;
+}
+
+glow64_call_stack glow64_backtrace(machine *m) {
+    return (glow64_call_stack){.addresses = {m->cpu.pc}, .count = 1, .in_rom = true};
+}
+
+uintptr_t glow64_symbol_address(machine *m, uint32_t pc) {
+    (void)m;
+    return pc;
 }
 
 static void report_hang(machine *m, ticks silence, bool printing) {

@@ -4,6 +4,7 @@
 #include "machine/cpu/cpu.h"
 #include "machine/units.h"
 
+#include <glow64/hazard.h>
 #include <glow64/rsp.h>
 
 typedef struct {
@@ -23,7 +24,13 @@ typedef struct {
 
 void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vector);
 void glow64_diagnose_return(machine *m);
-void glow64_diagnose_text(machine *m, const char *text, size_t length);
+// The ROM prints, by whichever channel, or asks the emulator to exit.
+void glow64_rom_prints(machine *m, const char *text, size_t length);
+void glow64_rom_exits(machine *m);
+// The instruction at the CPU's `pc`, and the calls that led to it. It takes microseconds, and changes nothing.
+glow64_call_stack glow64_backtrace(machine *m);
+// The address by which the symbols know the code that is now at `pc`.
+uintptr_t glow64_symbol_address(machine *m, uint32_t pc);
 void glow64_diagnose_rcp_write(machine *m, glow64_rsp_register index, uint32_t value);
 // Fails if the ROM has given up, so that its crash screen is never taken for a picture.
 void glow64_diagnose_giving_up(machine *m);

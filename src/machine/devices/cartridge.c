@@ -41,12 +41,6 @@ uint32_t glow64_cartridge_read(cartridge *pi, uint32_t address) {
     return load_be32(word);
 }
 
-static void print(machine *m, const char *text, size_t length) {
-    const glow64_playback *playback = &m->desc->playback;
-    glow64_diagnose_text(m, text, length);
-    if (playback->print && !m->stopped && !playback->print(playback->user, text, length)) m->stopped = true;
-}
-
 // Moving the ISViewer's write pointer prints the text up to it, and both pointers return to the start.
 void glow64_cartridge_write(machine *m, uint32_t address, uint32_t value) {
     uint8_t *isviewer = m->pi.isviewer;
@@ -58,7 +52,7 @@ void glow64_cartridge_write(machine *m, uint32_t address, uint32_t value) {
     }
     uint32_t start = load_be32(isviewer + ISVIEWER_READ), end = min32(value & 0xFFFF, ISVIEWER_SIZE - ISVIEWER_TEXT);
     store_be32(isviewer + ISVIEWER_READ, 0);
-    if (start < end) print(m, (const char *)isviewer + ISVIEWER_TEXT + start, end - start);
+    if (start < end) glow64_rom_prints(m, (const char *)isviewer + ISVIEWER_TEXT + start, end - start);
 }
 
 static uint32_t round_up(uint32_t value, uint32_t step) { return (value + step - 1) / step * step; }
