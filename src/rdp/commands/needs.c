@@ -27,6 +27,7 @@ static void add_combiner_needs(rdp_needs *needs, const rdp_state *state) {
     input_set first = two_cycles ? effective(&cycles[0].color) | effective(&cycles[0].alpha) : 0;
     input_set last = effective(&cycles[1].color) | effective(&cycles[1].alpha);
     if (modes->chroma_key) last |= ONLY(cycles[1].color.a);
+    needs->inputs = first | last;
     input_set textures = WITH_ALPHA(INPUT_TEXEL0) | WITH_ALPHA(INPUT_TEXEL1);
 
     // By the last cycle the texel registers have moved on: TEXEL1 is the next pixel's first texel, and in 2-cycle

@@ -4,6 +4,7 @@
 #include "rdp/commands/state.h"
 
 typedef struct {
+    uint32_t inputs; // of the combiner that are not multiplied by zero, as 1 << rdp_input
     bool shade, texel0, texel1, lod, noise, dither_pattern;
     bool alpha;       // the pixel's alpha reaches the blender, the alpha test or the coverage
     bool depth;       // the depth image is read or written
