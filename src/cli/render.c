@@ -13,12 +13,12 @@ typedef struct {
     glow64_source_options source;
 } request;
 
-static void report_wraps(const glow64_shoot *shoot) {
-    if (!shoot->wrapped) return;
-    const glow64_wraps *wraps = &shoot->worst_wraps;
-    if (shoot->wrapped > 1) fprintf(stderr, "Blends wrapped in %u frames. The worst is ", shoot->wrapped);
+static void report_wraps(const glow64_job *job) {
+    if (!job->wrapped) return;
+    const glow64_wraps *wraps = &job->worst_wraps;
+    if (job->wrapped > 1) fprintf(stderr, "Blends wrapped in %u frames. The worst is ", job->wrapped);
     fprintf(stderr, "frame %u: %u pixel%s wrapped, within %u,%u to %u,%u (glow64 inspect shows why)\n",
-            shoot->worst_frame, wraps->pixels, glow64_plural(wraps->pixels), wraps->left, wraps->top, wraps->right,
+            job->worst_frame, wraps->pixels, glow64_plural(wraps->pixels), wraps->left, wraps->top, wraps->right,
             wraps->bottom);
 }
 
@@ -30,24 +30,24 @@ static bool check_output_file(const char *path, glow64_error *error) {
 }
 
 static bool render(request *wanted, const glow64_source *source, glow64_error *error) {
-    glow64_shoot shoot = {.source = source, .frames = wanted->field.count ? wanted->field : wanted->frame};
+    glow64_job job = {.source = source, .frames = wanted->field.count ? wanted->field : wanted->frame};
     glow64_png_target target = {.file = wanted->output, .name = source->name};
     glow64_range first = {0, 0};
     if (wanted->frames.count) {
         if (wanted->output && glow64_ends_with(wanted->output, ".png"))
             return glow64_fail(error, "--frames writes one PNG per frame, so -o names a folder, not %s",
                                wanted->output);
-        shoot.frames = wanted->frames;
+        job.frames = wanted->frames;
         target = (glow64_png_target){.folder = wanted->output, .name = source->name};
     } else if (wanted->output && !check_output_file(wanted->output, error)) {
         return false;
-    } else if (!shoot.frames.count && !wanted->source.until) {
-        shoot.frames = (glow64_frames){&first, 1};
+    } else if (!job.frames.count && !wanted->source.until) {
+        job.frames = (glow64_frames){&first, 1};
     }
-    if (!glow64_render(&shoot, &target, wanted->threads, "Rendering", error)) return false;
-    if (!shoot.shown && wanted->output)
+    if (!glow64_render(&job, &target, wanted->threads, "Rendering", error)) return false;
+    if (!job.shown && wanted->output)
         fprintf(stderr, "%s showed no picture, so nothing was written to %s\n", source->words.items[0], wanted->output);
-    report_wraps(&shoot);
+    report_wraps(&job);
     return true;
 }
 

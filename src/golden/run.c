@@ -74,28 +74,28 @@ static bool check_frame(void *user, uint32_t frame, const glow64_image *actual, 
 
 void glow64_suite_run(glow64_suite *suite) {
     double start = glow64_seconds();
-    glow64_shoot *shoots = glow64_allocated(calloc(suite->source_count, sizeof *shoots));
+    glow64_job *jobs = glow64_allocated(calloc(suite->source_count, sizeof *jobs));
     for (size_t i = 0; i < suite->source_count; i++) {
         glow64_case *each = &suite->cases[i];
         each->audit = glow64_allocated(audit_create(suite->budget_ms > 0));
-        shoots[i] = (glow64_shoot){
+        jobs[i] = (glow64_job){
             .source = each->source,
             .watcher = {.user = each, .rdp = audit_observer(each->audit), .show = audit_frame, .rsp_dma = audit_dma},
             .take = check_frame};
         for (size_t k = 0; k < each->check_count; k++)
-            glow64_frames_add(&shoots[i].frames, (glow64_range){each->checks[k].frame, each->checks[k].frame});
+            glow64_frames_add(&jobs[i].frames, (glow64_range){each->checks[k].frame, each->checks[k].frame});
     }
-    glow64_run_batch(shoots, suite->source_count, suite->threads, suite->activity);
+    glow64_run_batch(jobs, suite->source_count, suite->threads, suite->activity);
     for (size_t i = 0; i < suite->source_count; i++) {
         glow64_case *each = &suite->cases[i];
-        each->shown = shoots[i].shown;
-        each->error = shoots[i].error;
-        each->played = shoots[i].succeeded &&
+        each->shown = jobs[i].shown;
+        each->error = jobs[i].error;
+        each->played = jobs[i].succeeded &&
                        (each->shown ||
                         glow64_fail(&each->error, "%s: ended without showing a picture", each->source->words.items[0]));
         audit_destroy(each->audit);
-        free(shoots[i].frames.ranges);
+        free(jobs[i].frames.ranges);
     }
-    free(shoots);
+    free(jobs);
     suite->seconds = glow64_seconds() - start;
 }

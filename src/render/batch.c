@@ -13,9 +13,9 @@ enum {
     QUIET_MS = 500,         // shorter runs show no progress
 };
 
-// One child's share of a shoot. It lives in shared memory.
+// One child's share of a job. It lives in shared memory.
 typedef struct {
-    glow64_shoot *shoot;
+    glow64_job *job;
     glow64_range range;
     unsigned threads;
     atomic_uint drawn;
@@ -40,44 +40,43 @@ static void count_wraps(part *share, const glow64_frame *frame) {
 static bool show(void *user, const glow64_frame *frame) {
     player *self = user;
     part *share = self->share;
-    const glow64_shoot *shoot = share->shoot;
+    const glow64_job *job = share->job;
     share->shown = frame->index + 1;
     share->drawn++;
-    if (shoot->watcher.show) shoot->watcher.show(shoot->watcher.user, frame);
-    if (!shoot->frames.count) {
+    if (job->watcher.show) job->watcher.show(job->watcher.user, frame);
+    if (!job->frames.count) {
         glow64_image_from_rdram(&self->latest, frame->rdram, &frame->framebuffer);
         share->wrapped = share->worst_wraps.pixels = 0;
         count_wraps(share, frame);
         return true;
     }
-    if (!glow64_frames_have(&shoot->frames, frame->index)) return true;
+    if (!glow64_frames_have(&job->frames, frame->index)) return true;
     count_wraps(share, frame);
     return glow64_frame_queue_push(self->queue, frame) && frame->index < share->range.last;
 }
 
 static void pass_rsp_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
-    const glow64_playback *watcher = &((player *)user)->share->shoot->watcher;
+    const glow64_playback *watcher = &((player *)user)->share->job->watcher;
     watcher->rsp_dma(watcher->user, address, size, to_rdram);
 }
 
 static bool play_part(void *user, glow64_error *error) {
     part *share = user;
-    const glow64_shoot *shoot = share->shoot;
+    const glow64_job *job = share->job;
     // Taking a frame costs about as much as drawing it, so where most are taken, half the threads do that.
-    uint32_t chosen = glow64_frames_total(&shoot->frames);
+    uint32_t chosen = glow64_frames_total(&job->frames);
     unsigned helpers = chosen > 2 && chosen > (share->range.last - share->range.first) / 3 ? share->threads / 2 : 0;
-    player self = {.share = share, .queue = glow64_frame_queue_create(helpers, shoot->take, shoot->watcher.user)};
+    player self = {.share = share, .queue = glow64_frame_queue_create(helpers, job->take, job->watcher.user)};
     glow64_playback playback = {.threads = share->threads - helpers,
-                                .track_wraps = shoot->watcher.track_wraps,
-                                .rdp = shoot->watcher.rdp,
+                                .track_wraps = job->watcher.track_wraps,
+                                .rdp = job->watcher.rdp,
                                 .user = &self,
                                 .show = show,
-                                .rsp_dma = shoot->watcher.rsp_dma ? pass_rsp_dma : NULL};
-    bool played =
-        glow64_source_play(shoot->source, chosen ? share->range.first : GLOW64_LATEST_FRAME, &playback, error);
+                                .rsp_dma = job->watcher.rsp_dma ? pass_rsp_dma : NULL};
+    bool played = glow64_source_play(job->source, chosen ? share->range.first : GLOW64_LATEST_FRAME, &playback, error);
     played &= glow64_frame_queue_finish(self.queue, played ? error : NULL);
     if (played && glow64_image_size(&self.latest))
-        played = shoot->take(shoot->watcher.user, share->shown - 1, &self.latest, error);
+        played = job->take(job->watcher.user, share->shown - 1, &self.latest, error);
     glow64_image_free(&self.latest);
     return played;
 }
@@ -90,19 +89,19 @@ typedef struct {
     bool progress_shown;
 } batch;
 
-static void add_part(batch *all, glow64_shoot *shoot, glow64_range range) {
+static void add_part(batch *all, glow64_job *job, glow64_range range) {
     all->parts = glow64_grow(all->parts, all->count, sizeof(part));
-    all->parts[all->count++] = (part){.shoot = shoot, .range = range};
+    all->parts[all->count++] = (part){.job = job, .range = range};
 }
 
 // A scene can start anywhere: it skips long gaps, and its frames are cut into about `pieces` parts.
-static void add_scene_parts(batch *all, glow64_shoot *shoot, unsigned pieces) {
-    uint32_t most = (glow64_frames_total(&shoot->frames) + pieces - 1) / pieces, room = 0;
+static void add_scene_parts(batch *all, glow64_job *job, unsigned pieces) {
+    uint32_t most = (glow64_frames_total(&job->frames) + pieces - 1) / pieces, room = 0;
     if (most < SCENE_START_FRAMES / 2) most = SCENE_START_FRAMES / 2; // parts start side by side
-    for (size_t i = 0; i < shoot->frames.count; i++) {
-        for (glow64_range rest = shoot->frames.ranges[i]; rest.first <= rest.last;) {
+    for (size_t i = 0; i < job->frames.count; i++) {
+        for (glow64_range rest = job->frames.ranges[i]; rest.first <= rest.last;) {
             if (!room || rest.first - all->parts[all->count - 1].range.last > SCENE_START_FRAMES) {
-                add_part(all, shoot, rest);
+                add_part(all, job, rest);
                 room = most;
             }
             uint32_t taken = rest.last - rest.first < room ? rest.last - rest.first + 1 : room;
@@ -129,28 +128,28 @@ static void show_progress(void *user) {
 }
 
 static void merge(const part *share, const glow64_child *child) {
-    glow64_shoot *shoot = share->shoot;
-    if (shoot->succeeded && !child->succeeded) {
-        const char *word = shoot->source->words.items[0], *message = child->error.message;
+    glow64_job *job = share->job;
+    if (job->succeeded && !child->succeeded) {
+        const char *word = job->source->words.items[0], *message = child->error.message;
         bool named = strncmp(message, word, strlen(word)) == 0;
-        shoot->succeeded = glow64_fail(&shoot->error, "%s%s%s", named ? "" : word, named ? "" : ": ", message);
+        job->succeeded = glow64_fail(&job->error, "%s%s%s", named ? "" : word, named ? "" : ": ", message);
     }
-    if (share->shown > shoot->shown) shoot->shown = share->shown;
-    shoot->wrapped += share->wrapped;
-    if (share->worst_wraps.pixels <= shoot->worst_wraps.pixels) return;
-    shoot->worst_wraps = share->worst_wraps;
-    shoot->worst_frame = share->worst_frame;
+    if (share->shown > job->shown) job->shown = share->shown;
+    job->wrapped += share->wrapped;
+    if (share->worst_wraps.pixels <= job->worst_wraps.pixels) return;
+    job->worst_wraps = share->worst_wraps;
+    job->worst_frame = share->worst_frame;
 }
 
-void glow64_run_batch(glow64_shoot *shoots, size_t count, unsigned threads, const char *activity) {
+void glow64_run_batch(glow64_job *jobs, size_t count, unsigned threads, const char *activity) {
     if (!threads) threads = glow64_processors();
     batch all = {.activity = activity};
-    for (glow64_shoot *shoot = shoots; shoot < shoots + count; shoot++) {
-        shoot->succeeded = true;
-        if (shoot->source->kind == GLOW64_SOURCE_SCENE) {
-            add_scene_parts(&all, shoot, threads);
+    for (glow64_job *job = jobs; job < jobs + count; job++) {
+        job->succeeded = true;
+        if (job->source->kind == GLOW64_SOURCE_SCENE) {
+            add_scene_parts(&all, job, threads);
         } else {
-            add_part(&all, shoot, (glow64_range){0, shoot->frames.count ? glow64_frames_last(&shoot->frames) : 0});
+            add_part(&all, job, (glow64_range){0, job->frames.count ? glow64_frames_last(&job->frames) : 0});
         }
     }
     if (!all.count) return;

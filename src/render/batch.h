@@ -21,7 +21,7 @@ typedef struct {
     uint32_t wrapped;     // how many chosen frames had wraps, if the watcher tracks them
     uint32_t worst_frame; // the one with most
     glow64_wraps worst_wraps;
-} glow64_shoot;
+} glow64_job;
 
 // `threads` may be 0, for one per processor. If `activity` is not NULL, a terminal shows it, with the progress.
-void glow64_run_batch(glow64_shoot *shoots, size_t count, unsigned threads, const char *activity);
+void glow64_run_batch(glow64_job *jobs, size_t count, unsigned threads, const char *activity);

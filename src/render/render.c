@@ -13,15 +13,15 @@ bool glow64_write_frame(void *user, uint32_t index, const glow64_image *image, g
     return written;
 }
 
-bool glow64_render(glow64_shoot *shoot, glow64_png_target *target, unsigned threads, const char *activity,
+bool glow64_render(glow64_job *job, glow64_png_target *target, unsigned threads, const char *activity,
                    glow64_error *error) {
     if (target->folder && !glow64_make_folder(target->folder, error)) return false;
-    shoot->watcher = (glow64_playback){.user = target, .track_wraps = true};
-    shoot->take = glow64_write_frame;
-    glow64_run_batch(shoot, 1, threads, activity);
-    if (!shoot->succeeded) return glow64_fail(error, "%s", shoot->error.message);
-    if (!shoot->frames.count || shoot->shown > glow64_frames_last(&shoot->frames)) return true;
-    if (!shoot->shown && shoot->source->kind != GLOW64_SOURCE_CAPTURE) return true; // a program may only print
-    return glow64_fail(error, "%s ends after %u frame%s, so it has no frame %u", shoot->source->words.items[0],
-                       shoot->shown, glow64_plural(shoot->shown), glow64_frames_last(&shoot->frames));
+    job->watcher = (glow64_playback){.user = target, .track_wraps = true};
+    job->take = glow64_write_frame;
+    glow64_run_batch(job, 1, threads, activity);
+    if (!job->succeeded) return glow64_fail(error, "%s", job->error.message);
+    if (!job->frames.count || job->shown > glow64_frames_last(&job->frames)) return true;
+    if (!job->shown && job->source->kind != GLOW64_SOURCE_CAPTURE) return true; // a program may only print
+    return glow64_fail(error, "%s ends after %u frame%s, so it has no frame %u", job->source->words.items[0],
+                       job->shown, glow64_plural(job->shown), glow64_frames_last(&job->frames));
 }
