@@ -42,3 +42,6 @@ void glow64_memory_keep_code(machine *m, uint32_t index, instruction decoded);
 // Comes before every use of RDRAM, other than the RDP's and the interpreter's own.
 void glow64_memory_prepare(machine *m, memory_range range);
 void glow64_memory_undo_lookahead(machine *m);
+// Reads RDRAM as the CPU would see it at a virtual address, with no side effect. What is not there reads as zero, and
+// gives false.
+bool glow64_memory_peek(const machine *m, uint64_t address, void *to, size_t size);

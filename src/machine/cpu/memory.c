@@ -132,3 +132,8 @@ bool glow64_memory_fetch(machine *m, uint32_t *word) {
     *word = value;
     return completed;
 }
+
+bool glow64_memory_peek(const machine *m, uint64_t address, void *to, size_t size) {
+    glow64_rdram_read(m->rdram, address & PHYSICAL_MASK, to, size);
+    return (uint32_t)address >> 30 == 2 && (address & PHYSICAL_MASK) + size <= RDRAM_SIZE;
+}
