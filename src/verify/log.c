@@ -3,6 +3,7 @@
 #include "io/text.h"
 #include "verify/log_format.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,6 +11,21 @@
 #include <string.h>
 
 enum { MAX_WIDTH = 640, MAX_HEIGHT = 480, MAX_RECORD = 255 };
+
+// Removes a terminal's control sequences, such as ESC [ 32 m for a colour, and returns the new length.
+static size_t remove_colours(char *text, size_t length) {
+    char *to = text;
+    for (const char *from = text; from < text + length;) {
+        if (from[0] != '\033' || from[1] != '[') {
+            *to++ = *from++;
+            continue;
+        }
+        from += 2 + strspn(from + 2, "0123456789:;?");
+        from += isalpha((unsigned char)*from) != 0;
+    }
+    *to = '\0';
+    return to - text;
+}
 
 // Returns the text as a string of ASCII, which is all that the ROM prints, or NULL.
 static char *decode(const char *text, size_t size, size_t *length, glow64_error *error) {
@@ -26,12 +42,12 @@ static char *decode(const char *text, size_t size, size_t *length, glow64_error 
     }
     size_t room = 4 * size, before;
     char *ascii = glow64_allocated(malloc(room + 1)), *from = (char *)text, *to = ascii;
-    do { // iconv pauses after a stretch in which it has ignored something
+    do { // iconv pauses after a run in which it has ignored something
         before = size;
         iconv(converter, &from, &size, &to, &room);
     } while (size && size < before);
     *to = '\0';
-    *length = to - ascii;
+    *length = remove_colours(ascii, to - ascii);
     iconv_close(converter);
     return ascii;
 }

@@ -1,5 +1,5 @@
 // Reads the self-check's log (log_format.h) as terminal programs save it: in UTF-8, an 8-bit code page or UTF-16, with
-// any line ending, with timestamps or colours around the lines, and with other output between them.
+// any line ending, with timestamps before the lines, colours anywhere, and other output between the lines.
 #pragma once
 
 #include "catalog.h"

@@ -56,6 +56,13 @@ TEST(what_surrounds_the_lines_does_not_matter) {
     ASSERT_WHOLE("[glow64]\u00A0log\u00A0version 1 with 2 frames\n" PASSED FAILED BYTES LAST);
 }
 
+TEST(colours_within_a_line_do_not_matter) {
+    ASSERT_WHOLE("\x1B[1;36m[glow64]\x1B[0m log version 1 with 2 frames\n" PASSED FAILED BYTES LAST);
+    ASSERT_WHOLE(
+        "[\x1B[38;5;208mglow64\x1B[m\x1B[K] log version \x1B[1m1\x1B[0m with 2 frames" PASSED FAILED BYTES LAST);
+    ASSERT_WHOLE(LOG("\n") "\x1B[3");
+}
+
 TEST(utf16_is_read_in_either_order_with_or_without_a_mark) {
     const char *const encodings[] = {"UTF-16", "UTF-16LE", "UTF-16BE"};
     for (size_t i = 0; i < 3; i++) {
@@ -122,6 +129,7 @@ TEST(the_checksum_is_fnv1a_without_alpha) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_surrounds_the_lines_does_not_matter),
+        cmocka_unit_test(colours_within_a_line_do_not_matter),
         cmocka_unit_test(utf16_is_read_in_either_order_with_or_without_a_mark),
         cmocka_unit_test(a_long_stretch_of_foreign_text_is_passed_over),
         cmocka_unit_test(a_log_cut_anywhere_is_never_complete),
