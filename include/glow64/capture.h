@@ -12,7 +12,6 @@ extern "C" {
 typedef struct {
     glow64_playback playback; // `show` is called at each end of frame
     unsigned repeats;         // how often to play the file; 0 is once. More needs a file that can seek.
-    bool angrylion_byte_fill; // as in glow64_rdp_desc; `print` gets a warning if a frame depends on it
 } glow64_capture_desc;
 
 // Whether a file that starts with these bytes is a capture.

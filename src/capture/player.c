@@ -24,7 +24,7 @@ typedef struct {
     staging staged;
     uint32_t video[VI_REGISTER_COUNT];
     uint32_t frame;
-    bool at_end, seen_enough, angrylion_byte_fill, warned;
+    bool at_end, seen_enough;
     uint64_t record_offset;
 
     rdp_state state; // only what says where the RDP draws
@@ -63,16 +63,6 @@ static bool draw_queue(player *self) {
            glow64_fail(self->error, "in frame %" PRIu32 ", %s", self->frame, self->error->message);
 }
 
-static void warn_of_byte_fill(player *self) {
-    static const char warning[] =
-        "warning: this capture fills an 8-bit image, which is drawn here as angrylion-rdp-plus "
-        "draws it, wrongly; `glow64 render` draws it as a console does\n";
-    bool fills_bytes = self->state.modes.cycle_type == CYCLE_FILL && self->state.color_image.size == SIZE_8;
-    if (!fills_bytes || !self->angrylion_byte_fill || self->warned || !self->playback->print) return;
-    self->warned = true;
-    self->playback->print(self->playback->user, warning, sizeof warning - 1);
-}
-
 static void note_command(player *self, uint64_t word) {
     rdp_opcode opcode = rdp_opcode_of(word);
     self->just_synced = opcode == RDP_SYNC_FULL;
@@ -83,7 +73,6 @@ static void note_command(player *self, uint64_t word) {
         glow64_staging_note_drawing(&self->staged, glow64_rdp_color_extent(&self->state));
         if (self->state.modes.depth_write)
             glow64_staging_note_drawing(&self->staged, glow64_rdp_depth_extent(&self->state));
-        warn_of_byte_fill(self);
         self->target_is_noted = true;
     }
 }
@@ -208,8 +197,10 @@ static bool start(player *self) {
     const glow64_playback *playback = self->playback;
     self->rdram = glow64_rdram_create(size);
     self->staged.copy = glow64_rdram_create(size);
-    self->rdp = glow64_rdp_create(&(glow64_rdp_desc){self->rdram, playback->threads, playback->track_wraps,
-                                                     playback->rdp, self->angrylion_byte_fill});
+    self->rdp = glow64_rdp_create(&(glow64_rdp_desc){.rdram = self->rdram,
+                                                     .threads = playback->threads,
+                                                     .track_wraps = playback->track_wraps,
+                                                     .observer = playback->rdp});
     if (!self->rdram || !self->staged.copy || !self->rdp) return glow64_fail(self->error, "out of memory");
     // A capture that leaves these two alone shows whole rows.
     self->video[VI_HORIZONTAL_RANGE] = 0x3FF;
@@ -234,7 +225,6 @@ bool glow64_capture_play(const glow64_capture_desc *desc, FILE *file, glow64_err
     glow64_error unwanted;
     self->playback = &desc->playback;
     self->error = error ? error : &unwanted;
-    self->angrylion_byte_fill = desc->angrylion_byte_fill;
 
     self->reader.file = file;
     bool played = start(self) && play(self, desc->repeats ? desc->repeats : 1);

@@ -45,12 +45,6 @@ static bool show(void *user, const glow64_frame *frame) {
     return !frame->framebuffer.width || glow64_frame_queue_push(self->pictures, frame);
 }
 
-static bool warn(void *user, const char *text, size_t length) {
-    (void)user;
-    fwrite(text, 1, length, stderr);
-    return true;
-}
-
 static bool play(replay *self, glow64_capture_desc *desc, const char *path, glow64_png_target *target,
                  glow64_error *error) {
     FILE *file = strcmp(path, "-") ? fopen(path, "rbe") : stdin;
@@ -72,8 +66,7 @@ static bool play(replay *self, glow64_capture_desc *desc, const char *path, glow
 
 exit_status command_replay(int argc, char **argv) {
     replay self = {0};
-    // This command's results are compared with angrylion-rdp-plus's, so it shares that renderer's one known mistake.
-    glow64_capture_desc desc = {.playback = {.user = &self, .show = show, .print = warn}, .angrylion_byte_fill = true};
+    glow64_capture_desc desc = {.playback = {.user = &self, .show = show}};
     glow64_png_target target = {0};
     const cli_option options[] = {
         {"output", 'o', "DIR", "write each frame there as a PNG", cli_text, &target.folder},

@@ -1,6 +1,6 @@
 #include "inspect/audit.h"
 
-#include "inspect/timing.h"
+#include "rdp/commands/timing.h"
 
 #include <stdlib.h>
 
@@ -66,7 +66,7 @@ static void on_command(void *user, const uint64_t *words, size_t count) {
     self->now.events++;
     for (unsigned found = hazard_check(&self->checker, words[0]); found; found &= found - 1)
         self->now.hazards[__builtin_ctz(found)]++;
-    if (self->timed) self->now.rdp_cycles += command_cycles(state, words[0]);
+    if (self->timed) self->now.rdp_cycles += glow64_rdp_command_cycles(state, words[0]);
 
     if (rdp_is_primitive(opcode)) {
         const rdp_image *image = &state->color_image;
@@ -78,7 +78,7 @@ static void on_command(void *user, const uint64_t *words, size_t count) {
 
 static void on_drawn(void *user, const glow64_rdp_work *work) {
     audit *self = user;
-    self->now.rdp_cycles += primitive_cycles(&self->checker.state, work);
+    self->now.rdp_cycles += glow64_rdp_primitive_cycles(&self->checker.state, work);
     self->now.wide_draws += self->checker.state.color_image.size == SIZE_32;
 }
 

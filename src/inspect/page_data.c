@@ -4,7 +4,7 @@
 
 #include "image/page.h"
 #include "inspect/summary.h"
-#include "inspect/timing.h"
+#include "rdp/commands/timing.h"
 
 #include <inttypes.h>
 #include <libdeflate.h>

@@ -4,7 +4,7 @@
 #include "inspect/describe.h"
 #include "inspect/rsp_pass.h"
 #include "inspect/source_lines.h"
-#include "inspect/timing.h"
+#include "rdp/commands/timing.h"
 
 #include <stdlib.h>
 
@@ -156,7 +156,7 @@ static void on_command(void *user, const uint64_t *words, size_t count) {
                                                   .word = words[0],
                                                   .hazards = hazards,
                                                   .surface = NO_SURFACE,
-                                                  .cycles = command_cycles(&self->checker.state, words[0])});
+                                                  .cycles = glow64_rdp_command_cycles(&self->checker.state, words[0])});
     if (draws) describe_draw(self, added);
     self->tracing = draws;
 }
@@ -171,7 +171,7 @@ static void on_drawn(void *user, const glow64_rdp_work *work) {
     recorder *self = user;
     action *draw = &self->record.actions[self->record.action_count - 1];
     draw->pixels = work->pixels;
-    draw->cycles += primitive_cycles(&self->checker.state, work);
+    draw->cycles += glow64_rdp_primitive_cycles(&self->checker.state, work);
     self->record.audit.extrapolated |= self->checker.state.color_image.size == SIZE_32;
 }
 

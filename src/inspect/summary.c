@@ -1,6 +1,6 @@
 #include "inspect/summary.h"
 
-#include "inspect/timing.h"
+#include "rdp/commands/timing.h"
 
 #include <math.h>
 

@@ -5,8 +5,8 @@
 
 static glow64_wraps joined(glow64_wraps a, glow64_wraps b) {
     if (!a.pixels || !b.pixels) return a.pixels ? a : b;
-    return (glow64_wraps){a.pixels + b.pixels, min32(a.left, b.left), min32(a.top, b.top), max32(a.right, b.right),
-                          max32(a.bottom, b.bottom)};
+    return (glow64_wraps){a.pixels + b.pixels,     min32(a.left, b.left),     min32(a.top, b.top),
+                          max32(a.right, b.right), max32(a.bottom, b.bottom), a.in_combiner + b.in_combiner};
 }
 
 static glow64_wraps take_passes(wrap_ledger *ledger, size_t count) {

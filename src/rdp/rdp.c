@@ -30,7 +30,6 @@ glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages
     }
     rdp->unit->rdram = desc->rdram;
     rdp->unit->observer = desc->observer;
-    rdp->unit->angrylion_byte_fill = desc->angrylion_byte_fill;
     return rdp;
 }
 

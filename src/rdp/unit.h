@@ -37,7 +37,6 @@ typedef struct {
     glow64_rdram *rdram;
     rdp_wrap_map *wraps; // or NULL
     glow64_rdp_observer observer;
-    bool angrylion_byte_fill;
     int32_t first_row, end_row;
 
     uint64_t full_syncs, shared_stretches;

@@ -1,5 +1,5 @@
 #include "inspect/audit.h"
-#include "inspect/timing.h"
+#include "rdp/commands/timing.h"
 #include "suites.h"
 #include "testing.h"
 #include "words.h"

@@ -1,5 +1,5 @@
 #include "inspect/summary.h"
-#include "inspect/timing.h"
+#include "rdp/commands/timing.h"
 #include "suites.h"
 #include "testing.h"
 #include "words.h"
@@ -11,7 +11,7 @@ static double rate(double share, const uint64_t *words, size_t count) {
     rdp_state registers = {0};
     glow64_rdp_state_apply(&registers, IMAGE(COLOR, SIZE_16, 320, 0x100000));
     for (size_t i = 0; i < count; i++) glow64_rdp_state_apply(&registers, words[i]);
-    return primitive_cycles(&registers, &(glow64_rdp_work){240, PIXELS, share * PIXELS}) / PIXELS;
+    return glow64_rdp_primitive_cycles(&registers, &(glow64_rdp_work){240, PIXELS, share * PIXELS}) / PIXELS;
 }
 
 TEST(image_read_makes_the_second_cycle_free) {
@@ -37,7 +37,7 @@ TEST(depth_costs_more_when_it_passes_and_in_the_same_bank) {
 TEST(fills_and_loads_move_eight_bytes_a_cycle) {
     assert_float_equal(rate(1, WORDS(MODES(FILL, 0))), 0.25, 0.04);
     rdp_state registers = {.texture_image.size = SIZE_16};
-    assert_float_equal(command_cycles(&registers, WORD(RDP_LOAD_BLOCK, AT(2047, 12))), 4096 / 8.0, 60);
+    assert_float_equal(glow64_rdp_command_cycles(&registers, WORD(RDP_LOAD_BLOCK, AT(2047, 12))), 4096 / 8.0, 60);
 }
 
 TEST(a_frame_waits_for_a_whole_field) {

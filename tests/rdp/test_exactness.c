@@ -82,7 +82,6 @@ static void check_family(case_family family, const char *checksums, uint32_t cou
     for (int i = 0; i < VARIANTS; i++) {
         glow64_rdp_desc desc = variants[i].desc;
         desc.rdram = self.memories[i] = glow64_rdram_create(GLOW64_RDRAM_4MIB);
-        desc.angrylion_byte_fill = true;
         self.variants[i] = glow64_rdp_create_with(&desc, variants[i].stages, 1); // threads share even the least work
     }
     FILE *capture = tmpfile();
@@ -92,7 +91,7 @@ static void check_family(case_family family, const char *checksums, uint32_t cou
     const glow64_playback playback = {
         .threads = 1, .rdp = {.user = &self, .command = collect}, .user = &self, .start = start, .show = compare};
     glow64_error error;
-    if (!glow64_capture_play(&(glow64_capture_desc){playback, .angrylion_byte_fill = true}, capture, &error))
+    if (!glow64_capture_play(&(glow64_capture_desc){.playback = playback}, capture, &error))
         fail_msg("%s", error.message);
     fclose(capture);
     fclose(self.expected);

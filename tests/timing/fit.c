@@ -1,11 +1,12 @@
-// Fits the constants of src/inspect/timing.c to times measured on a console, and checks the ones that are built in.
+// Fits the constants of src/rdp/commands/timing.c to times measured on a console, and checks the ones that are built
+// in.
 //
 //   fit_timing RESULTS
 //
 // RESULTS is sample_results.txt of github.com/Thar0/RDP-Timing-Tests. Half of its configurations are fitted and the
 // others judge the fit. Fails if the built-in constants are not the fit's, or if their median error is 5% or more.
 #include "base/bits.h"
-#include "inspect/timing.h"
+#include "rdp/commands/timing.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -60,7 +61,7 @@ static bool read_halves(FILE *file, measurement halves[2][HALF]) {
 
 static double relative_error(const timing_model *model, const measurement *measured) {
     glow64_rdp_work work = {.rows = HEIGHT, .pixels = WIDTH * HEIGHT, .written = measured->written * WIDTH * HEIGHT};
-    return fabs(draw_cycles(model, &measured->setup, &work) / measured->cycles - 1);
+    return fabs(glow64_rdp_draw_cycles(model, &measured->setup, &work) / measured->cycles - 1);
 }
 
 static double squared_error(const timing_model *model, const measurement half[HALF]) {
@@ -94,7 +95,7 @@ static int ascending(const void *a, const void *b) {
 // Returns the median.
 static double print_errors(const char *name, const measurement half[HALF]) {
     double errors[HALF];
-    for (unsigned i = 0; i < HALF; i++) errors[i] = 100 * relative_error(&fitted_timing, &half[i]);
+    for (unsigned i = 0; i < HALF; i++) errors[i] = 100 * relative_error(&glow64_rdp_fitted_timing, &half[i]);
     qsort(errors, HALF, sizeof *errors, ascending);
     double median = (errors[HALF / 2 - 1] + errors[HALF / 2]) / 2;
     printf("built-in constants on the %s half: median error %.1f%%, worst %.1f%%\n", name, median, errors[HALF - 1]);
@@ -125,7 +126,7 @@ int main(int argc, char **argv) {
     printf("fit:");
     for (unsigned i = 0; i < TIMING_CONSTANTS; i++) {
         printf(" %.3f", model.of[i]);
-        built_in &= fabs(model.of[i] - fitted_timing.of[i]) < 0.005;
+        built_in &= fabs(model.of[i] - glow64_rdp_fitted_timing.of[i]) < 0.005;
     }
     puts(built_in ? ", as built in" : ", which is not what is built in");
     print_errors("fitted", halves[0]);

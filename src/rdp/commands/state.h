@@ -104,7 +104,7 @@ typedef struct {
     bool interlaced, odd_rows;
 } rdp_scissor;
 
-typedef struct {
+typedef struct glow64_rdp_state {
     rdp_modes modes;
     rdp_combiner_cycle combiner[2]; // 1-cycle mode uses the second
     rdp_image color_image, texture_image;

@@ -1,18 +1,9 @@
 // Fill mode: the 32 bits of the fill colour repeat over memory, whatever the size of a pixel.
 #include "rdp/window.h"
 
-static uint32_t fill_pattern(const rdp_unit *unit) {
-    const uint32_t color = unit->state.fill_color;
-    if (!unit->angrylion_byte_fill || unit->state.color_image.size != SIZE_8) return color;
-    // That renderer shifts by bits where it means bytes, and then by three bits more.
-    uint32_t pattern = 0;
-    for (int byte = 0; byte < 4; byte++) pattern |= (color >> byte << 3 & 0xFF) << 8 * byte;
-    return pattern;
-}
-
 static void fill_bytes(pipeline *p, uint32_t address, uint32_t size) {
     glow64_rdram *rdram = p->unit.rdram;
-    const uint32_t color = fill_pattern(&p->unit);
+    const uint32_t color = p->unit.state.fill_color;
     uint32_t done = 0;
     if (size >= VECTOR_BYTES && (address | size) % 2 == 0 && address + size <= rdram->size) {
         const i16v words = alternate(splat(color >> 16), splat(color)),

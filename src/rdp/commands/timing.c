@@ -1,8 +1,6 @@
-#include "inspect/timing.h"
+#include "rdp/commands/timing.h"
 
-#include "inspect/usage.h"
-
-#include <math.h>
+#include "rdp/commands/footprint.h"
 
 // The RDP moves pixels to and from memory 8 at a time, over a bus of 8 bytes.
 enum { SPAN_PIXELS = 8, BUS_BYTES = 8 };
@@ -13,7 +11,9 @@ enum { SYNC_LOAD_CYCLES = 25, SYNC_TILE_CYCLES = 33, SYNC_PIPE_CYCLES = 50 };
 enum { BANK_BYTES = 1 << 20 };
 
 // Printed by tests/timing/fit.c.
-const timing_model fitted_timing = {{0.205, 0.587, 0.749, 0.796, 0.189, 0.337, 0.077}};
+const timing_model glow64_rdp_fitted_timing = {{0.205, 0.587, 0.749, 0.796, 0.189, 0.337, 0.077}};
+
+static double longer(double a, double b) { return a > b ? a : b; }
 
 // One pixel's share of the memory traffic. A pixel that fails a test is read, but not written.
 static double memory_cycles(const timing_model *model, const draw_setup *setup, bool written) {
@@ -33,7 +33,7 @@ static double memory_cycles(const timing_model *model, const draw_setup *setup, 
     return cycles;
 }
 
-double draw_cycles(const timing_model *model, const draw_setup *setup, const glow64_rdp_work *work) {
+double glow64_rdp_draw_cycles(const timing_model *model, const draw_setup *setup, const glow64_rdp_work *work) {
     const double *cost = model->of;
     if (work->pixels == 0) return 0;
     double pixels = work->pixels, between_rows = work->rows * ROW_CYCLES;
@@ -43,19 +43,19 @@ double draw_cycles(const timing_model *model, const draw_setup *setup, const glo
     double pipeline = setup->cycles + (setup->reads_color + setup->reads_depth) * cost[TIMING_READ_STALL];
     // On average, a row leaves half of its last span unused.
     double memory_scale = slowdown * (1 + work->rows * (SPAN_PIXELS / 2.0) / pixels);
-    return between_rows + work->written * fmax(pipeline, memory_scale * memory_cycles(model, setup, true)) +
-           (pixels - work->written) * fmax(pipeline, memory_scale * memory_cycles(model, setup, false));
+    return between_rows + work->written * longer(pipeline, memory_scale * memory_cycles(model, setup, true)) +
+           (pixels - work->written) * longer(pipeline, memory_scale * memory_cycles(model, setup, false));
 }
 
 static double load_cycles(const rdp_state *state, uint64_t word) {
-    const double *cost = fitted_timing.of;
+    const double *cost = glow64_rdp_fitted_timing.of;
     rdp_load_area extent = glow64_rdp_load_area_of(word);
     double row_bytes = rdp_bytes_of(extent.columns, state->texture_image.size);
     return extent.rows *
            (ROW_CYCLES + SPAN_PIXELS * cost[TIMING_READ_WAIT] + row_bytes / BUS_BYTES * (1 + cost[TIMING_VIDEO]));
 }
 
-double command_cycles(const rdp_state *state, uint64_t word) {
+double glow64_rdp_command_cycles(const rdp_state *state, uint64_t word) {
     rdp_opcode opcode = rdp_opcode_of(word);
     if (rdp_is_load(opcode)) return load_cycles(state, word);
     switch (opcode) {
@@ -67,16 +67,16 @@ double command_cycles(const rdp_state *state, uint64_t word) {
     }
 }
 
-double primitive_cycles(const rdp_state *state, const glow64_rdp_work *work) {
+double glow64_rdp_primitive_cycles(const rdp_state *state, const glow64_rdp_work *work) {
     const rdp_modes *modes = &state->modes;
     draw_setup setup = {
         .cycles = modes->cycle_type <= CYCLE_TWO ? 1 + modes->cycle_type : 0,
-        .pixel_bytes = pixel_bytes_of(state),
+        .pixel_bytes = 1U << rdp_color_layout(state).pixel_shift,
         .reads_color = modes->image_read,
         .reads_depth = modes->depth_test,
         .writes_depth = modes->depth_write,
         .shares_bank = state->color_image.address / BANK_BYTES == state->depth_address / BANK_BYTES,
         .video_on = true,
     };
-    return draw_cycles(&fitted_timing, &setup, work);
+    return glow64_rdp_draw_cycles(&glow64_rdp_fitted_timing, &setup, work);
 }

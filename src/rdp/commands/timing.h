@@ -25,7 +25,7 @@ typedef struct {
     double of[TIMING_CONSTANTS];
 } timing_model;
 
-extern const timing_model fitted_timing;
+extern const timing_model glow64_rdp_fitted_timing;
 
 // What a draw's time depends on, apart from its size.
 typedef struct {
@@ -36,9 +36,9 @@ typedef struct {
     bool video_on;
 } draw_setup;
 
-double draw_cycles(const timing_model *model, const draw_setup *setup, const glow64_rdp_work *work);
+double glow64_rdp_draw_cycles(const timing_model *model, const draw_setup *setup, const glow64_rdp_work *work);
 
 // The two that estimate a command stream, with the fitted model and video on. `state` includes the command.
-// Every command costs command_cycles, and a primitive adds the time of its pixels.
-double command_cycles(const rdp_state *state, uint64_t word);
-double primitive_cycles(const rdp_state *state, const glow64_rdp_work *work);
+// Every command costs glow64_rdp_command_cycles, and a primitive adds the time of its pixels.
+double glow64_rdp_command_cycles(const rdp_state *state, uint64_t word);
+double glow64_rdp_primitive_cycles(const rdp_state *state, const glow64_rdp_work *work);
