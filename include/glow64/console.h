@@ -29,6 +29,15 @@ typedef struct {
     bool exited; // by `emux`, which has no status: a ROM prints its verdict first
 } glow64_console_ending;
 
+typedef enum {
+    // Time passes only while the ROM waits, and a picture takes one field. So the pictures depend on the program's
+    // logic
+    // and its input, and not on how it was compiled.
+    GLOW64_CLOCK_STEADY,
+    // The CPU, the RSP, the RDP and the buses take their modelled time, side by side.
+    GLOW64_CLOCK_CONSOLE,
+} glow64_clock;
+
 typedef struct {
     glow64_playback playback;
     bool show_fields; // `show` is called for every video field, instead of for every change of buffer
@@ -38,6 +47,7 @@ typedef struct {
     glow64_console_ending *ending; // if not NULL, receives how a successful run ended
     glow64_peripherals peripherals;
     glow64_symbols *symbols; // for backtraces; if NULL, the ROM's own table is read when one is needed
+    glow64_clock clock;
 } glow64_console_desc;
 
 // Whether a file that starts with these bytes is a ROM, in any of the three byte orders.

@@ -13,12 +13,25 @@ typedef struct {
     uint8_t bytes_per_pixel; // 2 is RGBA5551, 4 is RGBA8888
 } glow64_framebuffer;
 
+enum { GLOW64_CPU_HZ = 93750000 }; // times count cycles of the CPU, from power-on
+
+// What a picture took to make, from the moment that the one before it was finished until it was finished itself.
+typedef struct {
+    uint64_t start, end;    // those two moments
+    uint64_t cpu, rsp, rdp; // how long each worked between them
+    uint64_t whole;         // end - start, less the time in which everything only waited for the video beam
+} glow64_frame_times;
+
+enum { GLOW64_VIDEO_REGISTERS = 14 };
+
 typedef struct {
     uint32_t index; // counts the pictures shown, from 0
     const glow64_rdram *rdram;
-    glow64_framebuffer framebuffer; // of width 0 when a capture's frame has no video set up
-    glow64_wraps wraps;             // in the drawing of this picture
-    uint64_t rsp_cycles;            // that the RSP worked since the previous frame
+    glow64_framebuffer framebuffer;         // of width 0 when a capture's frame has no video set up
+    glow64_wraps wraps;                     // in the drawing of this picture
+    uint64_t rsp_cycles;                    // that the RSP worked since the previous frame
+    uint32_t video[GLOW64_VIDEO_REGISTERS]; // the video interface's registers, from VI_CONTROL on
+    glow64_frame_times times;               // all zero unless this is a ROM on the console clock
 } glow64_frame;
 
 // The bits of a controller's reply.
@@ -45,6 +58,24 @@ typedef struct {
 } glow64_controller;
 
 enum { GLOW64_PORTS = 4 };
+
+typedef enum { GLOW64_PROCESSOR_CPU, GLOW64_PROCESSOR_RSP, GLOW64_PROCESSOR_RDP } glow64_processor;
+
+// A time in which one processor worked without a pause.
+typedef struct {
+    glow64_processor processor;
+    uint64_t start, end;
+    uint32_t overlay; // for the RSP: the address in RDRAM from which it last loaded code, or 0
+} glow64_span;
+
+// Hears how a ROM spends its time on the console clock. Either callback may be NULL. Work is reported before the
+// picture that it went into is shown, except for a span that is still under way then.
+typedef struct {
+    void *user;
+    void (*span)(void *user, const glow64_span *span);
+    // The CPU worked for `cycles`, until `time`, and was then at this address, as glow64/symbols.h takes it.
+    void (*sample)(void *user, uint64_t time, uint32_t cycles, uint32_t address);
+} glow64_profiler;
 
 // Every callback may be NULL.
 typedef struct {
@@ -73,4 +104,7 @@ typedef struct {
     void (*hazard)(void *user, const glow64_hazard *hazard);
     // As `controller`, and used in its place, for each port from 0 to 3 that has one plugged in.
     glow64_controller (*controllers)(void *user, unsigned port, uint32_t frames_shown);
+    // Asked just before `show`: whether it will look at this frame's pixels or wraps. If not, they may not be drawn.
+    bool (*looks_at)(void *user, uint32_t frame_index);
+    glow64_profiler profiler;
 } glow64_playback;

@@ -1,4 +1,12 @@
 #include "cli/source_options.h"
 
+#include <string.h>
+
 bool cli_presses(const char *text, void *to, glow64_error *error) { return glow64_presses_add(to, text, error); }
 bool cli_frames(const char *text, void *to, glow64_error *error) { return glow64_frames_parse(to, text, error); }
+
+bool cli_clock(const char *text, void *to, glow64_error *error) {
+    bool is_steady = strcmp(text, "steady") == 0;
+    *(glow64_clock *)to = is_steady ? GLOW64_CLOCK_STEADY : GLOW64_CLOCK_CONSOLE;
+    return is_steady || strcmp(text, "console") == 0 || glow64_fail(error, "expected steady or console");
+}

@@ -6,6 +6,7 @@
 
 cli_reader cli_presses; // adds to a glow64_presses
 cli_reader cli_frames;  // adds to a glow64_frames
+cli_reader cli_clock;   // sets a glow64_clock
 
 // clang-format off
 #define CLI_SOURCE_OPTIONS(options)                                                                                    \
@@ -16,6 +17,8 @@ cli_reader cli_frames;  // adds to a glow64_frames
     {"skip-text", 0, NULL, "let a program that draws text run without it", cli_flag, &(options)->skip_text},           \
     {"press", 0, "BUTTONS@FRAMES", "hold buttons, as in Start@10, A+Right@20-50 or stick=80:-40@60-", cli_presses,     \
      &(options)->presses},                                                                                             \
+    {"clock", 0, "steady|console", "whether a ROM's work takes no time (the default) or a console's", cli_clock,       \
+     &(options)->clock},                                                                                               \
     {"until", 0, "TEXT", "run until the source prints this", cli_text, &(options)->until},                             \
     {"timeout", 0, "SECONDS", "processor time allowed for one frame (default: 10 for a program)", cli_real,            \
      &(options)->timeout}

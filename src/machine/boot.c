@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 
 enum { HEADER_ENTRY = 8, HEADER_SIZE = 0x40, LOADER_END = 0x1000, CLASSIC_LOAD_SIZE = 1 << 20 };
-enum { TV_NTSC = 1, CIC_SEED = 0x3F };
+enum { CIC_SEED = 0x3F };
 
 // A ROM starts with 80 37 12 40, of which the last three are bus timings that a few change. Files hold it as it is
 // (.z64), with the bytes of each pair swapped (.v64), or with those of each word reversed (.n64).

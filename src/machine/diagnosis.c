@@ -35,7 +35,7 @@ static void end_line(diagnosis *d) {
 
 void glow64_rom_prints(machine *m, const char *text, size_t length) {
     diagnosis *d = &m->diagnosis;
-    d->printed_at = m->now;
+    d->printed_at = clock_now(m);
     for (size_t i = 0; i < length; i++) {
         if (text[i] == '\n')
             end_line(d);
@@ -182,7 +182,7 @@ uintptr_t glow64_symbol_address(machine *m, uint32_t pc) {
 
 static void report_hang(machine *m, ticks silence, bool printing) {
     const diagnosis *d = &m->diagnosis;
-    bool waiting = m->now - d->idle_at < WATCHDOG_TICKS;
+    bool waiting = clock_now(m) - d->idle_at < WATCHDOG_TICKS;
     char rsp[48] = "";
     if (m->rsp.busy) snprintf(rsp, sizeof rsp, ", and the RSP at 0x%03x", glow64_rsp_pc(m->rsp.model));
     glow64_machine_fail(
@@ -200,10 +200,10 @@ void glow64_diagnose_failure(machine *m) {
 
 void glow64_diagnose_progress(machine *m) {
     diagnosis *d = &m->diagnosis;
-    schedule(m, EVENT_WATCHDOG, m->now + WATCHDOG_TICKS);
+    schedule(m, EVENT_WATCHDOG, clock_now(m) + WATCHDOG_TICKS);
     ticks patience = (ticks)TICKS_PER_SECOND * (m->desc->patience ? m->desc->patience : DEFAULT_PATIENCE_SECONDS);
-    ticks unseen = m->now - d->shown_at, silence = earlier(unseen, m->now - d->printed_at);
-    bool parked = d->parked_at && m->now - d->parked_at < WATCHDOG_TICKS;
+    ticks unseen = clock_now(m) - d->shown_at, silence = earlier(unseen, clock_now(m) - d->printed_at);
+    bool parked = d->parked_at && clock_now(m) - d->parked_at < WATCHDOG_TICKS;
     bool stuck = parked && !m->rsp.busy && !interrupts_enabled(&m->cpu);
     bool out_of_patience = silence >= patience || unseen >= patience * PATIENCE_WHILE_PRINTING;
 

@@ -35,6 +35,7 @@ machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom,
         return NULL;
     }
     m->desc = desc;
+    m->vi.tv = TV_NTSC;
     m->error = error;
     m->rdram = glow64_rdram_create(RDRAM_SIZE);
     if (!m->rdram || !glow64_rcp_create(m)) glow64_machine_fail(m, "out of memory for a console's RDRAM, RDP and RSP");
@@ -84,7 +85,7 @@ void glow64_machine_run(machine *m, ticks until) {
         } else if (m->now < check_at) {
             m->deadline = earlier(limit, check_at);
             glow64_cpu_run(m);
-            m->now++; // so that time passes even if every instruction faults
+            m->now += 2; // so that time passes even if every instruction faults
             glow64_rcp_run_until(m, m->now);
         } else if (glow64_skip_idle(m, limit)) {
             gap = SHORTEST_GAP;

@@ -5,6 +5,7 @@
 //   diagnosis.c   watches for the ROM's end, or its crash
 #pragma once
 
+#include "machine/clock.h"
 #include "machine/cpu/core.h"
 #include "machine/devices/devices.h"
 #include "machine/diagnosis.h"
@@ -51,6 +52,7 @@ typedef struct {
 } rsp_link;
 
 typedef struct {
+    tv_type tv;
     uint32_t registers[16];
     ticks field_start;
     uint32_t next_line; // the first whose events have not happened
@@ -76,8 +78,9 @@ typedef struct {
 struct machine {
     cpu_registers cpu;
     bool in_delay_slot, linked;
-    ticks now, deadline;
-    ticks due[EVENT_COUNT];
+    ticks now, deadline; // of the CPU's work
+    machine_clock clock;
+    ticks due[EVENT_COUNT]; // by clock_now
 
     const glow64_console_desc *desc;
     glow64_error *error;
@@ -105,9 +108,28 @@ struct machine {
 
 static inline ticks earlier(ticks a, ticks b) { return a < b ? a : b; }
 
+// The time as the ROM sees it.
+static inline ticks clock_now(const machine *m) {
+    return m->ahead.active ? m->ahead.time : m->clock.is_steady ? m->clock.time : m->now;
+}
+
+// When a transfer that starts now, and takes a console this long, is over. On the steady clock, work takes no time.
+static inline ticks clock_after_work(const machine *m, ticks duration) {
+    return clock_now(m) + (m->clock.is_steady ? 0 : duration);
+}
+
+// What m->now will be when the clock reaches `time`, if the CPU does not wait.
+static inline ticks work_until(const machine *m, ticks time) {
+    return !m->clock.is_steady ? time : time <= m->clock.time ? m->now : NEVER;
+}
+
 static inline void schedule(machine *m, event which, ticks when) {
     m->due[which] = when;
-    m->deadline = earlier(m->deadline, when);
+    m->deadline = earlier(m->deadline, work_until(m, when));
+}
+
+static inline uint64_t video_clock_hz(const machine *m) {
+    return m->vi.tv == TV_PAL ? 49656530 : m->vi.tv == TV_MPAL ? 48628322 : 48681818;
 }
 
 // Asked before anything that looking ahead could not undo.

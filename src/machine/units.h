@@ -1,13 +1,14 @@
 // The times and addresses that every part of the machine counts in.
 #pragma once
 
-#include <glow64/rdram.h>
+#include <glow64/playback.h>
 
 typedef struct machine machine;
 
-// The unit of time is one step of COUNT, which is two CPU cycles. Every instruction takes one.
+// The unit of time is one cycle of the CPU.
 typedef uint64_t ticks;
-enum { TICKS_PER_SECOND = 46875000, VIDEO_CLOCK_HZ = 48681818 };
+enum { TICKS_PER_SECOND = GLOW64_CPU_HZ, TICKS_PER_COUNT = 2, VIDEO_CLOCK_HZ = 48681818 };
+typedef enum { TV_PAL, TV_NTSC, TV_MPAL } tv_type; // as boot code numbers them
 #define NEVER UINT64_MAX
 
 enum { RDRAM_SIZE = GLOW64_RDRAM_8MIB, PAGE_BITS = 12, RDRAM_PAGES = RDRAM_SIZE >> PAGE_BITS };

@@ -146,7 +146,8 @@ static bool play_rom(const char *path, const glow64_playback *playback, glow64_e
     glow64_bytes rom;
     if (!glow64_read_file(path, GLOW64_ROM_SIZE_LIMIT, "a ROM", &rom, error)) return false;
     glow64_console_ending ending = {0};
-    glow64_console_desc desc = {.playback = *playback, .show_fields = self->options->fields, .ending = &ending};
+    glow64_console_desc desc = {
+        .playback = *playback, .show_fields = self->options->fields, .ending = &ending, .clock = self->options->clock};
     bool played = glow64_console_run(&desc, rom.data, rom.size, error);
     free(rom.data);
     if (!played || !ending.ended || self->has_shown) return played;

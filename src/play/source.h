@@ -10,6 +10,8 @@
 #include "io/text.h"
 #include "play/buttons.h"
 
+#include <glow64/console.h>
+
 typedef enum {
     GLOW64_SOURCE_SCENE,
     GLOW64_SOURCE_PROGRAM, // C files
@@ -26,8 +28,9 @@ typedef struct {
     glow64_presses presses;
     const char *until; // the playback goes on until the source has printed this
     bool skip_text;
-    bool fields;    // a ROM's frames are its video fields
-    double timeout; // seconds of processor time that one frame may take
+    bool fields;        // a ROM's frames are its video fields
+    double timeout;     // seconds of processor time that one frame may take
+    glow64_clock clock; // of a ROM
 } glow64_source_options;
 
 typedef struct {

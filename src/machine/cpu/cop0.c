@@ -47,15 +47,15 @@ static bool return_from_exception(machine *m) {
 }
 
 void glow64_cop0_schedule_compare(machine *m) {
-    uint32_t count = m->now + m->cpu.cop0[COP0_COUNT];
-    schedule(m, EVENT_COMPARE, m->now + 1 + (uint32_t)(m->cpu.cop0[COP0_COMPARE] - count - 1));
+    uint64_t steps = clock_now(m) / TICKS_PER_COUNT;
+    uint32_t count = steps + m->cpu.cop0[COP0_COUNT];
+    schedule(m, EVENT_COMPARE, (steps + 1 + (uint32_t)(m->cpu.cop0[COP0_COMPARE] - count - 1)) * TICKS_PER_COUNT);
 }
 
 static uint64_t read_register(machine *m, cop0_register index) {
     const uint64_t *cop0 = m->cpu.cop0;
     if (index != COP0_COUNT && index != COP0_RANDOM) return cop0[index];
-    m->ahead.read_count = true;
-    ticks time = m->ahead.active ? m->ahead.time : m->now;
+    uint64_t time = glow64_clock_read(m) / TICKS_PER_COUNT;
     return index == COP0_COUNT ? (uint32_t)(time + cop0[COP0_COUNT]) : 31 - time % (32 - cop0[COP0_WIRED] % 32);
 }
 
@@ -65,7 +65,7 @@ static bool write_register(machine *m, cop0_register index, uint64_t value) {
     case COP0_COUNT:
     case COP0_COMPARE:
         if (only_looking_ahead(m)) return false;
-        cop0[index] = (uint32_t)(index == COP0_COUNT ? value - m->now : value);
+        cop0[index] = (uint32_t)(index == COP0_COUNT ? value - clock_now(m) / TICKS_PER_COUNT : value);
         if (index == COP0_COMPARE) cop0[COP0_CAUSE] &= ~(uint64_t)LINE_TIMER;
         glow64_cop0_schedule_compare(m);
         break;

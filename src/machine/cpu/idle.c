@@ -82,6 +82,6 @@ bool glow64_skip_idle(machine *m, ticks limit) {
 
     m->diagnosis.idle_at = m->now;
     m->diagnosis.idle_pc = m->cpu.pc;
-    if (wait.length <= 2) m->diagnosis.parked_at = m->now; // a branch and its delay slot
+    if (wait.length <= 4) m->diagnosis.parked_at = m->now; // a branch and its delay slot
     return true;
 }

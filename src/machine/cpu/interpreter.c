@@ -256,7 +256,7 @@ INLINE bool run_cop0(cursor *c, uint32_t word) {
     goto *labels[in->operation]
 #define DO(...)                                                                                                        \
     __VA_ARGS__;                                                                                                       \
-    c->budget--;                                                                                                       \
+    c->budget -= 2;                                                                                                    \
     DISPATCH(c->at = c->next++)
 // Ends the run if the instruction does not complete.
 #define TRY(completed) DO(if (!LIKELY(completed)) return )
@@ -264,7 +264,7 @@ INLINE bool run_cop0(cursor *c, uint32_t word) {
 #define BRANCH(...)                                                                                                    \
     if (!LIKELY(c->budget > 0)) goto time_is_up;                                                                       \
     __VA_ARGS__;                                                                                                       \
-    c->budget--;                                                                                                       \
+    c->budget -= 2;                                                                                                    \
     DISPATCH(c->at)
 
 // clang-format off

@@ -12,7 +12,7 @@ static ticks ticks_per_sample(const audio_interface *ai) {
 
 // The interrupt comes as a buffer starts, when there is room for another.
 static void start_buffer(machine *m) {
-    schedule(m, EVENT_AUDIO, m->now + m->ai.lengths[0] / BYTES_PER_SAMPLE * ticks_per_sample(&m->ai));
+    schedule(m, EVENT_AUDIO, clock_now(m) + m->ai.lengths[0] / BYTES_PER_SAMPLE * ticks_per_sample(&m->ai));
     glow64_mi_set(m, MI_AI, true);
 }
 
@@ -24,8 +24,8 @@ void glow64_ai_event(machine *m) {
 uint32_t glow64_ai_read(const machine *m, unsigned index) {
     const audio_interface *ai = &m->ai;
     if (index == AI_STATUS) return (ai->queued ? STATUS_BUSY : 0) | (ai->queued == 2 ? STATUS_FULL : 0);
-    if (!ai->queued || m->due[EVENT_AUDIO] < m->now) return 0;
-    return (m->due[EVENT_AUDIO] - m->now) / ticks_per_sample(ai) * BYTES_PER_SAMPLE & ~7U;
+    if (!ai->queued || m->due[EVENT_AUDIO] < clock_now(m)) return 0;
+    return (m->due[EVENT_AUDIO] - clock_now(m)) / ticks_per_sample(ai) * BYTES_PER_SAMPLE & ~7U;
 }
 
 void glow64_ai_write(machine *m, unsigned index, uint32_t value) {

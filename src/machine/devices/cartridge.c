@@ -7,7 +7,7 @@ enum { PI_DRAM_ADDRESS, PI_CARTRIDGE_ADDRESS, PI_READ_LENGTH, PI_WRITE_LENGTH, P
 enum { STATUS_DMA_BUSY = 1, STATUS_INTERRUPT = 8, COMMAND_RESET = 1, COMMAND_CLEAR_INTERRUPT = 2 };
 enum { ISVIEWER_BASE = 0x13FF0000, ISVIEWER_READ = 0x04, ISVIEWER_WRITE = 0x14, ISVIEWER_TEXT = 0x20 };
 enum { SECTOR_SIZE = 512 };
-enum { TICKS_PER_BYTE = 9 }; // about 5 MB/s
+enum { TICKS_PER_BYTE = 18 }; // about 5 MB/s
 
 static uint8_t byte_at(const cartridge *pi, uint32_t address) {
     if (address - ISVIEWER_BASE < ISVIEWER_SIZE) return pi->isviewer[address - ISVIEWER_BASE];
@@ -110,7 +110,7 @@ void glow64_pi_write(machine *m, unsigned index, uint32_t value) {
     case PI_WRITE_LENGTH: {
         uint32_t size = bit_field(value, 0, 24) + 1;
         (index == PI_WRITE_LENGTH ? copy_to_rdram : copy_from_rdram)(m, size);
-        schedule(m, EVENT_PI, m->now + (ticks)size * TICKS_PER_BYTE);
+        schedule(m, EVENT_PI, clock_after_work(m, (ticks)size * TICKS_PER_BYTE));
         break;
     }
     case PI_STATUS:

@@ -5,7 +5,7 @@
 #include "machine/machine.h"
 
 enum { SI_DRAM_ADDRESS = 0, SI_READ = 1, SI_WRITE = 4, SI_STATUS = 6 };
-enum { STATUS_DMA_BUSY = 1, STATUS_INTERRUPT = 1 << 12, TRANSFER_TICKS = 2000 };
+enum { STATUS_DMA_BUSY = 1, STATUS_INTERRUPT = 1 << 12, TRANSFER_TICKS = 4000 };
 enum { PIF_COMMAND = PIF_RAM_SIZE - 1, PIF_TAKE_REQUEST = 1, CHANNEL_COUNT = 5 };
 enum { SKIP_CHANNEL = 0x00, RESET_CHANNEL = 0xFD, END_OF_REQUEST = 0xFE, PADDING = 0xFF };
 enum { LENGTH_MASK = 0x3F, SENT_SKIP = 0x80, REPLY_ABSENT = 0x80 };
@@ -50,7 +50,7 @@ static void run_request(machine *m) {
 static void finish_write(machine *m) {
     if (m->si.ram[PIF_COMMAND] & PIF_TAKE_REQUEST) memcpy(m->si.request, m->si.ram, PIF_RAM_SIZE);
     m->si.ram[PIF_COMMAND] = 0;
-    schedule(m, EVENT_SI, m->now + TRANSFER_TICKS);
+    schedule(m, EVENT_SI, clock_after_work(m, TRANSFER_TICKS));
 }
 
 void glow64_pif_write(machine *m, unsigned offset, uint32_t value) {
@@ -75,6 +75,6 @@ void glow64_si_write(machine *m, unsigned index, uint32_t value) {
     } else {
         run_request(m);
         glow64_rdram_write(m->rdram, si->dram_address, si->ram, PIF_RAM_SIZE);
-        schedule(m, EVENT_SI, m->now + TRANSFER_TICKS);
+        schedule(m, EVENT_SI, clock_after_work(m, TRANSFER_TICKS));
     }
 }

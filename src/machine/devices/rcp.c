@@ -5,8 +5,8 @@
 enum { SP_REGISTERS = 0x04040000, SP_PC = 0x04080000, DP_REGISTERS = 0x04100000 };
 
 // The RSP's clock is 62.5 MHz.
-static uint64_t to_cycles(ticks time) { return time * 4 / 3; }
-static ticks to_ticks(uint64_t cycles) { return cycles * 3 / 4; }
+static uint64_t to_cycles(ticks time) { return time * 2 / 3; }
+static ticks to_ticks(uint64_t cycles) { return cycles * 3 / 2; }
 
 static void before_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
     machine *m = user;

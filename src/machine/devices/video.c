@@ -49,6 +49,7 @@ static void show(machine *m, glow64_framebuffer picture, bool is_new_buffer) {
                           .framebuffer = picture,
                           .wraps = glow64_wraps_of_picture(m, picture, is_new_buffer),
                           .rsp_cycles = m->rsp.cycles_worked};
+    memcpy(frame.video, m->vi.registers, sizeof frame.video);
     m->rsp.cycles_worked = 0;
     glow64_rdp_set_frame(m->rdp, m->vi.pictures);
     if (playback->show || !m->desc->show_fields) m->diagnosis.shown_at = m->now;
