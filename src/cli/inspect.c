@@ -7,9 +7,6 @@
 
 #include <errno.h>
 
-// A program may queue a frame while this many before it are still to be shown.
-enum { FRAMES_DRAWN_AHEAD = 4 };
-
 typedef struct {
     bool given;
     position at;
@@ -68,20 +65,12 @@ static bool explain(const inspection *job, frame_record *record, pixel_choice fo
     return !job->page || write_page(job->page, job->source.name, record, job->pixel.given ? &focus : NULL, error);
 }
 
-// The first playback has printed it already.
-static bool ignore_text(void *user, const char *text, size_t length) {
-    (void)user, (void)text, (void)length;
-    return true;
-}
-
 static bool trace_frame(void *user, glow64_error *error) {
     inspection *job = user;
     position centre = {job->survey->screen.width / 2, job->survey->screen.height / 2};
     pixel_choice focus = {job->surface, job->pixel.given ? job->pixel.at : centre};
-    recorder *tape = recorder_create(job->survey, focus);
+    recorder *tape = recorder_create(&job->source, job->survey, focus);
     glow64_playback playback = recorder_playback(tape);
-    playback.print = ignore_text;
-    playback.callers_from_frame = max32((int32_t)job->survey->index - FRAMES_DRAWN_AHEAD, 0);
     frame_record *record =
         glow64_source_play(&job->source, job->survey->index, &playback, error) ? recorder_result(tape, error) : NULL;
     bool done = record && check_choice(job, record, error) && explain(job, record, focus, error);

@@ -22,6 +22,15 @@ static void report_wraps(const glow64_job *job) {
             wraps->bottom);
 }
 
+static void report_hazards(const glow64_findings *findings) {
+    for (const glow64_finding *next = findings->items; next < findings->items + findings->count; next++) {
+        if (!next->fails) continue;
+        char *message = glow64_finding_message(next);
+        fprintf(stderr, "warning: %s\n", message);
+        free(message);
+    }
+}
+
 static bool check_output_file(const char *path, glow64_error *error) {
     struct stat status;
     if (stat(path, &status)) return true;
@@ -48,6 +57,7 @@ static bool render(request *wanted, const glow64_source *source, glow64_error *e
     if (!job.shown && wanted->output)
         fprintf(stderr, "%s showed no picture, so nothing was written to %s\n", source->words.items[0], wanted->output);
     report_wraps(&job);
+    report_hazards(&job.findings);
     return true;
 }
 

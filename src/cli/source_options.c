@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "hazards/findings.h"
+
+bool cli_hazards(const char *text, void *to, glow64_error *error) { return glow64_hazard_kinds_parse(to, text, error); }
 bool cli_presses(const char *text, void *to, glow64_error *error) { return glow64_presses_add(to, text, error); }
 bool cli_frames(const char *text, void *to, glow64_error *error) { return glow64_frames_parse(to, text, error); }
 

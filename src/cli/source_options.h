@@ -7,6 +7,7 @@
 cli_reader cli_presses; // adds to a glow64_presses
 cli_reader cli_frames;  // adds to a glow64_frames
 cli_reader cli_clock;   // sets a glow64_clock
+cli_reader cli_hazards; // adds to a glow64_hazard_kinds
 
 // clang-format off
 #define CLI_SOURCE_OPTIONS(options)                                                                                    \
@@ -19,6 +20,7 @@ cli_reader cli_clock;   // sets a glow64_clock
      &(options)->presses},                                                                                             \
     {"clock", 0, "steady|console", "whether a ROM's work takes no time (the default) or a console's", cli_clock,       \
      &(options)->clock},                                                                                               \
+    {"allow", 0, "KIND", "accept one kind of console hazard, as in noise", cli_hazards, &(options)->allowed},          \
     {"until", 0, "TEXT", "run until the source prints this", cli_text, &(options)->until},                             \
     {"timeout", 0, "SECONDS", "processor time allowed for one frame (default: 10 for a program)", cli_real,            \
      &(options)->timeout}

@@ -87,20 +87,7 @@ char *glow64_tally_message(const glow64_tally *tally) {
     return message;
 }
 
-static void note_hazard(const glow64_case *done, hazard kind, glow64_strings *notes) {
-    const glow64_check *first = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < done->check_count; i++)
-        if (done->checks[i].audit.hazards[kind] && count++ == 0) first = &done->checks[i];
-    if (!first) return;
-    char *note = glow64_format("%s", glow64_file_name(first->golden));
-    if (count > 1) append(&note, " and ", glow64_format("%zu more", count - 1));
-    append(&note, count > 1 ? " depend on " : " depends on ", glow64_format("%s", hazard_text(kind)));
-    glow64_strings_take(notes, note);
-}
-
 void glow64_case_notes(const glow64_case *done, glow64_strings *notes) {
-    for (hazard kind = HAZARD_NONE + 1; kind < HAZARD_KINDS; kind++) note_hazard(done, kind, notes);
     const glow64_check *slowest = done->checks;
     for (size_t i = 0; i < done->check_count; i++)
         if (frame_audit_ms(&done->checks[i].audit) > frame_audit_ms(&slowest->audit)) slowest = &done->checks[i];

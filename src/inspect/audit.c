@@ -1,6 +1,7 @@
 #include "inspect/audit.h"
 
 #include "rdp/commands/timing.h"
+#include "validate/usage.h"
 
 #include <stdlib.h>
 
@@ -12,12 +13,12 @@ enum { LINE_BYTES = 64, LINES = GLOW64_RDRAM_8MIB / LINE_BYTES, MARKS = 1 << 15 
 typedef struct {
     uint64_t events, dma_bytes;
     double rdp_cycles;
-    uint32_t hazards[HAZARD_KINDS], wide_draws;
+    uint32_t wide_draws;
 } totals;
 
 struct audit {
     bool timed, rdp_started;
-    hazard_checker checker;
+    rdp_state state;
     totals now, accounted;
     double unaccounted_rsp_cycles;
 
@@ -58,28 +59,27 @@ static void mark_draws(audit *self) {
 static void on_command(void *user, const uint64_t *words, size_t count) {
     (void)count;
     audit *self = user;
-    const rdp_state *state = &self->checker.state;
+    const rdp_state *state = &self->state;
     rdp_opcode opcode = rdp_opcode_of(words[0]);
     if (opcode == RDP_SET_COLOR_IMAGE) mark_draws(self);
 
     self->rdp_started = true;
     self->now.events++;
-    for (unsigned found = hazard_check(&self->checker, words[0]); found; found &= found - 1)
-        self->now.hazards[__builtin_ctz(found)]++;
+    glow64_rdp_state_apply(&self->state, words[0]);
     if (self->timed) self->now.rdp_cycles += glow64_rdp_command_cycles(state, words[0]);
 
     if (rdp_is_primitive(opcode)) {
         const rdp_image *image = &state->color_image;
         self->drawn_address = image->address;
-        self->drawn_size = max32(self->drawn_size, scissored_height(state) * image->width * pixel_bytes_of(state));
+        self->drawn_size = max32(self->drawn_size, scissored_bytes(state));
     }
     if (opcode == RDP_SYNC_FULL) mark_draws(self);
 }
 
 static void on_drawn(void *user, const glow64_rdp_work *work) {
     audit *self = user;
-    self->now.rdp_cycles += glow64_rdp_primitive_cycles(&self->checker.state, work);
-    self->now.wide_draws += self->checker.state.color_image.size == SIZE_32;
+    self->now.rdp_cycles += glow64_rdp_primitive_cycles(&self->state, work);
+    self->now.wide_draws += self->state.color_image.size == SIZE_32;
 }
 
 glow64_rdp_observer audit_observer(audit *self) {
@@ -119,7 +119,6 @@ static frame_audit account_up_to(audit *self, const totals *end) {
         .first_event = start->events,
         .end_event = end->events,
     };
-    for (int kind = 0; kind < HAZARD_KINDS; kind++) result.hazards[kind] = end->hazards[kind] - start->hazards[kind];
     self->unaccounted_rsp_cycles *= 1 - share;
     self->accounted = *end;
     return result;

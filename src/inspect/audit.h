@@ -1,4 +1,4 @@
-// Watches a playback and says, for each frame, what would go wrong on a console and how long it would take there.
+// Watches a playback and says, for each frame, which work made it and how long that would take on a console.
 //
 //   audit *audit = audit_create(false);
 //   playback.rdp = audit_observer(audit);
@@ -9,16 +9,13 @@
 // after that counts towards later frames. A buffer shown again untouched has the audit it had before.
 #pragma once
 
-#include "inspect/hazards.h"
-
 #include <glow64/playback.h>
 
 typedef struct audit audit;
 
 // Plain data, which can cross a pipe.
 typedef struct {
-    uint32_t hazards[HAZARD_KINDS]; // how many commands had each
-    double rdp_ms;                  // an estimate; 0 unless the audit is timed
+    double rdp_ms; // an estimate; 0 unless the audit is timed
     double rsp_ms;
     bool extrapolated; // rdp_ms includes drawing on a 32-bit image, for which there are no measurements
     // Where the frame's work lies among the playback's events, which are its commands and DMA rows, counted from 0.

@@ -33,14 +33,10 @@ static void write_action_link(FILE *out, const frame_record *record, uint32_t in
 }
 
 static void write_warnings(FILE *out, const frame_record *record) {
-    for (int kind = 0; kind < HAZARD_KINDS; kind++) {
-        uint32_t count = record->audit.hazards[kind], first = first_with_hazard(record, kind);
-        if (first == record->action_count) continue;
-        glow64_markup(out, "<p class=\"warning\" data-hazard=\"%u\"><span>%s</span>. %u command%s, first ",
-                      (unsigned)kind, hazard_text(kind), count, glow64_plural(count));
-        write_action_link(out, record, first);
-        if (record->actions[first].line) glow64_markup(out, " at <code>%s</code>", record->actions[first].line);
-        fputs("</p>\n", out);
+    for (size_t i = 0; i < record->findings.count; i++) {
+        char *message = glow64_finding_message(&record->findings.items[i]);
+        glow64_markup(out, "<p class=\"warning\" data-hazard=\"%zu\"><span>%s</span></p>\n", i, message);
+        free(message);
     }
 }
 

@@ -160,9 +160,9 @@ static void write_actions(FILE *out, const frame_record *record) {
                                  next->combiner, next->blender[0], next->blender[1]};
         for (size_t s = 0; s < COUNT_OF(strings); s++) fprintf(text.out, "%s%c", strings[s] ? strings[s] : "", 0);
         if (next->kind <= ACTION_DRAW) fprintf(text.out, "%016" PRIX64, next->word);
-        fprintf(text.out, "%c%d %d %u %u %u %.4f %d %d %d %d %d%c", 0, next->kind, next->surface, next->hazards,
-                next->pixels, next->wrapped, next->cycles / RCP_CYCLES_PER_MS, next->usage.texel0, next->usage.texel1,
-                next->usage.shade, next->normalizes, next->dithers, 0);
+        fprintf(text.out, "%c%d %d %u %u %u %.4f %d %d %d %d %d%c", 0, next->kind, next->surface,
+                (unsigned)next->findings, next->pixels, next->wrapped, next->cycles / RCP_CYCLES_PER_MS,
+                next->usage.texel0, next->usage.texel1, next->usage.shade, next->normalizes, next->dithers, 0);
     }
     fclose(text.out);
     table actions = {.rows = record->action_count, .size = text.size, .bytes = glow64_allocated(text.text)};

@@ -2,8 +2,10 @@
 // to each pixel (steps). The recorder fills it in; the report and the page read it.
 #pragma once
 
+#include "hazards/findings.h"
 #include "inspect/audit.h"
 #include "io/text.h"
+#include "validate/usage.h"
 
 // A console draws about ten thousand commands in a frame. Past the limit on steps, fewer rows keep theirs.
 enum { RECORD_MAX_ACTIONS = 200000, RECORD_MAX_SURFACES = 16, RECORD_MAX_STEPS = 2 << 20 };
@@ -27,11 +29,11 @@ typedef struct {
     mode_usage usage; // a draw's
     bool normalizes;  // a draw's last blend divides by the sum of its factors, not by 32
     bool dithers;
-    uint64_t word;    // a command's first
-    uint32_t stack;   // 1 + its index among the call stacks, or 0
-    const char *line; // "file.c:12", or NULL
-    unsigned hazards; // as 1 << kind
-    int surface;      // the one it changes
+    uint64_t word;     // a command's first
+    uint32_t stack;    // 1 + its index among the call stacks, or 0
+    const char *line;  // "file.c:12", or NULL
+    uint64_t findings; // of the record, with the bit 1 << index for each
+    int surface;       // the one it changes
     uint32_t pixels, wrapped;
     double cycles; // of the RDP, estimated
 } action;
@@ -75,7 +77,8 @@ typedef struct {
     uint32_t step_count;
     uint32_t reach;       // of the rows that have steps, each way from a surface's focus_row
     pixel_tally *tallies; // by address
-    glow64_strings lines;
+    glow64_strings lines; // one per call stack
+    glow64_findings findings;
 } frame_record;
 
 // Zeroes the record and makes room in it.

@@ -1,9 +1,10 @@
 #include "inspect/recorder.h"
 
+#include "hazards/source_lines.h"
+#include "hazards/watch.h"
 #include "inspect/cpu_changes.h"
 #include "inspect/describe.h"
 #include "inspect/rsp_pass.h"
-#include "inspect/source_lines.h"
 #include "rdp/commands/timing.h"
 
 #include <stdlib.h>
@@ -40,7 +41,9 @@ struct recorder {
     frame_record record;
     pixel_choice focus;
     const glow64_rdram *rdram;
-    hazard_checker checker;
+    const glow64_source *source;
+    glow64_watch *watch;
+    const rdp_state *state;
     rsp_pass pass;
     call_stacks stacks;
     uint32_t stack; // the latest
@@ -65,12 +68,14 @@ static uint16_t rows_in_memory(uint32_t address, uint32_t stride, uint32_t rows)
     return address < GLOW64_RDRAM_8MIB && stride ? min32(rows, (GLOW64_RDRAM_8MIB - address) / stride) : 0;
 }
 
-recorder *recorder_create(const frame_survey *survey, pixel_choice focus) {
+recorder *recorder_create(const glow64_source *source, const frame_survey *survey, pixel_choice focus) {
     recorder *self = glow64_allocated(calloc(1, sizeof *self));
     record_init(&self->record);
     self->record.index = survey->index;
     self->record.audit = survey->result;
     self->focus = focus;
+    self->source = source;
+    self->watch = glow64_watch_create(source, &self->record.findings);
     glow64_framebuffer screen = survey->screen;
     screen.height = screen.width ? rows_in_memory(screen.address, screen.stride, screen.height) : 0;
     screen.width = screen.height ? min32(screen.width, screen.stride / screen.bytes_per_pixel) : 0;
@@ -81,15 +86,16 @@ recorder *recorder_create(const frame_survey *survey, pixel_choice focus) {
 void recorder_destroy(recorder *self) {
     rsp_pass_end(&self->pass, &self->record);
     record_free(&self->record);
-    free(self->stacks.items);
+    if (self->watch) glow64_watch_finish(self->watch, GLOW64_SEVERITY_ERROR);
+    call_stacks_free(&self->stacks);
     free(self);
 }
 
 // The RDP knows no image's height, so the scissor stands for it. An image inside a known one is a part of that.
 static int target_surface(recorder *self) {
-    const rdp_image *image = &self->checker.state.color_image;
-    unsigned pixel_bytes = pixel_bytes_of(&self->checker.state), stride = image->width * pixel_bytes;
-    uint16_t height = rows_in_memory(image->address, stride, scissored_height(&self->checker.state));
+    const rdp_image *image = &self->state->color_image;
+    unsigned pixel_bytes = pixel_bytes_of(self->state), stride = image->width * pixel_bytes;
+    uint16_t height = rows_in_memory(image->address, stride, scissored_height(self->state));
     if (height == 0) return NO_SURFACE;
     for (int i = 0; i < self->record.surface_count; i++) {
         glow64_framebuffer *known = &self->record.surfaces[i].layout;
@@ -126,11 +132,11 @@ static bool next_event(recorder *self) {
 }
 
 static void describe_draw(recorder *self, action *draw) {
-    const rdp_state *state = &self->checker.state;
+    const rdp_state *state = self->state;
     draw->kind = ACTION_DRAW;
     draw->surface = target_surface(self);
     draw->stack = self->stack;
-    draw->usage = self->checker.usage;
+    draw->usage = mode_usage_of(state);
     draw->normalizes = !state->modes.force_blend;
     if (state->modes.cycle_type > CYCLE_TWO) return;
     draw->dithers = state->modes.rgb_dither != RGB_DITHER_NONE;
@@ -138,25 +144,26 @@ static void describe_draw(recorder *self, action *draw) {
     if ((state->modes.depth_test || state->modes.depth_write) && depth > SCREEN && depth != draw->surface)
         self->record.surfaces[depth].is_depth = true;
     draw->combiner = describe_combiner(state);
-    if (self->checker.usage.first_blend) draw->blender[0] = describe_blender(state, 0);
+    if (draw->usage.first_blend) draw->blender[0] = describe_blender(state, 0);
     draw->blender[1] = describe_blender(state, state->modes.cycle_type == CYCLE_TWO);
 }
 
-static void on_command(void *user, const uint64_t *words, size_t count) {
-    (void)count;
+static void on_command(void *user, const glow64_rdp_command *command) {
     recorder *self = user;
-    unsigned hazards = hazard_check(&self->checker, words[0]);
+    const uint64_t *words = command->words;
+    self->state = command->state;
+    uint64_t findings = glow64_watch_take_recent(self->watch);
     if (!next_event(self)) return;
 
     bool draws = rdp_is_primitive(rdp_opcode_of(words[0]));
     if (draws) rsp_pass_end(&self->pass, &self->record);
     action *added =
         record_add_action(&self->record, (action){.name = glow64_rdp_command_name(words[0]),
-                                                  .text = describe_command(&self->checker.state, words),
+                                                  .text = describe_command(self->state, words),
                                                   .word = words[0],
-                                                  .hazards = hazards,
+                                                  .findings = findings,
                                                   .surface = NO_SURFACE,
-                                                  .cycles = glow64_rdp_command_cycles(&self->checker.state, words[0])});
+                                                  .cycles = glow64_rdp_command_cycles(self->state, words[0])});
     if (draws) describe_draw(self, added);
     self->tracing = draws;
 }
@@ -171,8 +178,8 @@ static void on_drawn(void *user, const glow64_rdp_work *work) {
     recorder *self = user;
     action *draw = &self->record.actions[self->record.action_count - 1];
     draw->pixels = work->pixels;
-    draw->cycles += glow64_rdp_primitive_cycles(&self->checker.state, work);
-    self->record.audit.extrapolated |= self->checker.state.color_image.size == SIZE_32;
+    draw->cycles += glow64_rdp_primitive_cycles(self->state, work);
+    self->record.audit.extrapolated |= self->state->color_image.size == SIZE_32;
 }
 
 static void on_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
@@ -185,8 +192,13 @@ static void on_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
 
 static void on_caller(void *user, const void *const *return_addresses, size_t count) {
     recorder *self = user;
-    if (self->events >= self->record.audit.first_event)
-        self->stack = call_stacks_add(&self->stacks, return_addresses, count);
+    glow64_watch_caller(self->watch, return_addresses, count);
+    glow64_call_stack stack = call_stack_of(return_addresses, count);
+    if (self->events >= self->record.audit.first_event) self->stack = call_stacks_add(&self->stacks, &stack);
+}
+
+static void on_hazard(void *user, const glow64_hazard *hazard) {
+    glow64_watch_hazard(((recorder *)user)->watch, hazard);
 }
 
 static void on_start(void *user, const glow64_rdram *rdram) { ((recorder *)user)->rdram = rdram; }
@@ -194,20 +206,33 @@ static void on_start(void *user, const glow64_rdram *rdram) { ((recorder *)user)
 static bool on_show(void *user, const glow64_frame *frame) {
     recorder *self = user;
     frame_record *record = &self->record;
+    glow64_watch_show(self->watch, frame, frame->index == record->index);
     if (frame->index < record->index) return true;
     end_work(self);
     keep_pixels(self, SCREEN);
     add_cpu_changes(record);
     for (uint32_t i = 0; i < record->action_count; i++)
         record->audit.rdp_ms += record->actions[i].cycles / RCP_CYCLES_PER_MS;
-    find_source_lines(record, &self->stacks); // while the program is still loaded
+    record->lines = find_source_lines(self->source, &self->stacks); // while the program is still loaded
+    for (action *next = record->actions; next < record->actions + record->action_count; next++) {
+        for (size_t i = 0; next->stack && !next->line; i++)
+            if (!strcmp(record->lines.items[i], record->lines.items[next->stack - 1]))
+                next->line = record->lines.items[i];
+        if (next->line && !*next->line) next->line = NULL;
+    }
     self->shown = true;
     return false;
 }
 
 glow64_playback recorder_playback(recorder *self) {
     return (glow64_playback){
-        .rdp = {.user = self, .command = on_command, .watching = is_tracing, .pixel = on_pixel, .drawn = on_drawn},
+        .rdp = glow64_watch_observer(
+            self->watch,
+            (glow64_rdp_observer){
+                .user = self, .follow = on_command, .watching = is_tracing, .pixel = on_pixel, .drawn = on_drawn}),
+        .hazard = on_hazard,
+        .print = glow64_ignore_text,
+        .callers_from_frame = glow64_callers_for_frame(self->record.index),
         .user = self,
         .start = on_start,
         .show = on_show,
@@ -217,6 +242,9 @@ glow64_playback recorder_playback(recorder *self) {
 }
 
 frame_record *recorder_result(recorder *self, glow64_error *error) {
+    glow64_watch_finish(self->watch, GLOW64_SEVERITY_NOTE);
+    self->watch = NULL;
+    if (!glow64_findings_allow_playing(&self->record.findings, error)) return NULL;
     if (self->overflowed)
         glow64_fail(error, "frame %u has more than %d commands, the most that can be inspected", self->record.index,
                     RECORD_MAX_ACTIONS);

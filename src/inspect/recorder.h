@@ -10,6 +10,7 @@
 #pragma once
 
 #include "inspect/record.h"
+#include "play/source.h"
 
 // Plain data, but for `audit`, which lives only during the playback.
 typedef struct {
@@ -27,7 +28,7 @@ void survey_end(frame_survey *survey);
 typedef struct recorder recorder;
 
 // `focus` is the pixel whose history matters most, should there be no room for all.
-recorder *recorder_create(const frame_survey *survey, pixel_choice focus);
+recorder *recorder_create(const glow64_source *source, const frame_survey *survey, pixel_choice focus);
 void recorder_destroy(recorder *self);
 glow64_playback recorder_playback(recorder *self);
 

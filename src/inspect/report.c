@@ -61,13 +61,11 @@ void print_summary(FILE *out, const frame_record *record) {
 }
 
 void print_warnings(FILE *out, const frame_record *record) {
-    const char *heading = "\nWarnings\n";
-    for (int kind = 0; kind < HAZARD_KINDS; kind++) {
-        uint32_t count = record->audit.hazards[kind], first = first_with_hazard(record, kind);
-        if (first == record->action_count) continue;
-        fprintf(out, "%s  %s\n    %u command%s, first ", heading, hazard_text(kind), count, glow64_plural(count));
-        print_action(out, record, first);
-        heading = "";
+    if (record->findings.count) fputs("\nWarnings\n", out);
+    for (size_t i = 0; i < record->findings.count; i++) {
+        char *message = glow64_finding_message(&record->findings.items[i]);
+        fprintf(out, "  %s\n", message);
+        free(message);
     }
 }
 

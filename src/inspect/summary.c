@@ -65,12 +65,6 @@ const char *fate_text(glow64_pixel_fate fate) {
     return texts[fate];
 }
 
-uint32_t first_with_hazard(const frame_record *record, hazard kind) {
-    uint32_t index = 0;
-    while (index < record->action_count && !(record->actions[index].hazards >> kind & 1)) index++;
-    return index;
-}
-
 unsigned frames_per_second(double ms) {
     enum { FIELD_RATE = 60 };
     return fmax(FIELD_RATE / fmax(ceil(ms * FIELD_RATE / 1000), 1), 1);

@@ -38,8 +38,5 @@ ranking dearest_lines(const frame_record *record);
 // Why a pixel was not written.
 const char *fate_text(glow64_pixel_fate fate);
 
-// The first action that has this hazard, or `action_count`.
-uint32_t first_with_hazard(const frame_record *record, hazard kind);
-
 // 60, 30, 20 and so on: the rate that a frame of this length allows on a 60 Hz screen. At least 1.
 unsigned frames_per_second(double ms);

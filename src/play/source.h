@@ -31,6 +31,7 @@ typedef struct {
     bool fields;        // a ROM's frames are its video fields
     double timeout;     // seconds of processor time that one frame may take
     glow64_clock clock; // of a ROM
+    glow64_hazard_kinds allowed;
 } glow64_source_options;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "render/batch.h"
 
 #include "base/processors.h"
+#include "hazards/watch.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -21,6 +22,7 @@ typedef struct {
     atomic_uint drawn;
     uint32_t shown, wrapped, worst_frame;
     glow64_wraps worst_wraps;
+    glow64_findings findings;
 } part;
 
 // The child's side.
@@ -28,6 +30,7 @@ typedef struct {
     part *share;
     glow64_frame_queue *queue;
     glow64_image latest;
+    glow64_watch *watch;
 } player;
 
 static void count_wraps(part *share, const glow64_frame *frame) {
@@ -43,6 +46,8 @@ static bool show(void *user, const glow64_frame *frame) {
     const glow64_job *job = share->job;
     share->shown = frame->index + 1;
     share->drawn++;
+    bool chosen = !job->frames.count || glow64_frames_have(&job->frames, frame->index);
+    if (!glow64_watch_show(self->watch, frame, chosen)) return false;
     if (job->watcher.show) job->watcher.show(job->watcher.user, frame);
     if (!job->frames.count) {
         glow64_image_from_rdram(&self->latest, frame->rdram, &frame->framebuffer);
@@ -50,7 +55,7 @@ static bool show(void *user, const glow64_frame *frame) {
         count_wraps(share, frame);
         return true;
     }
-    if (!glow64_frames_have(&job->frames, frame->index)) return true;
+    if (!chosen) return true;
     count_wraps(share, frame);
     return glow64_frame_queue_push(self->queue, frame) && frame->index < share->range.last;
 }
@@ -60,6 +65,10 @@ static void pass_rsp_dma(void *user, uint32_t address, uint32_t size, bool to_rd
     watcher->rsp_dma(watcher->user, address, size, to_rdram);
 }
 
+static void pass_hazard(void *user, const glow64_hazard *hazard) {
+    glow64_watch_hazard(((player *)user)->watch, hazard);
+}
+
 static bool play_part(void *user, glow64_error *error) {
     part *share = user;
     const glow64_job *job = share->job;
@@ -67,13 +76,17 @@ static bool play_part(void *user, glow64_error *error) {
     uint32_t chosen = glow64_frames_total(&job->frames);
     unsigned helpers = chosen > 2 && chosen > (share->range.last - share->range.first) / 3 ? share->threads / 2 : 0;
     player self = {.share = share, .queue = glow64_frame_queue_create(helpers, job->take, job->watcher.user)};
+    self.watch = glow64_watch_create(job->source, &share->findings);
     glow64_playback playback = {.threads = share->threads - helpers,
                                 .track_wraps = job->watcher.track_wraps,
-                                .rdp = job->watcher.rdp,
+                                .rdp = glow64_watch_observer(self.watch, job->watcher.rdp),
                                 .user = &self,
                                 .show = show,
+                                .hazard = pass_hazard,
                                 .rsp_dma = job->watcher.rsp_dma ? pass_rsp_dma : NULL};
     bool played = glow64_source_play(job->source, chosen ? share->range.first : GLOW64_LATEST_FRAME, &playback, error);
+    glow64_watch_finish(self.watch, job->least_located);
+    played = played && glow64_findings_allow_playing(&share->findings, error);
     played &= glow64_frame_queue_finish(self.queue, played ? error : NULL);
     if (played && glow64_image_size(&self.latest))
         played = job->take(job->watcher.user, share->shown - 1, &self.latest, error);
@@ -127,8 +140,12 @@ static void show_progress(void *user) {
     all->progress_shown = true;
 }
 
-static void merge(const part *share, const glow64_child *child) {
+static void merge(part *share, glow64_child *child) {
     glow64_job *job = share->job;
+    glow64_locate_findings(job->source, share->range.first, &share->findings, job->least_located);
+    glow64_findings_merge(&job->findings, &share->findings);
+    // The error has its line now, and is the cause of whatever else went wrong.
+    child->succeeded &= glow64_findings_allow_playing(&share->findings, &child->error);
     if (job->succeeded && !child->succeeded) {
         const char *word = job->source->words.items[0], *message = child->error.message;
         bool named = strncmp(message, word, strlen(word)) == 0;

@@ -2,6 +2,7 @@
 // scene's frames are shared between several.
 #pragma once
 
+#include "hazards/findings.h"
 #include "play/source.h"
 #include "process/child.h"
 #include "render/frame_queue.h"
@@ -11,8 +12,9 @@ typedef struct {
     glow64_frames frames; // if empty, the last one shown before the source prints its `until`
 
     // Both are used in the child, so they report through glow64_shared_memory.
-    glow64_playback watcher;  // sees every frame that is drawn; its threads, print and controller are not used
-    glow64_frame_taker *take; // gets the chosen frames, and the watcher's `user`
+    glow64_playback watcher;       // sees every frame that is drawn; its threads, print and controller are not used
+    glow64_frame_taker *take;      // gets the chosen frames, and the watcher's `user`
+    glow64_severity least_located; // findings below this get no source lines, which can take a second playback
 
     // Set by the run.
     bool succeeded;
@@ -21,6 +23,7 @@ typedef struct {
     uint32_t wrapped;     // how many chosen frames had wraps, if the watcher tracks them
     uint32_t worst_frame; // the one with most
     glow64_wraps worst_wraps;
+    glow64_findings findings; // the chosen frames are the checked ones
 } glow64_job;
 
 // `threads` may be 0, for one per processor. If `activity` is not NULL, a terminal shows it, with the progress.

@@ -17,6 +17,7 @@ bool glow64_render(glow64_job *job, glow64_png_target *target, unsigned threads,
                    glow64_error *error) {
     if (target->folder && !glow64_make_folder(target->folder, error)) return false;
     job->watcher = (glow64_playback){.user = target, .track_wraps = true};
+    job->least_located = GLOW64_SEVERITY_FAILURE;
     job->take = glow64_write_frame;
     glow64_run_batch(job, 1, threads, activity);
     if (!job->succeeded) return glow64_fail(error, "%s", job->error.message);

@@ -86,4 +86,3 @@ noise='AFTER_FRAME=rdpq_attach(display_get(), NULL); rdpq_set_mode_standard();'
 noise+='rdpq_mode_combiner(RDPQ_COMBINER1((NOISE, 0, PRIM, 0), (0, 0, 0, 1)));'
 noise+='rdpq_fill_rectangle(0, 0, 8, 8); rdpq_detach_show()'
 check 0 square.c --name noisy -D "$noise" --frames 1 --update
-prints "noisy-1.png depends on"

@@ -20,7 +20,7 @@ cp "$program" "$named"
     --window-size=1400,1000 --enable-logging=stderr --virtual-time-budget=600000 --dump-dom "file://$work/page.html" \
     2>&1 >/dev/null | grep CONSOLE >"$work/out" || true
 
-expect "title: <img src=x> frame 1" "warning: the RDP's noise" "opens with: Pixel 80,80 of the screen" \
+expect "title: <img src=x> frame 1" "uses the RDP's noise" "opens with: Pixel 80,80 of the screen" \
     "clicked: Pixel 85,86 of the screen ends as (189, 189, 189)" "wrapped: <img src=x>.c:" \
     "(255, 255, 255) × 4/32 + (248, 248, 248) × 32/32 = (279, 279, 279)" "red 279 becomes 23" \
     "(23, 23, 23) = min(each, 31)" "Frame320×240: 189,189,189 255,255,255" "Wraps200 pixels: 255,61,240 102,102,102" \

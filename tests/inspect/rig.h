@@ -37,11 +37,14 @@ static inline void rig_play(rig_script *script, const void *user, glow64_playbac
     glow64_rdram_destroy(on.rdram);
 }
 
+static const glow64_source rig_source = {.kind = GLOW64_SOURCE_CAPTURE,
+                                         .options = &(const glow64_source_options){.allowed = 0}};
+
 static inline recorder *rig_record(rig_script *script, const void *user, uint32_t frame, position focus) {
     frame_survey survey = {.index = frame};
     rig_play(script, user, survey_playback(&survey));
     survey_end(&survey);
-    recorder *tape = recorder_create(&survey, (pixel_choice){SCREEN, focus});
+    recorder *tape = recorder_create(&rig_source, &survey, (pixel_choice){SCREEN, focus});
     rig_play(script, user, recorder_playback(tape));
     return tape;
 }

@@ -1,7 +1,6 @@
 // Each runs one file's tests, and returns how many failed.
 #pragma once
 
-int test_hazards(void);
 int test_timing(void);
 int test_audit(void);
 int test_describe(void);

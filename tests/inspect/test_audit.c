@@ -1,8 +1,8 @@
 #include "inspect/audit.h"
 #include "rdp/commands/timing.h"
+#include "rdp_words.h"
 #include "suites.h"
 #include "testing.h"
-#include "words.h"
 
 // Three neighbouring buffers of 32 by 8 pixels.
 enum {
@@ -22,7 +22,7 @@ static void run(audit *watcher, const uint64_t *words, size_t count) {
     }
 }
 
-// Each triangle is a hazard in fill mode, and takes 1 ms in 1-cycle mode on 16 bits.
+// Each triangle takes 1 ms in 1-cycle mode on 16 bits.
 static void draw(audit *watcher, uint64_t modes, uint64_t image, int triangles) {
     run(watcher, WORDS(modes, image, SCISSOR(32, 8)));
     for (int i = 0; i < triangles; i++) run(watcher, WORDS(TRIANGLE(0)));
@@ -33,18 +33,17 @@ static frame_audit show(audit *watcher, uint32_t address, uint64_t rsp_cycles) {
     return audit_end_frame(watcher, &(glow64_frame){.framebuffer = {address, 64, 32, 8, 2}, .rsp_cycles = rsp_cycles});
 }
 
-TEST(frames_drawn_ahead_keep_their_own_hazards) {
+TEST(frames_drawn_ahead_keep_their_own_work) {
     audit *watcher = audit_create(false);
     assert_null(audit_observer(watcher).drawn);
     for (int i = 0; i < 3; i++)
         draw(watcher, MODES(FILL, 0), IMAGE(COLOR, SIZE_16, 32, FIRST + i * BUFFER_BYTES), 1 + i);
     frame_audit first = show(watcher, FIRST, 0), second = show(watcher, SECOND, 0);
-    assert_int_equal(first.hazards[HAZARD_FILL_TRIANGLE], 1);
-    assert_int_equal(second.hazards[HAZARD_FILL_TRIANGLE], 2);
+    assert_int_equal(first.end_event, 5);
     assert_int_equal(second.first_event, 5);
     assert_int_equal(second.end_event, 11);
-    assert_int_equal(show(watcher, THIRD, 0).hazards[HAZARD_FILL_TRIANGLE], 3);
-    assert_int_equal(show(watcher, THIRD, 0).hazards[HAZARD_FILL_TRIANGLE], 3); // still on screen
+    assert_int_equal(show(watcher, THIRD, 0).end_event, 18);
+    assert_int_equal(show(watcher, THIRD, 0).first_event, 11); // still on screen
     audit_destroy(watcher);
 }
 
@@ -69,15 +68,15 @@ TEST(a_frame_that_the_cpu_wrote_gets_all_the_work_so_far) {
     audit_rsp_dma(watcher, 0, GLOW64_RDRAM_8MIB, true); // as at boot
     draw(watcher, MODES(FILL, 0), IMAGE(COLOR, SIZE_32, 32, LAYER), 2);
     frame_audit first = show(watcher, FIRST, 0);
-    assert_int_equal(first.hazards[HAZARD_FILL_TRIANGLE], 2);
+    assert_int_equal(first.end_event, 7);
     assert_true(first.extrapolated);
-    assert_int_equal(show(watcher, SECOND, 0).hazards[HAZARD_FILL_TRIANGLE], 0);
+    assert_int_equal(show(watcher, SECOND, 0).first_event, 7);
     audit_destroy(watcher);
 }
 
 int test_audit(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(frames_drawn_ahead_keep_their_own_hazards),
+        cmocka_unit_test(frames_drawn_ahead_keep_their_own_work),
         cmocka_unit_test(a_converted_frame_ends_with_its_conversion),
         cmocka_unit_test(a_frame_that_the_cpu_wrote_gets_all_the_work_so_far),
     };

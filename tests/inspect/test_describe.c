@@ -1,7 +1,7 @@
 #include "inspect/describe.h"
+#include "rdp_words.h"
 #include "suites.h"
 #include "testing.h"
-#include "words.h"
 
 #include <stdlib.h>
 

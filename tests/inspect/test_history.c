@@ -2,10 +2,10 @@
 #include "inspect/page.h"
 #include "inspect/report.h"
 #include "inspect/summary.h"
+#include "rdp_words.h"
 #include "rig.h"
 #include "suites.h"
 #include "testing.h"
-#include "words.h"
 
 #include <stdlib.h>
 
@@ -57,7 +57,7 @@ TEST(a_blend_is_given_with_its_real_factors) {
                    "not written: it fails the alpha test", "ends as (228, 181, 132)", "!CPU rewrites");
     assert_history(add_with_a_wrap, 0, 1, 3, "ends as (63, 141, 170)", "!WRAPS",
                    "at most 2; 6 pixels wrapped, the first at 2,3", "Dearest draws", "#5 Fill", "#9 Fill",
-                   "a missing Sync Pipe", "first #10 Set Blend Color");
+                   "Sync Pipe is missing");
 }
 
 static void draw_ahead(rig *on) {

@@ -2,6 +2,7 @@
 #include "catalog.h"
 #include "inspect/recorder.h"
 #include "inspect/summary.h"
+#include "rig.h"
 #include "suites.h"
 #include "testing.h"
 
@@ -19,7 +20,7 @@ static recorder *record_scene(const char *name) {
     frame_survey survey = {0};
     play(name, survey_playback(&survey));
     survey_end(&survey);
-    recorder *tape = recorder_create(&survey, (pixel_choice){SCREEN, {160, 120}});
+    recorder *tape = recorder_create(&rig_source, &survey, (pixel_choice){SCREEN, {160, 120}});
     play(name, recorder_playback(tape));
     return tape;
 }

@@ -1,8 +1,8 @@
 #include "inspect/summary.h"
 #include "rdp/commands/timing.h"
+#include "rdp_words.h"
 #include "suites.h"
 #include "testing.h"
-#include "words.h"
 
 enum { PIXELS = 320 * 240, DEPTH_WRITE = 32 };
 

@@ -1,5 +1,5 @@
-#include "inspect/words.h"
 #include "machine/cartridge.h"
+#include "rdp_words.h"
 
 #include "base/bits.h"
 

@@ -1,7 +1,7 @@
 // usage: rom_hazards ROM UNTIL. Runs a ROM until it has printed UNTIL, or shown that many pictures if it is a number.
 // Passes on what the ROM prints. Fails if its commands lack a sync, or are otherwise unfit for a console.
-#include "inspect/hazards.h"
 #include "io/file.h"
+#include "validate/validator.h"
 
 #include <glow64/console.h>
 
@@ -9,16 +9,17 @@
 #include <stdlib.h>
 
 static const char *until;
-static hazard_checker checker;
-static unsigned long commands, counts[HAZARD_KINDS];
+static unsigned long commands, failures;
 static bool finished;
 
-static void check_command(void *user __attribute__((unused)), const uint64_t *words, size_t count) {
-    unsigned hazards = hazard_check(&checker, words[0]);
-    for (int kind = 0; kind < HAZARD_KINDS; kind++)
-        if (hazards >> kind & 1 && !counts[kind]++)
-            fprintf(stderr, "command %lu, %016llx of %zu words: %s\n", commands, (unsigned long long)words[0], count,
-                    hazard_text(kind));
+static void count_failure(void *user __attribute__((unused)), const glow64_hazard *hazard) {
+    if (hazard->severity != GLOW64_SEVERITY_NOTE && !failures++)
+        fprintf(stderr, "command %lu: %s\n", commands, hazard->text);
+}
+
+static void check_command(void *user __attribute__((unused)), const glow64_rdp_command *command) {
+    static glow64_validator validator = {.report = count_failure};
+    glow64_validate(&validator, command);
     commands++;
 }
 
@@ -42,13 +43,11 @@ int main(int argc, char **argv) {
     until = argv[2];
     glow64_bytes rom = {0};
     glow64_error error = {"the ROM ended early, or drew nothing"};
-    glow64_console_desc desc = {.playback = {.rdp.command = check_command, .show = show, .print = print}};
+    glow64_console_desc desc = {.playback = {.rdp.follow = check_command, .show = show, .print = print}};
     bool ran = glow64_read_file(argv[1], GLOW64_ROM_SIZE_LIMIT, "a ROM", &rom, &error) &&
                glow64_console_run(&desc, rom.data, rom.size, &error) && finished && commands > 0;
     free(rom.data);
     if (!ran) fprintf(stderr, "%s\n", error.message);
-    unsigned long total = 0;
-    for (int kind = 0; kind < HAZARD_KINDS; kind++) total += counts[kind];
-    fprintf(stderr, "%lu commands, %lu hazards\n", commands, total);
-    return !ran || total > 0;
+    fprintf(stderr, "%lu commands, %lu hazards\n", commands, failures);
+    return !ran || failures > 0;
 }

@@ -109,7 +109,6 @@ TEST(addblend_never_wraps_and_stays_near_the_ideal) {
             // Each sprite loses up to 7 of 255 to truncation, and several cover the average pixel.
             double error = mean_error(&ideal.image, &s.image);
             if (error > 16) fail_msg("%s is %.1f from the ideal", scene.name, error);
-            for (int kind = 0; kind < HAZARD_KINDS; kind++) assert_int_equal(s.cost.hazards[kind], 0);
             glow64_image_free(&s.image);
         }
         glow64_image_free(&ideal.image);

@@ -83,6 +83,7 @@ void glow64_submit_command(const uint64_t *words, size_t count) {
 
 void glow64_submit_word(unsigned opcode, uint64_t fields, uint32_t changes) {
     glow64_will_change(changes);
+    glow64_submit_caller();
     SUBMIT(run_command, uint64_t, glow64_command(opcode, fields));
 }
 

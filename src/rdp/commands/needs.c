@@ -16,16 +16,20 @@ static input_set effective(const rdp_equation *equation) {
     return rdp_equation_is_just_d(equation) ? ONLY(equation->d) : selected(equation);
 }
 
+uint32_t glow64_rdp_cycle_inputs(const rdp_combiner_cycle *cycle) {
+    return effective(&cycle->color) | effective(&cycle->alpha);
+}
+
 bool glow64_rdp_takes_combined(const rdp_combiner_cycle *cycle) {
-    return (effective(&cycle->color) | effective(&cycle->alpha)) & WITH_ALPHA(INPUT_COMBINED);
+    return glow64_rdp_cycle_inputs(cycle) & WITH_ALPHA(INPUT_COMBINED);
 }
 
 static void add_combiner_needs(rdp_needs *needs, const rdp_state *state) {
     const rdp_modes *modes = &state->modes;
     const rdp_combiner_cycle *cycles = state->combiner;
     bool two_cycles = modes->cycle_type == CYCLE_TWO;
-    input_set first = two_cycles ? effective(&cycles[0].color) | effective(&cycles[0].alpha) : 0;
-    input_set last = effective(&cycles[1].color) | effective(&cycles[1].alpha);
+    input_set first = two_cycles ? glow64_rdp_cycle_inputs(&cycles[0]) : 0;
+    input_set last = glow64_rdp_cycle_inputs(&cycles[1]);
     if (modes->chroma_key) last |= ONLY(cycles[1].color.a);
     needs->inputs = first | last;
     input_set textures = WITH_ALPHA(INPUT_TEXEL0) | WITH_ALPHA(INPUT_TEXEL1);

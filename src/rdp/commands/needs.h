@@ -30,6 +30,8 @@ static inline bool rdp_equation_is_just_d(const rdp_equation *equation) {
     return equation->c == INPUT_ZERO || equation->a == equation->b;
 }
 
+// The inputs of a cycle that are not multiplied by zero, as 1 << rdp_input.
+uint32_t glow64_rdp_cycle_inputs(const rdp_combiner_cycle *cycle);
 bool glow64_rdp_takes_combined(const rdp_combiner_cycle *cycle);
 
 // Whether a blend gives Q whatever the inputs hold.

@@ -22,7 +22,7 @@
 
 #define DITHERS(rgb, alpha) (AT(RGB_DITHER_##rgb, 38) | AT(ALPHA_DITHER_##alpha, 36))
 #define RAW_MODES(cycle, flags) WORD(RDP_SET_OTHER_MODES, AT(CYCLE_##cycle, 52) | (flags))
-#define MODES(cycle, flags) RAW_MODES(cycle, DITHERS(NONE, NONE) | (flags))
+#define MODES(cycle, flags) RAW_MODES(cycle, AT(3, 42) | DITHERS(NONE, NONE) | (flags)) // no YUV conversion
 #define BLENDER(p, a, q, b) (AT(BLEND_##p, 30) | AT(BLEND_A_##a, 26) | AT(BLEND_##q, 22) | AT(BLEND_B_##b, 18))
 enum { ALPHA_TEST = 1, NOISY_TEST = 2, ANTIALIAS = 8, DEPTH_TEST = 16, IMAGE_READ = 64, FORCE_BLEND = 1 << 14 };
 #define ADDING(factor) (BLENDER(INPUT, factor, MEMORY, ONE) | FORCE_BLEND)

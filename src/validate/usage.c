@@ -1,4 +1,4 @@
-#include "inspect/usage.h"
+#include "validate/usage.h"
 
 #include "rdp/commands/needs.h"
 
@@ -22,8 +22,15 @@ mode_usage mode_usage_of(const rdp_state *state) {
         needs = glow64_rdp_needs_of(&live);
     }
     bool passes_input = rdp_blend_is_just_q(&modes->blend[0]) && modes->blend[0].q == BLEND_INPUT;
-    return (mode_usage){needs.texel0,      needs.texel1, needs.shade, needs.noise, needs.first_blend && !passes_input,
-                        needs.stale_memory};
+    return (mode_usage){.inputs = needs.inputs,
+                        .texel0 = needs.texel0,
+                        .texel1 = needs.texel1,
+                        .shade = needs.shade,
+                        .noise = needs.noise,
+                        .first_blend = needs.first_blend && !passes_input,
+                        .unread_memory = needs.stale_memory,
+                        .late_memory = needs.memory_lag,
+                        .feedback = needs.feedback};
 }
 
 // Addresses wrap at the end of TMEM.
@@ -34,9 +41,6 @@ static tmem_blocks blocks_of(uint32_t first_word, uint32_t words) {
     tmem_blocks run = (UINT64_C(1) << count) - 1;
     return run << first | run >> ((TMEM_BLOCKS - first) % TMEM_BLOCKS);
 }
-
-// 32-bit and YUV texels are split between the two halves of TMEM.
-static bool is_split(const rdp_tile *tile) { return tile->size == SIZE_32 || tile->format == FORMAT_YUV; }
 
 static tmem_blocks tile_blocks(const rdp_tile *tile, uint32_t words) {
     tmem_blocks blocks = blocks_of(tile->address, words);
