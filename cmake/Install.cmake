@@ -52,5 +52,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev") # `glow64 render` compiles programs
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, make")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdeflate-dev, liblz4-dev, libstb-dev") # to link glow64::host
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdeflate-dev, liblz4-dev, libpng-dev, libstb-dev") # to link glow64::host
 include(CPack)

@@ -5,6 +5,12 @@
 
 #include <stdlib.h>
 
+bool glow64_image_size_allowed(uint32_t width, uint32_t height, glow64_error *error) {
+    if (width <= GLOW64_IMAGE_MAX_SIDE && height <= GLOW64_IMAGE_MAX_SIDE) return true;
+    return glow64_fail(error, "the picture is %ux%u, and the limit is %d pixels each way", width, height,
+                       GLOW64_IMAGE_MAX_SIDE);
+}
+
 void glow64_image_resize(glow64_image *image, uint32_t width, uint32_t height) {
     if (image->rgb && image->width == width && image->height == height) return;
     free(image->rgb);

@@ -1,10 +1,13 @@
 // A picture as a PNG holds it: opaque, with 8 bits each of red, green and blue.
 #pragma once
 
+#include <glow64/error.h>
 #include <glow64/playback.h>
 
 // Twice the RDP's largest image each way, and room for a screenshot of a 4K or 8K monitor.
 enum { GLOW64_IMAGE_MAX_SIDE = 8192 };
+
+bool glow64_image_size_allowed(uint32_t width, uint32_t height, glow64_error *error);
 
 typedef struct {
     uint32_t width, height;

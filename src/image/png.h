@@ -10,6 +10,8 @@ enum { GLOW64_PNG_MAX_SIZE = 64 << 20 };
 glow64_bytes glow64_png_encode(const glow64_image *image);
 bool glow64_png_write(const char *path, const glow64_image *image, glow64_error *error);
 
+bool glow64_is_png(const uint8_t *data, size_t size);
+
 // These accept every kind of PNG (grey, palette, 16-bit, interlaced) whose pixels are all opaque. They replace `image`,
 // which is zeroed or in use.
 bool glow64_png_decode(const uint8_t *data, size_t size, glow64_image *image, glow64_error *error);

@@ -127,10 +127,10 @@ TEST(pixels_must_inflate_to_about_the_stated_size) {
     put_chunk(png.data + 8, "IHDR", (uint8_t[13]){[3] = 1, [7] = 1, 8, 2}, 13);
     glow64_error error;
     assert_false(glow64_png_decode(png.data, png.size, &image, &error));
-    assert_non_null(strstr(error.message, "do not decompress to its size"));
+    assert_non_null(strstr(error.message, "Too much image data"));
     put_chunk(png.data + 8, "IHDR", (uint8_t[13]){[2] = 32, [6] = 32, [8] = 16, 6}, 13);
     assert_false(glow64_png_decode(png.data, png.size, &image, &error));
-    assert_non_null(strstr(error.message, "do not decompress to its size"));
+    assert_non_null(strstr(error.message, "the PNG is damaged"));
     free(png.data);
     glow64_image_free(&image);
 }
