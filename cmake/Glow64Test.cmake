@@ -6,7 +6,8 @@
 #                   [ASSETS DIR...]     # default: filesystem/ and assets/ beside the first source
 #                   [OPTIONS ...])      # more for `glow64 test`, such as --press Start@10
 #
-# The program is the MODULE library glow64_test_<NAME>, which takes include folders and definitions like any target.
+# `glow64 test` builds the program when the test runs: as a ROM where libdragon is installed, and otherwise for the host.
+# It takes its include folders and definitions from the target glow64_test_<NAME>, which is not itself built.
 # Its report goes to glow64-report/<NAME> in the build folder. The target glow64_update rewrites every test's goldens.
 function(glow64_add_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;GOLDENS" "SOURCES;FRAMES;ASSETS;OPTIONS")
@@ -15,34 +16,33 @@ function(glow64_add_test)
                         "[OPTIONS ...])")
   endif()
   set(module glow64_test_${arg_NAME})
-  add_library(${module} MODULE ${arg_SOURCES})
+  add_library(${module} MODULE EXCLUDE_FROM_ALL ${arg_SOURCES})
   target_link_libraries(${module} PRIVATE glow64::program)
-  set_target_properties(${module} PROPERTIES PREFIX "" C_VISIBILITY_PRESET default)
+  set_target_properties(${module} PROPERTIES PREFIX "" C_VISIBILITY_PRESET default LINKER_LANGUAGE C)
 
   if(NOT arg_GOLDENS)
     set(arg_GOLDENS golden)
   endif()
-  if(NOT arg_ASSETS)
-    list(GET arg_SOURCES 0 first)
-    get_filename_component(first "${first}" ABSOLUTE)
-    get_filename_component(beside "${first}" DIRECTORY)
-    foreach(folder filesystem assets)
-      if(IS_DIRECTORY "${beside}/${folder}")
-        list(APPEND arg_ASSETS "${beside}/${folder}")
-      endif()
-    endforeach()
-  endif()
+  list(FILTER arg_SOURCES EXCLUDE REGEX "\\.(h|hpp|inc)$")
+  list(POP_FRONT arg_SOURCES first)
+  list(TRANSFORM arg_SOURCES PREPEND --with=)
   list(TRANSFORM arg_ASSETS PREPEND --assets=)
   list(TRANSFORM arg_FRAMES PREPEND --frames=)
-  set(command $<TARGET_FILE:glow64::glow64> test $<TARGET_FILE:${module}> --name ${arg_NAME} --goldens "${arg_GOLDENS}"
+  set(folders "$<FILTER:$<TARGET_PROPERTY:${module},INCLUDE_DIRECTORIES>,EXCLUDE,/include/host$>")
+  set(defines "$<TARGET_PROPERTY:${module},COMPILE_DEFINITIONS>")
+  set(command $<TARGET_FILE:glow64::glow64> test ${first} ${arg_SOURCES} --name ${arg_NAME} --goldens "${arg_GOLDENS}"
               --report "${CMAKE_CURRENT_BINARY_DIR}/glow64-report/${arg_NAME}"
+              "-I$<JOIN:${folders},$<SEMICOLON>-I>" "-D$<JOIN:N64$<SEMICOLON>${defines},$<SEMICOLON>-D>"
               ${arg_FRAMES} ${arg_ASSETS} ${arg_OPTIONS})
-  add_test(NAME ${arg_NAME} COMMAND ${command} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  add_dependencies(${module} glow64::glow64)
+  add_test(NAME ${arg_NAME} COMMAND ${command} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMAND_EXPAND_LISTS)
 
+  if(NOT TARGET glow64_for_tests)
+    add_custom_target(glow64_for_tests ALL)
+    add_dependencies(glow64_for_tests glow64::glow64)
+  endif()
   add_custom_target(glow64_update_${arg_NAME} COMMAND ${command} --update
-                    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
-  add_dependencies(glow64_update_${arg_NAME} ${module})
+                    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM COMMAND_EXPAND_LISTS)
+  add_dependencies(glow64_update_${arg_NAME} glow64_for_tests)
   if(NOT TARGET glow64_update)
     add_custom_target(glow64_update)
   endif()

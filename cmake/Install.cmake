@@ -9,14 +9,10 @@ install(TARGETS glow64_models EXPORT glow64 INCLUDES DESTINATION ${CMAKE_INSTALL
 install(TARGETS glow64_host EXPORT glow64 INCLUDES DESTINATION ${data}/include/host ${data}/include)
 install(DIRECTORY include/glow64 TYPE INCLUDE)
 
-# What a game copies and scripts/rom compiles, laid out as in a checkout. src/build adds the headers and the goldens.
+# What a game copies and `glow64 rom` compiles, laid out as in a checkout. src/build adds the headers and the goldens.
 install(DIRECTORY src/addblend src/draw src/rom DESTINATION ${data}/src
         REGEX "/(CMakeLists\\.txt|rom/gallery)$" EXCLUDE)
-install(PROGRAMS scripts/rom DESTINATION ${data}/scripts)
-file(RELATIVE_PATH rom_script ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/glow64/scripts/rom)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/package)
-file(CREATE_LINK ${rom_script} ${PROJECT_BINARY_DIR}/package/glow64-rom SYMBOLIC)
-install(FILES ${PROJECT_BINARY_DIR}/package/glow64-rom TYPE BIN)
+install(PROGRAMS cmake/glow64-rom TYPE BIN)
 
 install(EXPORT glow64 NAMESPACE glow64:: FILE glow64-targets.cmake DESTINATION ${package})
 write_basic_package_version_file(package/glow64-config-version.cmake COMPATIBILITY SameMinorVersion)

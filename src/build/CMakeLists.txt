@@ -35,9 +35,11 @@ target_include_directories(glow64_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The program finds these from its own place: through links in the build tree, and as copies once installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/glow64)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/share/glow64/include SYMBOLIC)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/fixtures/golden ${PROJECT_BINARY_DIR}/share/glow64/golden SYMBOLIC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/fixtures/golden
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/glow64)
+foreach(folder include scenes src fixtures/golden)
+  get_filename_component(name ${folder} NAME)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/glow64/${name} SYMBOLIC)
+endforeach()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_SOURCE_DIR}/fixtures/golden
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/glow64 PATTERN CMakeLists.txt EXCLUDE)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Glow64Test.cmake)

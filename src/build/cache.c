@@ -1,11 +1,13 @@
 #include "build/cache.h"
 
 #include "io/file.h"
-#include "io/text.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <libdeflate.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,12 +15,33 @@
 #include <unistd.h>
 
 #define ENTRY_PREFIX "compiled-"
-enum { KEPT_SECONDS = 7 * 24 * 3600 };
+enum { HOUR = 3600, WEEK = 7 * 24 * HOUR };
 
 void glow64_cache_key_add(glow64_cache_key *key, const void *data, size_t size) {
     key->crc = libdeflate_crc32(key->crc, data, size);
     key->adler = libdeflate_adler32(key->adler, data, size);
     key->size += size;
+}
+
+void glow64_cache_key_add_text(glow64_cache_key *key, const char *text) {
+    glow64_cache_key_add(key, text, strlen(text) + 1);
+}
+
+void glow64_cache_key_add_words(glow64_cache_key *key, const glow64_strings *words) {
+    for (size_t i = 0; i < words->count; i++) glow64_cache_key_add_text(key, words->items[i]);
+}
+
+void glow64_cache_key_add_files(glow64_cache_key *key, const char *path) {
+    FTS *walk = glow64_allocated(fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, NULL));
+    for (const FTSENT *entry; (entry = fts_read(walk));) {
+        if (entry->fts_info != FTS_F) continue;
+        const struct stat *status = entry->fts_statp;
+        const int64_t identity[] = {(int64_t)status->st_ino, status->st_size, status->st_ctime,
+                                    status->st_ctim.tv_nsec};
+        glow64_cache_key_add_text(key, entry->fts_path);
+        glow64_cache_key_add(key, identity, sizeof identity);
+    }
+    fts_close(walk);
 }
 
 // Code from the folder will be run, so nobody else may have put it there.
@@ -52,22 +75,39 @@ char *glow64_cache_open(glow64_error *error) {
     return NULL;
 }
 
-char *glow64_cache_path(const char *folder, const glow64_cache_key *key, const char *suffix) {
-    return glow64_format("%s/" ENTRY_PREFIX "%08x%08x-%zx%s", folder, key->crc, key->adler, key->size, suffix);
+void glow64_cache_remove(const char *path) {
+    FTS *walk = glow64_allocated(fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
+    for (const FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_info != FTS_D) remove(entry->fts_path);
+    fts_close(walk);
 }
 
-char *glow64_cache_draft(const char *path) { return glow64_format("%s.%d.tmp", path, gettid()); }
-
-bool glow64_cache_use(const char *path) { return utimensat(AT_FDCWD, path, NULL, 0) == 0; }
+char *glow64_cache_get(const char *folder, const glow64_cache_key *key, const char *suffix, glow64_cache_maker *make,
+                       const void *context, glow64_error *error) {
+    char *path = glow64_format("%s/" ENTRY_PREFIX "%08x%08x-%zx%s", folder, key->crc, key->adler, key->size, suffix);
+    if (utimensat(AT_FDCWD, path, NULL, 0) == 0) return path;
+    char *draft = glow64_format("%s.%d.tmp", path, gettid());
+    glow64_cache_remove(draft); // of a process that had this number, and was interrupted
+    // A folder that is in the way is the same entry, which another process has finished first.
+    bool made = make(context, draft, error) && (!rename(draft, path) || errno == ENOTEMPTY || errno == EEXIST ||
+                                                glow64_fail(error, "cannot write %s: %s", path, strerror(errno)));
+    glow64_cache_remove(draft);
+    free(draft);
+    if (!made) free(path);
+    return made ? path : NULL;
+}
 
 void glow64_cache_prune(const char *folder) {
     DIR *entries = opendir(folder);
     if (!entries) return;
     for (const struct dirent *entry; (entry = readdir(entries));) {
+        if (strncmp(entry->d_name, ENTRY_PREFIX, strlen(ENTRY_PREFIX)) != 0) continue;
+        time_t oldest_kept = time(NULL) - (strstr(entry->d_name, GLOW64_CACHED_ROM) ? HOUR : WEEK);
         struct stat status;
-        if (strncmp(entry->d_name, ENTRY_PREFIX, strlen(ENTRY_PREFIX)) == 0 &&
-            !fstatat(dirfd(entries), entry->d_name, &status, 0) && status.st_mtime < time(NULL) - KEPT_SECONDS)
-            unlinkat(dirfd(entries), entry->d_name, 0);
+        if (fstatat(dirfd(entries), entry->d_name, &status, 0) || status.st_mtime >= oldest_kept) continue;
+        char *path = glow64_format("%s/%s", folder, entry->d_name);
+        glow64_cache_remove(path);
+        free(path);
     }
     closedir(entries);
 }

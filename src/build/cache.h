@@ -1,10 +1,10 @@
-// Where compiled programs are kept. An entry is named after everything that went into it, so it is never stale.
+// Where compiled programs are kept. An entry, a file or a folder, is named after everything that went into it, so it is
+// never stale.
 #pragma once
 
-#include <glow64/error.h>
+#include "io/text.h"
 
-#include <stddef.h>
-#include <stdint.h>
+#include <glow64/error.h>
 
 // Zero is the key of nothing.
 typedef struct {
@@ -13,15 +13,25 @@ typedef struct {
 } glow64_cache_key;
 
 void glow64_cache_key_add(glow64_cache_key *key, const void *data, size_t size);
+void glow64_cache_key_add_text(glow64_cache_key *key, const char *text);
+void glow64_cache_key_add_words(glow64_cache_key *key, const glow64_strings *words);
+// Adds a file, or all that are in a folder, without reading them: any write changes a file's status-change time.
+void glow64_cache_key_add_files(glow64_cache_key *key, const char *path);
 
-// Returns the folder, which only this user can write to, or NULL. The caller frees it, as it does the two below.
+// Returns the folder, which only this user can write to, or NULL. The caller frees it.
 char *glow64_cache_open(glow64_error *error);
-char *glow64_cache_path(const char *folder, const glow64_cache_key *key, const char *suffix);
-// A name under which to make an entry, before renaming it.
-char *glow64_cache_draft(const char *path);
 
-// Whether the entry is there. If so, it counts as used now.
-bool glow64_cache_use(const char *path);
+// An entry is deleted once it has gone unused for a week; a ROM, which is large and made by every edit, for an hour.
+#define GLOW64_CACHED_ROM ".rom"
 
-// Deletes the entries that nothing has used for a week.
+// Writes an entry at `draft`.
+typedef bool glow64_cache_maker(const void *context, const char *draft, glow64_error *error);
+
+// Returns the path of an entry, which the caller frees, or NULL. It is made unless it is there. Any thread may call it.
+char *glow64_cache_get(const char *folder, const glow64_cache_key *key, const char *suffix, glow64_cache_maker *make,
+                       const void *context, glow64_error *error);
+
+// Deletes the entries that are no longer used.
 void glow64_cache_prune(const char *folder);
+// Deletes one entry or draft, if it is there.
+void glow64_cache_remove(const char *path);

@@ -3,5 +3,5 @@
 
 #include <glow64/error.h>
 
-// Returns the path of "include" or "golden", which the caller frees, or NULL.
+// Returns the path of "include", "golden" or ".", which the caller frees, or NULL.
 char *glow64_data_folder(const char *name, glow64_error *error);

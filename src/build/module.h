@@ -3,7 +3,9 @@
 
 #include <glow64/error.h>
 
-#define GLOW64_ROM_ADVICE "If that is a part of libdragon that the host lacks, build the ROM and render that instead"
+#define GLOW64_RUNS_AS_ROM "With libdragon installed, it runs as a ROM"
+#define GLOW64_ROM_ADVICE                                                                                              \
+    "If that is a part of libdragon that the host lacks: with libdragon installed, it runs as a ROM"
 
 typedef int glow64_main(void);
 

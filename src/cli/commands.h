@@ -6,6 +6,7 @@ typedef enum { STATUS_OK = 0, STATUS_DIFFERENT = 1, STATUS_ERROR = 2 } exit_stat
 exit_status command_list(int argc, char **argv);
 exit_status command_render(int argc, char **argv);
 exit_status command_replay(int argc, char **argv);
+exit_status command_rom(int argc, char **argv);
 exit_status command_rsp(int argc, char **argv);
 exit_status command_test(int argc, char **argv);
 exit_status command_diff(int argc, char **argv);

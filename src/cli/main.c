@@ -18,6 +18,7 @@ static const struct {
     {"diff", command_diff, "compare two pictures"},
     {"inspect", command_inspect, "explain a frame, or one pixel of it"},
     {"replay", command_replay, "play an RDPDUMP2 capture"},
+    {"rom", command_rom, "build a scene into a ROM, with libdragon"},
     {"rsp", command_rsp, "run, trace or profile microcode"},
     {"verify", command_verify, "compare a console's log with the host"},
     {"bench", command_bench, "time every interface"},

@@ -10,12 +10,23 @@ cli_reader cli_clock;   // sets a glow64_clock
 cli_reader cli_hazards; // adds to a glow64_hazard_kinds
 
 // clang-format off
-#define CLI_SOURCE_OPTIONS(options)                                                                                    \
-    {"include", 'I', "DIR", "look for a program's headers here too", cli_strings, &(options)->include_folders},        \
-    {"define", 'D', "NAME[=VALUE]", "define a macro in a program", cli_strings, &(options)->defines},                  \
+#define CLI_BUILD_OPTIONS(build)                                                                                       \
+    {"include", 'I', "DIR", "look for a program's headers here too", cli_strings, &(build)->include_folders},          \
+    {"define", 'D', "NAME[=VALUE]", "define a macro in a program", cli_strings, &(build)->defines},                    \
+    {"cflags", 0, "FLAGS", "more flags for the C and C++ compiler", cli_strings, &(build)->compiler_flags},            \
+    {"library", 'l', "NAME", "link libNAME.a into a program's ROM", cli_strings, &(build)->libraries},                 \
+    {"libraries", 'L', "DIR", "look for those here too", cli_strings, &(build)->library_folders},                      \
     {"assets", 0, "DIR", "where rom:/ is (default: filesystem/ and assets/ beside the program)", cli_strings,          \
-     &(options)->asset_folders},                                                                                       \
-    {"skip-text", 0, NULL, "let a program that draws text run without it", cli_flag, &(options)->skip_text},           \
+     &(build)->asset_folders},                                                                                         \
+    {"convert", 0, "PATTERN=FLAGS", "flags for libdragon's asset tools, as in '*.ttf=--size 16'", cli_strings,         \
+     &(build)->conversions},                                                                                           \
+    {"skip-text", 0, NULL, "let a program that draws text run without it", cli_flag, &(build)->skip_text}
+
+#define CLI_SOURCE_OPTIONS(options)                                                                                    \
+    {"rom", 0, NULL, "run a scene as a ROM (default for a program, if libdragon is installed)", cli_flag,              \
+     &(options)->as_rom},                                                                                              \
+    {"host", 0, NULL, "run a scene on the host's libdragon", cli_flag, &(options)->on_host},                           \
+    CLI_BUILD_OPTIONS(&(options)->build),                                                                              \
     {"press", 0, "BUTTONS@FRAMES", "hold buttons, as in Start@10, A+Right@20-50 or stick=80:-40@60-", cli_presses,     \
      &(options)->presses},                                                                                             \
     {"clock", 0, "steady|console", "whether a ROM's work takes no time (the default) or a console's", cli_clock,       \

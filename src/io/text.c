@@ -55,6 +55,10 @@ void glow64_strings_add(glow64_strings *list, const char *text) {
     glow64_strings_take(list, glow64_allocated(strdup(text)));
 }
 
+void glow64_strings_add_all(glow64_strings *list, const glow64_strings *more) {
+    for (size_t i = 0; i < more->count; i++) glow64_strings_add(list, more->items[i]);
+}
+
 void glow64_strings_take(glow64_strings *list, char *allocated_text) {
     list->items = glow64_grow(list->items, list->count + 1, sizeof *list->items);
     list->items[list->count++] = allocated_text;

@@ -29,5 +29,6 @@ typedef struct {
 } glow64_strings;
 
 void glow64_strings_add(glow64_strings *list, const char *text);
+void glow64_strings_add_all(glow64_strings *list, const glow64_strings *more);
 void glow64_strings_take(glow64_strings *list, char *allocated_text);
 void glow64_strings_free(glow64_strings *list);

@@ -1,7 +1,6 @@
 // Hands a source to its player, standing between the two to number the frames, press buttons and watch the text.
 #include "play/source.h"
 
-#include "build/compile.h"
 #include "build/module.h"
 #include "io/file.h"
 #include "process/child.h"
@@ -118,26 +117,24 @@ static glow64_playback relayed(relay *self) {
     return playback;
 }
 
-static bool play_program(const glow64_source *source, const glow64_playback *playback, glow64_error *error) {
-    const char *file = source->words.items[0];
-    const glow64_program files = {.files = &source->words,
-                                  .shared_files = &source->options->shared_files,
-                                  .include_folders = &source->options->include_folders,
-                                  .defines = &source->options->defines};
-    char *compiled = NULL;
-    if (source->kind == GLOW64_SOURCE_PROGRAM && !(compiled = glow64_compile(&files, error))) return false;
+static bool play_on_host(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
+                         glow64_error *error) {
+    if (source->kind == GLOW64_SOURCE_SCENE)
+        return glow64_host_run(&(glow64_host_desc){.playback = *playback},
+                               glow64_scene_program(&source->scene, first_frame), error);
+    glow64_program program = glow64_source_program(source, 0);
+    glow64_strings folders = glow64_program_asset_folders(&program);
+    char *module = source->kind == GLOW64_SOURCE_MODULE ? glow64_format("%s", source->words.items[0])
+                                                        : glow64_build_for_host(&program, error);
     glow64_child_deadline(((const relay *)playback->user)->timeout); // loading runs its constructors
-    glow64_main *program = glow64_module_load(compiled ? compiled : file, error);
-    free(compiled);
-    if (!program) return false;
-
-    glow64_strings beside = {0};
-    glow64_strings_take(&beside, glow64_format("%.*sfilesystem", (int)(glow64_file_name(file) - file), file));
-    glow64_strings_take(&beside, glow64_format("%.*sassets", (int)(glow64_file_name(file) - file), file));
-    const glow64_strings *folders = source->options->asset_folders.count ? &source->options->asset_folders : &beside;
-    glow64_host_desc desc = {*playback, (const char *const *)folders->items, source->options->skip_text};
-    bool played = glow64_host_run(&desc, program, error);
-    glow64_strings_free(&beside);
+    glow64_main *entry = module ? glow64_module_load(module, error) : NULL;
+    const glow64_host_desc desc = {.playback = *playback,
+                                   .asset_folders = (const char *const *)folders.items,
+                                   .skip_text = program.options->skip_text};
+    bool played = entry && glow64_host_run(&desc, entry, error);
+    free(module);
+    glow64_strings_free(&folders);
+    glow64_strings_free(&program.files);
     return played;
 }
 
@@ -177,23 +174,18 @@ bool glow64_source_play(const glow64_source *source, uint32_t first_frame, const
                   .latest = first_frame == GLOW64_LATEST_FRAME,
                   .waiting = options->until != NULL};
     glow64_playback through = relayed(&self);
-    bool played = false;
-    switch (source->kind) {
-    case GLOW64_SOURCE_SCENE:
+    if (source->kind == GLOW64_SOURCE_SCENE) {
         self.first_index = first_frame;
         through.callers_from_frame -=
             first_frame < through.callers_from_frame ? first_frame : through.callers_from_frame;
-        played = glow64_host_run(&(glow64_host_desc){.playback = through, .asset_folders = (const char *[]){NULL}},
-                                 glow64_scene_program(&source->scene, first_frame), error);
-        break;
-    case GLOW64_SOURCE_PROGRAM:
-    case GLOW64_SOURCE_MODULE:
-        if (self.timeout == 0) self.timeout = PROGRAM_TIMEOUT;
-        played = play_program(source, &through, error);
-        break;
-    case GLOW64_SOURCE_ROM: played = play_rom(source->words.items[0], &through, error); break;
-    case GLOW64_SOURCE_CAPTURE: played = play_capture(source->words.items[0], &through, error); break;
     }
+    if (self.timeout == 0 && (source->kind == GLOW64_SOURCE_PROGRAM || source->kind == GLOW64_SOURCE_MODULE))
+        self.timeout = PROGRAM_TIMEOUT;
+    char *rom = source->as_rom ? glow64_source_rom(source, self.first_index, error) : NULL;
+    bool played = source->as_rom                          ? rom && play_rom(rom, &through, error)
+                  : source->kind == GLOW64_SOURCE_CAPTURE ? play_capture(source->words.items[0], &through, error)
+                                                          : play_on_host(source, first_frame, &through, error);
+    free(rom);
     glow64_child_deadline(0);
     if (played && is_flooded(&self))
         return glow64_fail(error, "hung: it printed more than %d MiB without showing a frame", TEXT_MIB);

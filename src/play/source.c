@@ -41,11 +41,11 @@ static bool identify_content(const char *path, const uint8_t *start, size_t size
         return glow64_fail(error, "%s is compressed: unpack it first", path);
     } else if (starts_with(start, size, "\xFF\xFE") || starts_with(start, size, "\xFE\xFF")) {
         return glow64_fail(error, "%s is saved as UTF-16, which C compilers cannot read: save it as UTF-8", path);
-    } else if (glow64_ends_with(path, ".c")) {
+    } else if (glow64_language_of(path) != GLOW64_LANGUAGE_UNKNOWN) {
         *kind = GLOW64_SOURCE_PROGRAM;
     } else {
         return glow64_fail(error, "%s is %s", path,
-                           size ? "not a C program (.c), a ROM or an RDPDUMP2 capture" : "empty");
+                           size ? "not a program (.c, .cpp, .S), a ROM or an RDPDUMP2 capture" : "empty");
     }
     return true;
 }
@@ -66,11 +66,11 @@ static bool identify_file(const char *path, glow64_source_kind *kind, glow64_err
 }
 
 static bool check_options(const glow64_source *source, const char *word, glow64_error *error) {
-    if (source->options->fields && source->kind != GLOW64_SOURCE_ROM)
+    if (source->options->fields && !source->as_rom)
         return glow64_fail(error, "only a ROM has video fields, and %s is not one", word);
     if (source->options->until && (source->kind == GLOW64_SOURCE_SCENE || source->kind == GLOW64_SOURCE_CAPTURE))
         return glow64_fail(error, "%s prints nothing for --until to wait for", word);
-    const glow64_strings *folders = &source->options->asset_folders;
+    const glow64_strings *folders = &source->options->build.asset_folders;
     for (size_t i = 0; i < folders->count; i++) {
         struct stat status;
         if (stat(folders->items[i], &status) || !S_ISDIR(status.st_mode))
@@ -89,10 +89,13 @@ bool glow64_source_open(glow64_source *source, char *const *words, size_t count,
             return false;
         }
         if (count > 1 && source->kind != GLOW64_SOURCE_PROGRAM)
-            return glow64_fail(error, "only C files combine into one source, and %s is not one", words[i]);
+            return glow64_fail(error, "only source files combine into one source, and %s is not one", words[i]);
     }
-    if (!check_options(source, words[0], error)) return false;
     for (size_t i = 0; i < count; i++) glow64_strings_add(&source->words, words[i]);
+    if (!glow64_source_choose_way(source, error) || !check_options(source, words[0], error)) {
+        glow64_strings_free(&source->words);
+        return false;
+    }
     char *stem = glow64_stem(words[0]);
     source->name = glow64_format("%s%s", stem, options->fields ? "-field" : "");
     free(stem);
@@ -105,9 +108,7 @@ void glow64_source_close(glow64_source *source) {
 }
 
 void glow64_source_options_free(glow64_source_options *options) {
-    glow64_strings_free(&options->include_folders);
-    glow64_strings_free(&options->defines);
+    glow64_build_options_free(&options->build);
     glow64_strings_free(&options->shared_files);
-    glow64_strings_free(&options->asset_folders);
     free(options->presses.items);
 }

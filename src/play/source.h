@@ -6,6 +6,7 @@
 //   glow64_source_close(&source);
 #pragma once
 
+#include "build/program.h"
 #include "catalog.h"
 #include "io/text.h"
 #include "play/buttons.h"
@@ -14,7 +15,7 @@
 
 typedef enum {
     GLOW64_SOURCE_SCENE,
-    GLOW64_SOURCE_PROGRAM, // C files
+    GLOW64_SOURCE_PROGRAM, // source files
     GLOW64_SOURCE_MODULE,  // a program that a build system has compiled, by linking glow64::program
     GLOW64_SOURCE_ROM,
     GLOW64_SOURCE_CAPTURE,
@@ -22,12 +23,11 @@ typedef enum {
 
 // Zero is the default.
 typedef struct {
-    glow64_strings include_folders, defines;
-    glow64_strings shared_files;  // C files that are part of every program
-    glow64_strings asset_folders; // if empty, filesystem/ and assets/ beside the program
+    glow64_build_options build;
+    glow64_strings shared_files; // that are part of every program
+    bool as_rom, on_host;        // how a scene must run; otherwise a program is a ROM wherever libdragon is installed
     glow64_presses presses;
-    const char *until; // the playback goes on until the source has printed this
-    bool skip_text;
+    const char *until;  // the playback goes on until the source has printed this
     bool fields;        // a ROM's frames are its video fields
     double timeout;     // seconds of processor time that one frame may take
     glow64_clock clock; // of a ROM
@@ -39,6 +39,7 @@ typedef struct {
     char *name;           // the scene's, or the first file's without its folder and suffix
     glow64_strings words; // as the user gave them: the scene's name or the files
     glow64_scene scene;
+    bool as_rom; // it runs on the machine: it is a ROM, or is built into one
     const glow64_source_options *options;
 } glow64_source;
 
@@ -47,6 +48,14 @@ bool glow64_source_open(glow64_source *source, char *const *words, size_t count,
                         glow64_error *error);
 void glow64_source_close(glow64_source *source);
 void glow64_source_options_free(glow64_source_options *options);
+
+// Sets `as_rom`, as part of opening a source, and says on stderr which way a program will run.
+bool glow64_source_choose_way(glow64_source *source, glow64_error *error);
+// What a scene or a program is built from. The caller frees its `files`.
+glow64_program glow64_source_program(const glow64_source *source, uint32_t first_frame);
+// The path of the ROM of a source that runs as one, which the caller frees, or NULL. It is built unless the cache has
+// it. `first_frame` is for a built-in scene.
+char *glow64_source_rom(const glow64_source *source, uint32_t first_frame, glow64_error *error);
 
 // Plays in this process, compiling a program first. A program may crash or hang, so call it from process/child.h.
 //

@@ -40,10 +40,10 @@ typedef struct {
     bool near_null;         // the address that could not be reached
     uintptr_t offset;       // in the program, of the innermost call that was in it; or 0
     char program[PATH_MAX];
-} last_words;
+} child_report;
 
 // The child's own state.
-static last_words *words;
+static child_report *report;
 static pthread_t working_thread;
 static const void *program_base;
 static atomic_int pending;
@@ -66,14 +66,14 @@ void glow64_shared_free(void *memory, size_t size) {
 void glow64_child_pending(int change) { pending += change; }
 
 void glow64_child_deadline(double seconds) {
-    if (!words) return;
+    if (!report) return;
     if (seconds > MAX_DEADLINE) seconds = MAX_DEADLINE;
-    if (seconds > 0) words->deadline = seconds;
+    if (seconds > 0) report->deadline = seconds;
     long microseconds = (long)(seconds * 1e6);
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}}, NULL);
     unsigned by_the_clock = seconds > 0 ? (unsigned)(seconds * IDLE_FACTOR) + 1 : 0;
     alarm(by_the_clock);
-    words->kill_at = by_the_clock ? glow64_seconds() + by_the_clock + GRACE_SECONDS : 0;
+    report->kill_at = by_the_clock ? glow64_seconds() + by_the_clock + GRACE_SECONDS : 0;
 }
 
 static const void *object_base(const void *address) {
@@ -82,8 +82,8 @@ static const void *object_base(const void *address) {
 }
 
 void glow64_child_program(const char *path, const void *any_address_in_it) {
-    if (!words) return;
-    snprintf(words->program, sizeof words->program, "%s", path);
+    if (!report) return;
+    snprintf(report->program, sizeof report->program, "%s", path);
     program_base = object_base(any_address_in_it);
     void *unused;
     backtrace(&unused, 1); // its first call loads a library, which a signal handler must not
@@ -98,9 +98,9 @@ static void note_place_in_program(const void *handler_return) {
     enum { DEPTH = 64 };
     void *stack[DEPTH];
     int count = program_base ? backtrace(stack, DEPTH) : 0;
-    for (int i = 1; i < count && !words->offset; i++)
+    for (int i = 1; i < count && !report->offset; i++)
         if (object_base(stack[i]) == program_base)
-            words->offset = (uintptr_t)stack[i] - (uintptr_t)program_base - (stack[i - 1] != handler_return);
+            report->offset = (uintptr_t)stack[i] - (uintptr_t)program_base - (stack[i - 1] != handler_return);
 }
 
 static void die(int number, siginfo_t *info, void *context) {
@@ -109,9 +109,9 @@ static void die(int number, siginfo_t *info, void *context) {
         pthread_kill(working_thread, number);
         return;
     }
-    if (!words->signal) {
-        words->signal = number;
-        words->near_null = number == SIGSEGV && info->si_code == SEGV_MAPERR && (uintptr_t)info->si_addr < 1 << 16;
+    if (!report->signal) {
+        report->signal = number;
+        report->near_null = number == SIGSEGV && info->si_code == SEGV_MAPERR && (uintptr_t)info->si_addr < 1 << 16;
     }
     let_pending_work_finish();
     alarm(1); // in case the stack is too damaged to walk
@@ -129,31 +129,31 @@ static void catch_deaths(void) {
     atexit(let_pending_work_finish);
 }
 
-static _Noreturn void be_child(const glow64_child *child, last_words *shared, pid_t parent) {
+static _Noreturn void be_child(const glow64_child *child, child_report *shared, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != parent) _exit(EXIT_FAILURE);
-    words = shared;
+    report = shared;
     working_thread = pthread_self();
     catch_deaths();
     glow64_error error = {0};
     bool succeeded = child->work(child->user, &error);
     if (fflush(stdout) && succeeded) succeeded = glow64_fail(&error, "cannot write the output: %s", strerror(errno));
-    words->error = error;
-    words->succeeded = succeeded;
-    words->returned = true;
+    report->error = error;
+    report->succeeded = succeeded;
+    report->returned = true;
     _exit(EXIT_SUCCESS);
 }
 
-static void explain_death(const last_words *last, int status, glow64_error *error) {
-    int number = last->signal ? last->signal : WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+static void explain_death(const child_report *ended, int status, glow64_error *error) {
+    int number = ended->signal ? ended->signal : WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     char *line = NULL;
-    if (last->offset) glow64_find_lines(last->program, &last->offset, 1, &line);
+    if (ended->offset) glow64_find_lines(ended->program, &ended->offset, 1, &line);
     char *place = glow64_format("%s%s", line ? " at " : "", line ? glow64_file_name(line) : "");
     if (number == SIGPROF || number == SIGALRM) {
-        glow64_fail(error, "hung%s: no frame was shown for %g s (--timeout allows more)", place, last->deadline);
-    } else if (last->signal) {
+        glow64_fail(error, "hung%s: no frame was shown for %g s (--timeout allows more)", place, ended->deadline);
+    } else if (ended->signal) {
         glow64_fail(error, "crashed%s: %s%s", place, strsignal(number),
-                    last->near_null ? ", through a null pointer" : "");
+                    ended->near_null ? ", through a null pointer" : "");
     } else if (number) {
         glow64_fail(error, "ended by a signal: %s%s", strsignal(number), number == SIGKILL ? " (out of memory?)" : "");
     } else {
@@ -163,70 +163,70 @@ static void explain_death(const last_words *last, int status, glow64_error *erro
     free(line);
 }
 
-// A place for one running child. Its end of a pipe closes when it ends, however it ends.
+// A running child. Its end of a pipe closes when it ends, however it ends.
 typedef struct {
     glow64_child *child;
     pid_t id;
     bool overdue;
-    last_words *words;
-} seat;
+    child_report *report;
+} process;
 
 // Returns the parent's end of the pipe, or -1.
-static int start(seat *place, glow64_child *child) {
-    *place = (seat){.child = child, .id = -1, .words = glow64_shared_memory(sizeof(last_words))};
+static int start(process *running, glow64_child *child) {
+    *running = (process){.child = child, .id = -1, .report = glow64_shared_memory(sizeof(child_report))};
     int ends[2] = {-1, -1};
     pid_t parent = getpid();
     fflush(NULL);
-    if (!pipe2(ends, O_CLOEXEC)) place->id = fork();
-    if (place->id == 0) be_child(child, place->words, parent);
-    if (place->id < 0) child->succeeded = glow64_fail(&child->error, "cannot start a process: %s", strerror(errno));
+    if (!pipe2(ends, O_CLOEXEC)) running->id = fork();
+    if (running->id == 0) be_child(child, running->report, parent);
+    if (running->id < 0) child->succeeded = glow64_fail(&child->error, "cannot start a process: %s", strerror(errno));
     close(ends[1]);
-    if (place->id > 0) return ends[0];
+    if (running->id > 0) return ends[0];
     close(ends[0]);
-    glow64_shared_free(place->words, sizeof(last_words));
+    glow64_shared_free(running->report, sizeof(child_report));
     return -1;
 }
 
-static void kill_if_overdue(seat *place) {
-    double kill_at = place->words->kill_at;
-    if (kill_at > 0 && glow64_seconds() > kill_at) place->overdue = kill(place->id, SIGKILL) == 0;
+static void kill_if_overdue(process *running) {
+    double kill_at = running->report->kill_at;
+    if (kill_at > 0 && glow64_seconds() > kill_at) running->overdue = kill(running->id, SIGKILL) == 0;
 }
 
-static void finish(const seat *place) {
+static void finish(const process *running) {
     int status = 0;
-    waitpid(place->id, &status, 0);
-    if (place->overdue) place->words->signal = SIGALRM;
-    place->child->succeeded = place->words->returned && place->words->succeeded;
-    place->child->error = place->words->error;
-    if (!place->words->returned) explain_death(place->words, status, &place->child->error);
-    glow64_shared_free(place->words, sizeof(last_words));
+    waitpid(running->id, &status, 0);
+    if (running->overdue) running->report->signal = SIGALRM;
+    running->child->succeeded = running->report->returned && running->report->succeeded;
+    running->child->error = running->report->error;
+    if (!running->report->returned) explain_death(running->report, status, &running->child->error);
+    glow64_shared_free(running->report, sizeof(child_report));
 }
 
 void glow64_run_children(glow64_child *children, size_t count, unsigned at_once, void (*tick)(void *), void *user) {
-    seat *seats = glow64_allocated(calloc(at_once, sizeof *seats));
+    process *processes = glow64_allocated(calloc(at_once, sizeof *processes));
     struct pollfd *pipes = glow64_allocated(calloc(at_once, sizeof *pipes));
     for (size_t started = 0, running = 0; started < count || running;) {
         if (started < count && running < at_once) {
-            pipes[running] = (struct pollfd){.fd = start(&seats[running], &children[started++])};
+            pipes[running] = (struct pollfd){.fd = start(&processes[running], &children[started++])};
             running += pipes[running].fd >= 0;
             continue;
         }
         int ended = poll(pipes, running, TICK_MS);
         for (size_t i = running; i-- > 0;) {
             if (ended <= 0 || !pipes[i].revents) {
-                kill_if_overdue(&seats[i]);
+                kill_if_overdue(&processes[i]);
                 continue;
             }
-            finish(&seats[i]);
+            finish(&processes[i]);
             close(pipes[i].fd);
             running--;
-            seats[i] = seats[running];
+            processes[i] = processes[running];
             pipes[i] = pipes[running];
         }
         if (tick) tick(user);
     }
     free(pipes);
-    free(seats);
+    free(processes);
 }
 
 bool glow64_run_in_child(bool (*work)(void *user, glow64_error *error), void *user, glow64_error *error) {

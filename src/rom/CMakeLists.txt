@@ -6,7 +6,7 @@ endif()
 set(scenes ${PROJECT_SOURCE_DIR}/scenes)
 file(GLOB sources CONFIGURE_DEPENDS gallery/*.c ${scenes}/*.c ${scenes}/effects/*.c)
 add_custom_target(rom
-                  COMMAND ${PROJECT_SOURCE_DIR}/scripts/rom ${sources} ${PROJECT_BINARY_DIR}/gallery/checksums.c
+                  COMMAND glow64 rom ${sources} ${PROJECT_BINARY_DIR}/gallery/checksums.c
                           -I ${scenes} -I ${PROJECT_SOURCE_DIR}/src -I ${CMAKE_CURRENT_SOURCE_DIR}/gallery
                           -o ${PROJECT_BINARY_DIR}/glow64.z64
                   COMMENT "Building glow64.z64" VERBATIM USES_TERMINAL)

@@ -10,4 +10,4 @@ endforeach()
 add_test(NAME goldens COMMAND glow64 test --report ${PROJECT_BINARY_DIR}/glow64-report/goldens
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-glow64_add_test(NAME square SOURCES square.c FRAMES 2 OPTIONS --press A@2)
+glow64_add_test(NAME square SOURCES square.c FRAMES 2 OPTIONS --host --press A@2)

@@ -5,6 +5,7 @@ here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 scratch=$(mktemp -d)
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 export XDG_CACHE_HOME=$scratch/cache
+unset N64_INST # programs run on the host here; tests/rom has the other way
 mkdir "$scratch/work"
 cd "$scratch/work"
 cp "$here/square.c" .
@@ -26,7 +27,7 @@ run() {
 
 prints() { grep -qF -- "$1" "$scratch/out" || fail "stdout lacks: $1"; }
 complains() { grep -qF -- "$1" "$scratch/err" || fail "stderr lacks: $1"; }
-quiet() { [ ! -s "$scratch/err" ] || fail "stderr is not empty"; }
+quiet() { ! grep -qv ": runs on the host, as " "$scratch/err" || fail "stderr is not empty"; }
 holds() { "$@" || fail "not true: $*"; }
 same() { run 0 diff "$1" "$2"; }
 

@@ -41,9 +41,9 @@ broken() {
 }
 broken "broken.c does not compile" 'int main(void) { return }'
 complains "broken.c:5"
-broken "nothing declares t3d_init" 'int main(void) { t3d_init(); }'
-complains "build the ROM"
-broken "the host lacks rdpq_debug_get_tmem" 'int main(void) { rdpq_debug_get_tmem(); }'
+broken "t3d_init" 'int main(void) { t3d_init(); }'
+complains "runs as a ROM"
+broken "host libdragon lacks" 'int main(void) { rdpq_debug_get_tmem(); }'
 broken "status 1" 'int main(void) { return N64; }' # defined, as in a ROM
 broken "uses t3d_init, which neither" 'void t3d_init(void); int main(void) { t3d_init(); }'
 broken "undefined symbol: overlay" 'extern int overlay; int main(void) { return overlay; }'

@@ -26,9 +26,9 @@ refuses "only a ROM" render flares -o a.png --field 1
 refuses "no scene or file named 'flairs'" render flairs -o a.png
 refuses "cannot read gone.c: No such file" render gone.c -o a.png
 refuses "is a folder" render . -o a.png
-refuses "only C files combine" render square.c flares -o a.png
+refuses "only source files combine" render square.c flares -o a.png
 echo words >notes.txt
-refuses "notes.txt is not a C program" render notes.txt -o a.png
+refuses "notes.txt is not a program" render notes.txt -o a.png
 gzip notes.txt
 refuses "unpack it first" render notes.txt.gz -o a.png
 cp "$program" native.z64

@@ -33,7 +33,8 @@ expected='beside included $a '\''b'\'' other first 32 184.'
 program=('main file.c' 'other file.c' -I 'my headers' -D 'DEFINED="$a '\''b'\''"')
 "$root/scripts/rom" "${program[@]}" -o 'my game.z64'
 "$GLOW64" render 'my game.z64' --until "$expected"
-"$GLOW64" render "${program[@]}" --until "$expected"
+"$GLOW64" render --rom "${program[@]}" --until "$expected"
+"$GLOW64" render --host "${program[@]}" --until "$expected"
 
 cp 'my game.z64' kept.z64
 echo 'this is not C' >'other file.c'

@@ -6,6 +6,6 @@ need_libdragon
 rom=$(basename "$1" .c).z64
 "$root/scripts/rom" "$1" -o "$rom"
 "$GLOW64" test "$rom" --goldens "$root/tests/programs/golden"
-"$GLOW64" render "$1" --frames 0-29 -o host
+"$GLOW64" render --host "$1" --frames 0-29 -o host
 "$GLOW64" test "$rom" --goldens host
 "$HAZARDS" "$rom" 3

@@ -14,14 +14,11 @@ unset N64_GCCPREFIX N64_INST
 refused 'N64_INST' game.c -o game.z64
 refused 'https://github.com/DragonMinded/libdragon/wiki/Installing-libdragon' game.c -o game.z64
 N64_INST=$scratch refused "$scratch/bin/mips64-elf-gcc is missing" game.c -o game.z64
-refused 'usage:' game.c
-refused 'usage:' -o game.z64
-refused '-o needs a value' game.c -o
-refused 'unknown option --fast' game.c --fast -o game.z64
-refused 'lost.c: no such file' lost.c -o game.z64
-refused 'game.cpp is not a .c file' game.cpp -o game.z64
-refused 'art: no such folder' game.c --assets art -o game.z64
-refused 'out: no such folder' game.c -o out/game.z64
+refused 'needs -o' game.c
+refused '--fast' game.c --fast -o game.z64
+refused 'lost.c: No such file' lost.c -o game.z64
+refused 'no folder of assets named art' game.c --assets art -o game.z64
+refused 'no folder to hold out/game.z64' game.c -o out/game.z64
 refused 'ends in .z64' game.c -o other.c
 cmp game.c other.c
 [[ ! -e game.z64 ]] || fail "a refusal left a ROM"
