@@ -5,8 +5,7 @@
 //                                      +-> DP registers <--+
 //                                               '--> feed_rdp
 //
-// Not modelled: the single-step bit, which is only stored; the time that the RDP takes, and its three busy counters;
-// and other users of RDRAM slowing DMA down.
+// Not modelled: the single-step bit, which is only stored, and other users of RDRAM slowing DMA down.
 #pragma once
 
 #include <glow64/error.h>
@@ -76,6 +75,11 @@ typedef struct {
     void (*dma)(void *user, uint32_t rdram_address, uint32_t size, bool to_rdram);
     // Follows every instruction, and may read the registers and memories. It slows the model but changes no result.
     void (*step)(void *user, const glow64_rsp_step *step);
+    // The cycles that the RDP takes for the command that feed_rdp has just completed. With this, it is fed one command
+    // at a time, each when it is free, and its status and counters follow. Without it, the RDP takes no time.
+    uint32_t (*rdp_cycles)(void *user);
+    // Makes glow64_rsp_run return early if the processor goes round a loop that only its caller can end.
+    bool returns_when_waiting;
 } glow64_rsp_desc;
 
 // Starts halted, with all state zero. Returns NULL when out of memory.
@@ -106,6 +110,20 @@ void glow64_rsp_read_vector_unit(const glow64_rsp *rsp, glow64_rsp_vector_unit *
 // between blocks, so it can overshoot by about 128 instructions. DMA moves only in here, halted or not.
 uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles);
 bool glow64_rsp_halted(const glow64_rsp *rsp);
+// Whether glow64_rsp_run has anything to do: instructions, a DMA, or commands that the RDP has not finished.
+bool glow64_rsp_is_working(const glow64_rsp *rsp);
+// Lets time pass, for DP_CLOCK, while it has not.
+void glow64_rsp_rest(glow64_rsp *rsp, uint64_t cycles);
+
+// Totals since glow64_rsp_create.
+typedef struct {
+    uint64_t cycles;          // that the processor worked, without its waits for the RDP or the CPU
+    uint64_t rdp_cycles;      // that the RDP worked
+    uint64_t dp_status_reads; // by the processor, which is how it waits for the RDP
+    uint32_t code_address;    // where in RDRAM the last DMA to IMEM started
+} glow64_rsp_activity;
+
+glow64_rsp_activity glow64_rsp_activity_of(const glow64_rsp *rsp);
 
 // Runs from `pc` to `break` and the end of all DMA, and adds the time to `*cycles`. Fails after `limit` cycles,
 // naming the PC and the loop it was in.

@@ -19,6 +19,7 @@ static void start_queued(glow64_rsp *rsp, uint64_t when) {
     dma->row_ends = NEVER;
     if (!dma->busy) return;
     dma->active = dma->queued;
+    if (dma->active.memory_address & GLOW64_RSP_IMEM) rsp->activity.code_address = dma->active.rdram_address;
     start_row(rsp, when + rsp->desc.dma_rate.setup_cycles);
 }
 

@@ -1,4 +1,6 @@
-// The registers that feed the RDP. It takes no time here: unless it is frozen, a write of DP_END draws at once.
+// The registers that feed the RDP. If it takes time, it works beside the processor as DMA does, and is given each
+// command when it has finished the one before. If not, a write of DP_END draws at once.
+#include "rdp/commands/commands.h"
 #include "rsp/state.h"
 
 // DP_STATUS, as it reads.
@@ -8,55 +10,123 @@ enum {
     FLUSH = 1 << 2,
     CLOCK_RUNNING = 1 << 3,
     PIPE_BUSY = 1 << 5,
+    BUSY = 1 << 6,
     BUFFER_READY = 1 << 7,
+    FETCHING = 1 << 8,
     END_VALID = 1 << 9,
     START_VALID = 1 << 10,
 };
 
-enum { CLEAR_CLOCK = 1 << 9, CLOCK_MASK = 0xFFFFFF, WORDS_PER_CALL = 512 };
+enum { CLEAR_CLOCK = 1 << 9 }; // the three bits below it clear the other counters, in the order of their registers
+enum { COUNTER_MASK = 0xFFFFFF, WORDS_PER_CALL = 512 };
+enum { SHORTEST_STEP = 32 }; // cycles; short commands are fed in groups, unless a register is read in between
 
 static uint64_t command_word(const glow64_rsp *rsp, uint32_t address) {
     if (rsp->dp.status & FROM_DMEM) return load_be64(rsp->dmem + (address & ADDRESS_MASK));
     return address < rsp->desc.rdram->size ? load_be64(rsp->desc.rdram->bytes + address) : 0;
 }
 
-static void fetch(glow64_rsp *rsp) {
+static void feed_words(glow64_rsp *rsp, uint32_t count) {
     rsp_dp *dp = &rsp->dp;
-    if (!rsp->desc.feed_rdp) dp->current = max32(dp->current, dp->fetch_end);
-    while (dp->current < dp->fetch_end) {
-        uint64_t words[WORDS_PER_CALL];
-        size_t count = min32((dp->fetch_end - dp->current) / 8, WORDS_PER_CALL);
-        for (size_t i = 0; i < count; i++, dp->current += 8) words[i] = command_word(rsp, dp->current);
-        dp->status |= PIPE_BUSY | CLOCK_RUNNING;
-        if (rsp->desc.feed_rdp(rsp->desc.user, words, count)) dp->status &= ~(PIPE_BUSY | CLOCK_RUNNING);
+    uint64_t words[WORDS_PER_CALL];
+    for (size_t i = 0; i < count; i++, dp->current += 8) words[i] = command_word(rsp, dp->current);
+    dp->status |= PIPE_BUSY | CLOCK_RUNNING;
+    if (rsp->desc.feed_rdp && rsp->desc.feed_rdp(rsp->desc.user, words, count))
+        dp->status &= ~(PIPE_BUSY | CLOCK_RUNNING);
+}
+
+// Feeds one command, or as much of it as there is.
+static void feed_command(glow64_rsp *rsp, uint32_t words_ready) {
+    rsp_dp *dp = &rsp->dp;
+    if (!dp->words_due) {
+        rdp_opcode opcode = rdp_opcode_of(command_word(rsp, dp->current));
+        dp->words_due = rdp_command_length(opcode);
+        dp->is_loading = rdp_is_load(opcode);
     }
+    uint32_t count = min32(words_ready, dp->words_due);
+    feed_words(rsp, count);
+    dp->words_due -= count;
+    if (dp->words_due) return;
+    uint32_t cycles = rsp->desc.rdp_cycles(rsp->desc.user);
+    dp->free_at += cycles;
+    dp->cycles += cycles;
+    dp->pipe_cycles += cycles;
+    if (dp->is_loading) dp->load_cycles += cycles;
 }
 
-// A new pair of DP_START and DP_END waits, with both valid bits set, until the run before it is over.
-static void feed(glow64_rsp *rsp) {
+// Until a Sync Full, the pipe counts as busy even while it has no commands.
+static void idle_until(rsp_dp *dp, uint64_t when) {
+    if (when <= dp->free_at) return;
+    if (dp->status & PIPE_BUSY) dp->pipe_cycles += when - dp->free_at;
+    dp->free_at = when;
+}
+
+void glow64_rsp_advance_dp(glow64_rsp *rsp, uint64_t until) {
     rsp_dp *dp = &rsp->dp;
-    bool frozen = dp->status & FROZEN;
-    if (!frozen) fetch(rsp);
-    if (!(dp->status & END_VALID) || dp->current < dp->fetch_end) return;
-    dp->current = dp->start;
-    dp->fetch_end = dp->end;
-    dp->status &= ~(START_VALID | END_VALID);
-    if (!frozen) fetch(rsp);
+    for (;;) {
+        if (dp->current >= dp->fetch_end) {
+            // A new pair of DP_START and DP_END waits, with both valid bits set, until the run before it is over.
+            if (!(dp->status & END_VALID)) break;
+            dp->current = dp->start;
+            dp->fetch_end = dp->end;
+            dp->status &= ~(START_VALID | END_VALID);
+        } else if (dp->status & FROZEN || dp->free_at > until) {
+            break;
+        } else if (rsp->desc.rdp_cycles) {
+            feed_command(rsp, (dp->fetch_end - dp->current) / 8);
+        } else {
+            feed_words(rsp, min32((dp->fetch_end - dp->current) / 8, WORDS_PER_CALL));
+        }
+    }
+    if (!rsp->desc.rdp_cycles) return;
+    idle_until(dp, until);
+    dp->next_step = dp->free_at > until + SHORTEST_STEP ? dp->free_at
+                    : dp->free_at > until               ? until + SHORTEST_STEP
+                                                        : NEVER;
+    if (dp->next_step < rsp->deadline) rsp->deadline = dp->next_step;
 }
 
-uint32_t glow64_rsp_read_dp(const glow64_rsp *rsp, glow64_rsp_register index, uint64_t when) {
+static uint64_t cycles_left(const rsp_dp *dp, uint64_t when) { return dp->free_at > when ? dp->free_at - when : 0; }
+
+uint64_t glow64_rsp_dp_worked(const rsp_dp *dp, uint64_t when) { return dp->cycles - cycles_left(dp, when); }
+
+static uint64_t counter_total(const rsp_dp *dp, glow64_rsp_register index, uint64_t when) {
     switch (index) {
-    case GLOW64_DP_START: return rsp->dp.start;
-    case GLOW64_DP_END: return rsp->dp.end;
-    case GLOW64_DP_CURRENT: return rsp->dp.current;
-    case GLOW64_DP_STATUS: return rsp->dp.status | BUFFER_READY;
-    case GLOW64_DP_CLOCK: return (when - rsp->dp.clock_cleared) & CLOCK_MASK;
-    default: return 0; // the three counters of the RDP's busy time
+    case GLOW64_DP_CLOCK: return when;
+    case GLOW64_DP_BUSY: return glow64_rsp_dp_worked(dp, when);
+    case GLOW64_DP_PIPE_BUSY: return dp->pipe_cycles - cycles_left(dp, when);
+    default: return dp->load_cycles - (dp->is_loading ? cycles_left(dp, when) : 0);
     }
+}
+
+static uint32_t status_at(const rsp_dp *dp, uint64_t when) {
+    if (!cycles_left(dp, when)) return dp->status | BUFFER_READY;
+    return dp->status | BUFFER_READY | BUSY | (dp->current < dp->fetch_end ? FETCHING : 0);
+}
+
+uint32_t glow64_rsp_read_dp(glow64_rsp *rsp, glow64_rsp_register index, uint64_t when) {
+    const rsp_dp *dp = &rsp->dp;
+    glow64_rsp_advance_dp(rsp, when);
+    switch (index) {
+    case GLOW64_DP_START: return dp->start;
+    case GLOW64_DP_END: return dp->end;
+    case GLOW64_DP_CURRENT: return dp->current;
+    case GLOW64_DP_STATUS: return status_at(dp, when);
+    default: return (counter_total(dp, index, when) - dp->cleared[index - GLOW64_DP_CLOCK]) & COUNTER_MASK;
+    }
+}
+
+static void write_status(rsp_dp *dp, uint32_t value, uint64_t when) {
+    apply_clear_set(&dp->status, FROM_DMEM, value);
+    apply_clear_set(&dp->status, FROZEN, value >> 2);
+    apply_clear_set(&dp->status, FLUSH, value >> 4);
+    for (unsigned i = 0; i < COUNT_OF(dp->cleared); i++)
+        if (value & CLEAR_CLOCK >> i) dp->cleared[i] = counter_total(dp, GLOW64_DP_CLOCK + i, when);
 }
 
 void glow64_rsp_write_dp(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when) {
     rsp_dp *dp = &rsp->dp;
+    if (rsp->desc.rdp_cycles) glow64_rsp_advance_dp(rsp, when);
     switch (index) {
     case GLOW64_DP_START:
         if (!(dp->status & START_VALID)) dp->start = value & RDRAM_ADDRESS_MASK;
@@ -69,15 +139,9 @@ void glow64_rsp_write_dp(glow64_rsp *rsp, glow64_rsp_register index, uint32_t va
         else
             dp->fetch_end = dp->end;
         if (!(dp->status & FROZEN)) dp->status |= PIPE_BUSY | CLOCK_RUNNING;
-        feed(rsp);
         break;
-    case GLOW64_DP_STATUS:
-        apply_clear_set(&dp->status, FROM_DMEM, value);
-        apply_clear_set(&dp->status, FROZEN, value >> 2);
-        apply_clear_set(&dp->status, FLUSH, value >> 4);
-        if (value & CLEAR_CLOCK) dp->clock_cleared = when;
-        feed(rsp);
-        break;
+    case GLOW64_DP_STATUS: write_status(dp, value, when); break;
     default: break;
     }
+    glow64_rsp_advance_dp(rsp, when);
 }

@@ -41,7 +41,7 @@ uint32_t glow64_rsp_read_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint64
         rsp->semaphore = true;
         return was_taken;
     }
-    default: return glow64_rsp_read_dp(rsp, index, when);
+    default: rsp->activity.dp_status_reads += index == GLOW64_DP_STATUS; return glow64_rsp_read_dp(rsp, index, when);
     }
 }
 
@@ -59,9 +59,11 @@ void glow64_rsp_write_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint32_t 
 }
 
 uint32_t glow64_rsp_read_register(glow64_rsp *rsp, glow64_rsp_register index) {
+    if (index >= GLOW64_DP_START) return glow64_rsp_read_dp(rsp, index, rsp->now);
     return glow64_rsp_read_cop0(rsp, index, rsp->now);
 }
 
 void glow64_rsp_write_register(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value) {
+    rsp->is_waiting = false;
     glow64_rsp_write_cop0(rsp, index, value, rsp->now);
 }

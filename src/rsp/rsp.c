@@ -43,7 +43,7 @@ glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc) {
     rsp->blocks.memory = block_memory;
     rsp->status = STATUS_HALTED;
     rsp->branch_target = rsp->delayed_target = NO_JUMP;
-    rsp->dma.row_ends = NEVER;
+    rsp->dma.row_ends = rsp->dp.next_step = NEVER;
     compute_divide_tables(&rsp->divider);
     return rsp;
 }
@@ -68,6 +68,7 @@ void glow64_rsp_read_memory(const glow64_rsp *rsp, uint32_t address, void *to, s
 }
 
 void glow64_rsp_write_memory(glow64_rsp *rsp, uint32_t address, const void *from, size_t size) {
+    rsp->is_waiting = false;
     for (size_t done = 0, length = 0; done < size; done += length, address += length) {
         length = run_length(address, size - done);
         bool in_imem = address & GLOW64_RSP_IMEM;
@@ -82,6 +83,7 @@ void glow64_rsp_set_pc(glow64_rsp *rsp, uint32_t pc) {
     rsp->entry = (rsp_entry){.pc = pc & PC_MASK};
     rsp->delayed_target = NO_JUMP;
     rsp->block = NULL;
+    rsp->is_waiting = false;
 }
 
 uint32_t glow64_rsp_scalar(const glow64_rsp *rsp, unsigned index) { return rsp->scalars[index % 32]; }
@@ -99,3 +101,9 @@ void glow64_rsp_read_vector_unit(const glow64_rsp *rsp, glow64_rsp_vector_unit *
 }
 
 bool glow64_rsp_halted(const glow64_rsp *rsp) { return rsp->status & STATUS_HALTED; }
+
+glow64_rsp_activity glow64_rsp_activity_of(const glow64_rsp *rsp) {
+    glow64_rsp_activity activity = rsp->activity;
+    activity.rdp_cycles = glow64_rsp_dp_worked(&rsp->dp, rsp->now);
+    return activity;
+}

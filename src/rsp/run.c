@@ -5,6 +5,8 @@
 
 static uint64_t earlier(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
+static uint64_t next_change(const glow64_rsp *rsp) { return earlier(rsp->dma.row_ends, rsp->dp.next_step); }
+
 // Works out where and in what state the processor goes on after a block, whose branch went to `target`.
 static rsp_block *find_successor(glow64_rsp *rsp, rsp_block *block, uint32_t target) {
     uint32_t jump = target;
@@ -46,35 +48,46 @@ static inline rsp_block *run_block(glow64_rsp *rsp, rsp_block *block) {
 static rsp_block *run_polling_block(glow64_rsp *rsp, rsp_block *block) {
     uint32_t before[DISCARD];
     memcpy(before, rsp->scalars, sizeof before);
+    uint64_t start = rsp->now, period = block->cycles + 1;
     rsp_block *next = run_block(rsp, block);
-    if (next == block && block->successor[true] == block && rsp->now < rsp->deadline &&
-        memcmp(before, rsp->scalars, sizeof before) == 0) {
-        uint64_t period = block->cycles + 1;
+    if (next != block || block->successor[true] != block || memcmp(before, rsp->scalars, sizeof before) != 0)
+        return next;
+    if (rsp->now < rsp->deadline) {
+        rsp->is_waiting = rsp->desc.returns_when_waiting && next_change(rsp) == NEVER;
+        if (rsp->is_waiting) rsp->deadline = rsp->now;
         rsp->now += (rsp->deadline - rsp->now) / period * period;
     }
+    if (!rsp->dma.busy) rsp->activity.cycles -= rsp->now - start;
     return next;
 }
 
 static void run_to_deadline(glow64_rsp *rsp) {
     rsp_block *block = rsp->block;
     if (!block || block->imem_version != rsp->imem_version) block = glow64_rsp_find_block(rsp, &rsp->entry, NULL);
+    uint64_t start = rsp->now;
     while (rsp->now < rsp->deadline) block = block->polls ? run_polling_block(rsp, block) : run_block(rsp, block);
+    rsp->activity.cycles += rsp->now - start;
     rsp->block = block;
     rsp->entry = block->entry;
 }
 
-static bool is_working(const glow64_rsp *rsp) { return !glow64_rsp_halted(rsp) || rsp->dma.busy; }
+bool glow64_rsp_is_working(const glow64_rsp *rsp) {
+    return !(glow64_rsp_halted(rsp) || rsp->is_waiting) || next_change(rsp) != NEVER;
+}
+
+void glow64_rsp_rest(glow64_rsp *rsp, uint64_t cycles) { rsp->now += cycles; }
 
 uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles) {
     // Half the clock's range is for ever, and leaves room to pass the end by a block.
     uint64_t start = rsp->now, end = start + earlier(cycles, (NEVER - start) / 2);
-    while (rsp->now < end && is_working(rsp)) {
-        rsp->deadline = earlier(end, rsp->dma.row_ends);
+    while (rsp->now < end && glow64_rsp_is_working(rsp)) {
+        rsp->deadline = earlier(end, next_change(rsp));
         if (glow64_rsp_halted(rsp))
             rsp->now = rsp->deadline;
         else
             run_to_deadline(rsp);
         if (rsp->dma.row_ends <= rsp->now) glow64_rsp_advance_dma(rsp, rsp->now);
+        if (rsp->dp.next_step <= rsp->now) glow64_rsp_advance_dp(rsp, rsp->now);
     }
     return rsp->now - start;
 }
@@ -87,7 +100,7 @@ bool glow64_rsp_run_to_break(glow64_rsp *rsp, uint32_t pc, uint64_t limit, uint6
     glow64_rsp_run(rsp, limit - earlier(limit / 2, WATCHED_CYCLES));
 
     uint32_t lowest = rsp->entry.pc, highest = lowest;
-    while (is_working(rsp) && rsp->now - start < limit) {
+    while (glow64_rsp_is_working(rsp) && rsp->now - start < limit) {
         rsp->block = glow64_rsp_find_block(rsp, &rsp->entry, NULL);
         uint32_t first = rsp->entry.pc, last = (rsp->block->end_pc - 4) & PC_MASK;
         lowest = earlier(lowest, first <= last ? first : 0);
@@ -95,7 +108,7 @@ bool glow64_rsp_run_to_break(glow64_rsp *rsp, uint32_t pc, uint64_t limit, uint6
         glow64_rsp_run(rsp, 1);
     }
     *cycles += rsp->now - start;
-    if (!is_working(rsp)) return true;
+    if (!glow64_rsp_is_working(rsp)) return true;
     if (glow64_rsp_halted(rsp))
         return glow64_fail(
             error, "the microcode stopped, but its DMA did not end within the limit of %" PRIu64 " cycles", limit);

@@ -49,7 +49,12 @@ typedef struct {
     uint32_t start, end, current;
     uint32_t fetch_end; // of the run under way, which `end` may have left behind
     uint32_t status;
-    uint64_t clock_cleared;
+    uint64_t free_at;                          // when the RDP has finished the commands that it has been fed
+    uint64_t next_step;                        // when it next needs attention, or NEVER
+    uint32_t words_due;                        // to complete the command that it is being fed
+    bool is_loading;                           // that command fills TMEM
+    uint64_t cycles, load_cycles, pipe_cycles; // totals, as of `free_at`
+    uint64_t cleared[4];                       // what each counter's total was when it was last cleared
 } rsp_dp;
 
 struct glow64_rsp {
@@ -68,6 +73,8 @@ struct glow64_rsp {
 
     uint32_t status; // without the DMA's bits
     bool semaphore;
+    bool is_waiting; // in a loop that only a write from outside can end
+    glow64_rsp_activity activity;
     bool saw_dma_busy, waits_for_dma; // for the observer
     rsp_dma dma;
     rsp_dp dp;
@@ -104,7 +111,9 @@ void glow64_rsp_queue_dma(glow64_rsp *rsp, uint32_t length, bool to_rdram, uint6
 void glow64_rsp_advance_dma(glow64_rsp *rsp, uint64_t until);
 
 // dp.c
-uint32_t glow64_rsp_read_dp(const glow64_rsp *rsp, glow64_rsp_register index, uint64_t when);
+void glow64_rsp_advance_dp(glow64_rsp *rsp, uint64_t until);
+uint64_t glow64_rsp_dp_worked(const rsp_dp *dp, uint64_t when);
+uint32_t glow64_rsp_read_dp(glow64_rsp *rsp, glow64_rsp_register index, uint64_t when);
 void glow64_rsp_write_dp(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when);
 
 // A status register is written as pairs of bits, "clear" and then "set". Both at once change nothing.
