@@ -3,7 +3,7 @@ project(glow64 VERSION 0.1.0 LANGUAGES C DESCRIPTION "A bit-exact model of the N
 
 include(cmake/Build.cmake)
 
-glow64_library(models) # RDRAM, RDP, RSP, machine and capture player: what an emulator embeds
+glow64_library(models) # RDRAM, RDP, RSP, VI, machine and capture player: what an emulator embeds
 glow64_library(host)   # libdragon's API on those models, and addblend
 glow64_library(scenes) # the built-in scenes
 glow64_library(tools)  # pictures, goldens, the inspector: what the commands are made of
@@ -15,7 +15,7 @@ target_link_libraries(glow64_scenes PUBLIC glow64_host)
 target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
-foreach(folder base rdp rsp capture machine io draw addblend host process build play validate hazards image render inspect golden verify
+foreach(folder base rdp rsp vi capture machine io draw addblend host process build play validate hazards image render inspect golden verify
                bench cli rom)
   add_subdirectory(src/${folder})
 endforeach()

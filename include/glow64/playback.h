@@ -4,6 +4,7 @@
 
 #include <glow64/hazard.h>
 #include <glow64/rdp.h>
+#include <glow64/vi.h>
 
 // A picture in RDRAM.
 typedef struct {
@@ -22,8 +23,6 @@ typedef struct {
     uint64_t whole;         // end - start, less the time in which everything only waited for the video beam
 } glow64_frame_times;
 
-enum { GLOW64_VIDEO_REGISTERS = 14 };
-
 typedef struct {
     uint32_t index; // counts the pictures shown, from 0
     const glow64_rdram *rdram;
@@ -32,6 +31,7 @@ typedef struct {
     uint64_t rsp_cycles;                    // that the RSP worked since the previous frame
     uint32_t video[GLOW64_VIDEO_REGISTERS]; // the video interface's registers, from VI_CONTROL on
     glow64_frame_times times;               // all zero unless this is a ROM on the console clock
+    uint32_t field; // the video field in which it came on screen, counted from some moment before the first frame
 } glow64_frame;
 
 // The bits of a controller's reply.

@@ -1,7 +1,7 @@
 #include "bench/inputs.h"
 
 #include "base/video.h"
-#include "capture/records.h"
+#include "capture/writer.h"
 #include "io/text.h"
 #include "rdp/commands/state.h"
 
@@ -76,28 +76,23 @@ static glow64_rdram *memory_with_texture(void) {
     return rdram;
 }
 
-#define PUT(file, ...) fwrite((const uint32_t[]){__VA_ARGS__}, sizeof(const uint32_t[]){__VA_ARGS__}, 1, file)
-
 void glow64_bench_capture(FILE *to, unsigned sprites, unsigned frames) {
     glow64_rdram *rdram = memory_with_texture();
-    fputs("RDPDUMP2", to);
-    PUT(to, rdram->size, CAPTURE_HIDDEN_SIZE);
-    PUT(to, RECORD_STAGE_BYTES, TEXTURE, TEXTURE_SIDE * TEXTURE_SIDE);
-    for (int at = 0; at < TEXTURE_SIDE * TEXTURE_SIDE; at += 4) PUT(to, load_be32(rdram->bytes + TEXTURE + at));
-    PUT(to, RECORD_FLUSH_BYTES);
-    for (unsigned i = 0; i < VI_REGISTER_COUNT; i++) PUT(to, RECORD_VIDEO_REGISTER, i, video[i]);
+    capture_put_header(to, rdram->size);
+    CAPTURE_PUT(to, RECORD_STAGE_BYTES, TEXTURE, TEXTURE_SIDE * TEXTURE_SIDE);
+    for (int at = 0; at < TEXTURE_SIDE * TEXTURE_SIDE; at += 4) CAPTURE_PUT(to, load_be32(rdram->bytes + TEXTURE + at));
+    CAPTURE_PUT(to, RECORD_FLUSH_BYTES);
+    for (unsigned i = 0; i < VI_REGISTER_COUNT; i++) CAPTURE_PUT(to, RECORD_VIDEO_REGISTER, i, video[i]);
     for (unsigned frame = 0; frame < frames; frame++) {
         glow64_display_list list = glow64_bench_display_list(sprites, frame);
-        for (size_t at = 0; at < list.count;) {
-            rdp_opcode opcode = rdp_opcode_of(list.words[at]);
-            PUT(to, RECORD_COMMAND, opcode, 2 * rdp_command_length(opcode));
-            for (unsigned left = rdp_command_length(opcode); left; left--, at++)
-                PUT(to, list.words[at] >> 32, list.words[at]);
+        for (size_t at = 0, length; at < list.count; at += length) {
+            length = glow64_rdp_command_length(list.words[at]);
+            capture_put_command(to, list.words + at, length);
         }
-        PUT(to, RECORD_VIDEO_REGISTER, VI_ORIGIN, screen_of(frame), RECORD_END_OF_FRAME);
+        CAPTURE_PUT(to, RECORD_VIDEO_REGISTER, VI_ORIGIN, screen_of(frame), RECORD_END_OF_FRAME);
         free(list.words);
     }
-    PUT(to, RECORD_END_OF_FILE);
+    CAPTURE_PUT(to, RECORD_END_OF_FILE);
     glow64_rdram_destroy(rdram);
 }
 

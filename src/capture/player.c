@@ -142,10 +142,12 @@ static bool flush(player *self, memory_plane plane) {
 
 static bool end_frame(player *self) {
     if (!draw_queue(self)) return false;
-    const glow64_frame frame = {.index = self->frame,
-                                .rdram = self->rdram,
-                                .framebuffer = glow64_framebuffer_of(self->video),
-                                .wraps = glow64_rdp_take_wraps(self->rdp)};
+    glow64_frame frame = {.index = self->frame,
+                          .rdram = self->rdram,
+                          .framebuffer = glow64_framebuffer_of(self->video),
+                          .wraps = glow64_rdp_take_wraps(self->rdp),
+                          .field = self->frame};
+    memcpy(frame.video, self->video, sizeof frame.video);
     self->seen_enough = self->playback->show && !self->playback->show(self->playback->user, &frame);
     glow64_rdp_set_frame(self->rdp, ++self->frame);
     self->shared = glow64_rdp_shared_stretches(self->rdp) != self->shared_stretches;

@@ -55,6 +55,9 @@ cli_reader cli_strings; // adds to a glow64_strings
 #define CLI_THREADS_OPTION(threads)                                                                                    \
     { "threads", 0, "N", "how many threads to use (default: one per processor)", cli_threads, threads }
 
+#define CLI_TV_OPTION(tv)                                                                                              \
+    { "tv", 0, NULL, "the picture that a television gets, instead of the framebuffer", cli_flag, tv }
+
 // Reads decimal or 0x numbers with the given characters between them: "," reads "3,4". Nothing else may follow.
 bool cli_numbers(const char *text, const char *separators, uint32_t *numbers);
 

@@ -10,6 +10,7 @@ typedef struct {
     const char *output;
     glow64_frames frame, frames, field;
     unsigned threads;
+    bool tv;
     glow64_source_options source;
 } request;
 
@@ -39,7 +40,8 @@ static bool check_output_file(const char *path, glow64_error *error) {
 }
 
 static bool render(request *wanted, const glow64_source *source, glow64_error *error) {
-    glow64_job job = {.source = source, .frames = wanted->field.count ? wanted->field : wanted->frame};
+    glow64_job job = {
+        .source = source, .frames = wanted->field.count ? wanted->field : wanted->frame, .tv = wanted->tv};
     glow64_png_target target = {.file = wanted->output, .name = source->name};
     glow64_range first = {0, 0};
     if (wanted->frames.count) {
@@ -79,6 +81,7 @@ exit_status command_render(int argc, char **argv) {
          &wanted.frame},
         {"frames", 0, "A-B", "several pictures, as in 0-59 or 0,30-39", cli_frames, &wanted.frames},
         {"field", 0, "N", "what a ROM has on screen at this video field", cli_frames, &wanted.field},
+        CLI_TV_OPTION(&wanted.tv),
         CLI_SOURCE_OPTIONS(&wanted.source),
         CLI_THREADS_OPTION(&wanted.threads),
         {0},

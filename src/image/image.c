@@ -63,3 +63,18 @@ void glow64_image_from_rdram(glow64_image *image, const glow64_rdram *rdram, con
     glow64_image_from_pixels(image, padded, framebuffer);
     free(padded);
 }
+
+void glow64_image_from_frame(glow64_image *image, const glow64_frame *frame, glow64_view view) {
+    const glow64_framebuffer *framebuffer = &frame->framebuffer;
+    if (view == GLOW64_VIEW_FRAMEBUFFER || !framebuffer->width) {
+        glow64_image_from_rdram(image, frame->rdram, framebuffer);
+        return;
+    }
+    const glow64_vi_desc desc = {.rdram = frame->rdram,
+                                 .registers = frame->video,
+                                 .seed = frame->index,
+                                 .address = framebuffer->address,
+                                 .size = view == GLOW64_VIEW_TV ? framebuffer->height * framebuffer->stride : 0};
+    glow64_image_resize(image, GLOW64_TV_WIDTH, glow64_vi_height(frame->video));
+    glow64_vi_draw_picture(&desc, image->rgb);
+}

@@ -23,6 +23,17 @@ static inline uint8_t *glow64_image_at(const glow64_image *image, uint32_t x, ui
     return image->rgb + ((size_t)y * image->width + x) * 3;
 }
 
+typedef enum {
+    GLOW64_VIEW_FRAMEBUFFER,
+    // What the video interface sends. Its filters see black around the framebuffer, so that the picture does not depend
+    // on what a program's heap happens to hold there.
+    GLOW64_VIEW_TV,
+    GLOW64_VIEW_TV_OF_MEMORY, // they see what memory holds
+} glow64_view;
+
+// Resizes `image`, which is left empty if video is off.
+void glow64_image_from_frame(glow64_image *image, const glow64_frame *frame, glow64_view view);
+
 // These two resize `image` and fill it with a framebuffer's own pixels. A 5-bit value is widened as v << 3 | v >> 2.
 void glow64_image_from_rdram(glow64_image *image, const glow64_rdram *rdram, const glow64_framebuffer *framebuffer);
 // `pixels` are big-endian, and stand for the memory at the framebuffer's address.

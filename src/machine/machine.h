@@ -57,7 +57,7 @@ typedef struct {
     ticks field_start;
     uint32_t next_line; // the first whose events have not happened
     uint32_t buffer;    // on screen, or 0 while that is blank
-    uint32_t pictures;
+    uint32_t pictures, fields;
     bool odd_field;
     bool offsets[2]; // whether the even and the odd field of an interlaced picture start a line into it
 } video_interface;

@@ -40,6 +40,11 @@ static void count_wraps(part *share, const glow64_frame *frame) {
     share->worst_frame = frame->index;
 }
 
+static glow64_view view_of(const glow64_job *job) {
+    if (!job->tv) return GLOW64_VIEW_FRAMEBUFFER;
+    return job->source->kind == GLOW64_SOURCE_CAPTURE ? GLOW64_VIEW_TV_OF_MEMORY : GLOW64_VIEW_TV;
+}
+
 static bool show(void *user, const glow64_frame *frame) {
     player *self = user;
     part *share = self->share;
@@ -50,7 +55,7 @@ static bool show(void *user, const glow64_frame *frame) {
     if (!glow64_watch_show(self->watch, frame, chosen)) return false;
     if (job->watcher.show) job->watcher.show(job->watcher.user, frame);
     if (!job->frames.count) {
-        glow64_image_from_rdram(&self->latest, frame->rdram, &frame->framebuffer);
+        glow64_image_from_frame(&self->latest, frame, view_of(job));
         share->wrapped = share->worst_wraps.pixels = 0;
         count_wraps(share, frame);
         return true;
@@ -74,8 +79,10 @@ static bool play_part(void *user, glow64_error *error) {
     const glow64_job *job = share->job;
     // Taking a frame costs about as much as drawing it, so where most are taken, half the threads do that.
     uint32_t chosen = glow64_frames_total(&job->frames);
-    unsigned helpers = chosen > 2 && chosen > (share->range.last - share->range.first) / 3 ? share->threads / 2 : 0;
-    player self = {.share = share, .queue = glow64_frame_queue_create(helpers, job->take, job->watcher.user)};
+    bool most_are_taken = chosen > 2 && chosen > (share->range.last - share->range.first) / 3;
+    unsigned helpers = most_are_taken && !job->in_order ? share->threads / 2 : 0;
+    player self = {.share = share,
+                   .queue = glow64_frame_queue_create(helpers, view_of(job), job->take, job->watcher.user)};
     self.watch = glow64_watch_create(job->source, &share->findings);
     glow64_playback playback = {.threads = share->threads - helpers,
                                 .track_wraps = job->watcher.track_wraps,
@@ -163,7 +170,9 @@ void glow64_run_batch(glow64_job *jobs, size_t count, unsigned threads, const ch
     batch all = {.activity = activity};
     for (glow64_job *job = jobs; job < jobs + count; job++) {
         job->succeeded = true;
-        if (job->source->kind == GLOW64_SOURCE_SCENE) {
+        if (job->source->kind == GLOW64_SOURCE_SCENE && job->in_order) {
+            add_part(&all, job, (glow64_range){job->frames.ranges[0].first, glow64_frames_last(&job->frames)});
+        } else if (job->source->kind == GLOW64_SOURCE_SCENE) {
             add_scene_parts(&all, job, threads);
         } else {
             add_part(&all, job, (glow64_range){0, job->frames.count ? glow64_frames_last(&job->frames) : 0});

@@ -10,6 +10,8 @@
 typedef struct {
     const glow64_source *source;
     glow64_frames frames; // if empty, the last one shown before the source prints its `until`
+    bool tv;              // the pictures are the video interface's
+    bool in_order;        // one thread takes the frames, each just after the watcher has seen it
 
     // Both are used in the child, so they report through glow64_shared_memory.
     glow64_playback watcher;       // sees every frame that is drawn; its threads, print and controller are not used

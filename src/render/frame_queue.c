@@ -14,6 +14,7 @@ typedef struct {
 } item;
 
 struct glow64_frame_queue {
+    glow64_view view;
     glow64_frame_taker *take;
     void *user;
     pthread_t *helpers;
@@ -63,9 +64,11 @@ static void *help(void *argument) {
     return NULL;
 }
 
-glow64_frame_queue *glow64_frame_queue_create(unsigned helpers, glow64_frame_taker *take, void *user) {
+glow64_frame_queue *glow64_frame_queue_create(unsigned helpers, glow64_view view, glow64_frame_taker *take,
+                                              void *user) {
     glow64_frame_queue *queue = glow64_allocated(malloc(sizeof *queue));
-    *queue = (glow64_frame_queue){.take = take,
+    *queue = (glow64_frame_queue){.view = view,
+                                  .take = take,
                                   .user = user,
                                   .helpers = glow64_allocated(calloc(helpers + 1, sizeof(pthread_t))),
                                   .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -79,7 +82,7 @@ glow64_frame_queue *glow64_frame_queue_create(unsigned helpers, glow64_frame_tak
 
 bool glow64_frame_queue_push(glow64_frame_queue *queue, const glow64_frame *frame) {
     queue->own.index = frame->index;
-    glow64_image_from_rdram(&queue->own.image, frame->rdram, &frame->framebuffer);
+    glow64_image_from_frame(&queue->own.image, frame, queue->view);
     pthread_mutex_lock(&queue->lock);
     if (!glow64_image_size(&queue->own.image)) {
         queue->failed = !glow64_fail(&queue->error, "frame %u has no picture, as video is not set up", frame->index);

@@ -10,7 +10,7 @@ typedef struct glow64_frame_queue glow64_frame_queue;
 typedef bool glow64_frame_taker(void *user, uint32_t index, const glow64_image *image, glow64_error *error);
 
 // With no helper threads, each frame is taken as it is pushed.
-glow64_frame_queue *glow64_frame_queue_create(unsigned helpers, glow64_frame_taker *take, void *user);
+glow64_frame_queue *glow64_frame_queue_create(unsigned helpers, glow64_view view, glow64_frame_taker *take, void *user);
 
 // Copies the frame's picture. Returns false once any frame has failed.
 bool glow64_frame_queue_push(glow64_frame_queue *queue, const glow64_frame *frame);

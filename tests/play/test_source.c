@@ -85,7 +85,7 @@ static bool take(void *user, uint32_t index, const glow64_image *image, glow64_e
 
 static bool queue_frames(unsigned helpers, takings *seen, glow64_error *error) {
     glow64_rdram *rdram = glow64_rdram_create(GLOW64_RDRAM_4MIB);
-    glow64_frame_queue *queue = glow64_frame_queue_create(helpers, take, seen);
+    glow64_frame_queue *queue = glow64_frame_queue_create(helpers, GLOW64_VIEW_FRAMEBUFFER, take, seen);
     glow64_frame frame = {.rdram = rdram, .framebuffer = {0, 4, 1, 1, 4}};
     while (frame.index < QUEUED && glow64_frame_queue_push(queue, &frame)) rdram->bytes[0] = (uint8_t)++frame.index;
     glow64_rdram_destroy(rdram);

@@ -54,6 +54,8 @@ static void pass(uint64_t ticks) {
     if (end > timeline.now) timeline.now = end;
 }
 
+uint32_t glow64_clock_field(void) { return timeline.now / (TICKS_PER_SECOND / 60); }
+
 void glow64_clock_advance(uint64_t ticks) {
     timeline.readings = 0;
     pass(ticks);

@@ -3,7 +3,7 @@
 #include "host/rdpq/kernel.h"
 #include "host/system/screen.h"
 
-#include "base/bits.h"
+#include "base/video.h"
 
 #include <libdragon.h>
 
@@ -22,6 +22,7 @@ static struct display {
     surface_t depth;
     float fps_limit;
     uint32_t frames_shown;
+    uint32_t video_control;
     glow64_mark shown_work;
 } display;
 
@@ -29,9 +30,23 @@ void glow64_display_reset(void) { display = (struct display){0}; }
 
 uint32_t glow64_frames_shown(void) { return display.frames_shown; }
 
+static uint32_t video_control(resolution_t resolution, bitdepth_t depth, gamma_t gamma, filter_options_t filters) {
+    static const uint32_t filter_bits[] = {
+        [FILTERS_DISABLED] = VI_REPLICATE,
+        [FILTERS_RESAMPLE] = VI_RESAMPLE_ONLY,
+        [FILTERS_DEDITHER] = VI_REPLICATE | VI_DITHER_FILTER,
+        [FILTERS_RESAMPLE_ANTIALIAS] = VI_DIVOT,
+        [FILTERS_RESAMPLE_ANTIALIAS_DEDITHER] = VI_DIVOT | VI_DITHER_FILTER,
+    };
+    uint32_t control = VI_ON | (filters < COUNT_OF(filter_bits) ? filter_bits[filters] : 0);
+    if (depth == DEPTH_32_BPP) control = (control | VI_32_BITS) & ~VI_DITHER_FILTER;
+    if (gamma != GAMMA_NONE) control |= VI_GAMMA;
+    if (gamma == GAMMA_CORRECT_DITHER) control |= VI_GAMMA_DITHER;
+    return resolution.interlaced ? control | VI_INTERLACED : control;
+}
+
 void display_init(resolution_t resolution, bitdepth_t depth, uint32_t buffers, gamma_t gamma,
                   filter_options_t filters) {
-    (void)gamma;
     bool narrow = depth == DEPTH_16_BPP;
     assertf(
         !narrow || filters != FILTERS_DEDITHER || resolution.width > 320,
@@ -43,7 +58,8 @@ void display_init(resolution_t resolution, bitdepth_t depth, uint32_t buffers, g
     assertf(resolution.width % (narrow ? 4 : 2) == 0, "width must be divisible by %d for %d-bit depth", narrow ? 4 : 2,
             narrow ? 16 : 32);
     display = (struct display){.count = buffers > MOST_BUFFERS ? MOST_BUFFERS : max32(buffers, 1),
-                               .frames_shown = display.frames_shown};
+                               .frames_shown = display.frames_shown,
+                               .video_control = video_control(resolution, depth, gamma, filters)};
     for (uint32_t i = 0; i < display.count; i++)
         display.buffers[i].surface =
             surface_alloc(narrow ? FMT_RGBA16 : FMT_RGBA32, resolution.width, resolution.height);
@@ -104,7 +120,17 @@ static void show(display_buffer *buffer) {
         .framebuffer = {glow64_mirror_show(&area), surface->stride, surface->width, surface->height, area.word},
         .wraps = glow64_rdp_take_wraps(glow64_host.rdp),
         .rsp_cycles = glow64_kernel_take_cycles(),
+        // As libdragon sets them for NTSC.
+        .video = {[VI_CONTROL] = display.video_control,
+                  [VI_WIDTH] = surface->width,
+                  [VI_HALF_LINES] = display.video_control & VI_INTERLACED ? 524 : 525,
+                  [VI_HORIZONTAL_RANGE] = 108 << 16 | 748,
+                  [VI_VERTICAL_RANGE] = 35 << 16 | 515,
+                  [VI_X_SCALE] = (1024 * surface->width + 320) / 640,
+                  [VI_Y_SCALE] = (1024 * surface->height + 120) / 240},
+        .field = glow64_clock_field(),
     };
+    frame.video[VI_ORIGIN] = frame.framebuffer.address;
     buffer->taken = false;
     bool go_on = true;
     if (playback->show) AS_PLAYBACK(go_on = playback->show(playback->user, &frame));

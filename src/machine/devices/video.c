@@ -1,9 +1,7 @@
-// The video interface: its line counter and interrupt, and which picture it shows. Its filters are not modelled.
+// The video interface: its line counter and interrupt, and which picture it shows. Its filters are in src/vi.
 #include "base/video.h"
 #include "base/bits.h"
 #include "machine/machine.h"
-
-enum { CONTROL_ON = 2, CONTROL_INTERLACED = 1 << 6 };
 
 // NTSC's timing stands in for one that is unset, or that no television could show.
 static ticks line_ticks(const video_interface *vi) {
@@ -48,8 +46,10 @@ static void show(machine *m, glow64_framebuffer picture, bool is_new_buffer) {
                           .rdram = m->rdram,
                           .framebuffer = picture,
                           .wraps = glow64_wraps_of_picture(m, picture, is_new_buffer),
-                          .rsp_cycles = m->rsp.cycles_worked};
+                          .rsp_cycles = m->rsp.cycles_worked,
+                          .field = m->vi.fields};
     memcpy(frame.video, m->vi.registers, sizeof frame.video);
+    frame.video[VI_ORIGIN] = picture.address;
     m->rsp.cycles_worked = 0;
     glow64_rdp_set_frame(m->rdp, m->vi.pictures);
     if (playback->show || !m->desc->show_fields) m->diagnosis.shown_at = m->now;
@@ -59,7 +59,7 @@ static void show(machine *m, glow64_framebuffer picture, bool is_new_buffer) {
 // An interlaced ROM starts every other field one line into its buffer. Which field that is shows once a buffer has
 // stayed for two of them.
 static uint32_t start_of_buffer(video_interface *vi, glow64_framebuffer picture) {
-    if (!(vi->registers[VI_CONTROL] & CONTROL_INTERLACED)) return picture.address;
+    if (!(vi->registers[VI_CONTROL] & VI_INTERLACED)) return picture.address;
     bool *offset = &vi->offsets[vi->odd_field];
     if (picture.address + picture.stride == vi->buffer) {
         vi->buffer = picture.address;
@@ -84,11 +84,12 @@ void glow64_vi_event(machine *m) {
     uint32_t line = next_eventful_line(vi);
     if (line >= field_lines(vi)) {
         vi->field_start += line * line_ticks(vi);
+        vi->fields++;
         vi->odd_field = half_lines(vi) % 2 && !vi->odd_field;
         vi->next_line = 0;
     } else {
         vi->next_line = line + 1;
-        if (line == interrupt_line(vi) && vi->registers[VI_CONTROL] & CONTROL_ON) glow64_mi_set(m, MI_VI, true);
+        if (line == interrupt_line(vi) && vi->registers[VI_CONTROL] & VI_ON) glow64_mi_set(m, MI_VI, true);
         if (line == first_picture_line(vi)) begin_picture(m);
     }
     schedule_line(m);
@@ -108,7 +109,7 @@ void glow64_vi_write(machine *m, unsigned index, uint32_t value) {
         return;
     }
     if (index == VI_ORIGIN) glow64_diagnose_giving_up(m);
-    if (index == VI_CONTROL && value & ~vi->registers[VI_CONTROL] & CONTROL_ON) {
+    if (index == VI_CONTROL && value & ~vi->registers[VI_CONTROL] & VI_ON) {
         vi->field_start = m->now;
         vi->next_line = 0;
     }

@@ -1,6 +1,6 @@
 #include "generator.h"
 
-#include "capture/records.h"
+#include "capture/writer.h"
 #include "rdp/commands/state.h"
 
 enum { TEXTURES = 0x40000, TEXTURES_SIZE = 0x8000, RDRAM_SIZE = 4 << 20 };
@@ -39,13 +39,11 @@ static void set(uint64_t *word, unsigned low, unsigned width, uint64_t value) {
     *word = (*word & ~mask) | (value << low & mask);
 }
 
-static void put(generator *g, uint32_t word) { fwrite(&word, sizeof word, 1, g->file); }
+static void put(generator *g, uint32_t word) { CAPTURE_PUT(g->file, word); }
 
 static void put_command(generator *g, rdp_opcode opcode, uint64_t *words) {
     set(words, 56, 8, opcode);
-    uint32_t record[3 + 2 * RDP_LONGEST_COMMAND] = {RECORD_COMMAND, opcode, 2 * rdp_command_length(opcode)};
-    for (uint32_t i = 0; i < record[2]; i++) record[3 + i] = words[i / 2] >> (i % 2 ? 0 : 32);
-    fwrite(record, sizeof *record, 3 + record[2], g->file);
+    capture_put_command(g->file, words, rdp_command_length(opcode));
 }
 
 static void put_word(generator *g, rdp_opcode opcode, uint64_t word) { put_command(g, opcode, &word); }
@@ -283,9 +281,7 @@ static void write_case(generator *g) {
 
 void write_cases(FILE *to, case_family family, uint64_t seed, uint32_t count) {
     generator g = {.file = to, .family = family, .random = seed << 32};
-    fputs("RDPDUMP2", to);
-    put(&g, RDRAM_SIZE);
-    put(&g, CAPTURE_HIDDEN_SIZE);
+    capture_put_header(to, RDRAM_SIZE);
     stage_noise(&g, RECORD_STAGE_BYTES, CASE_MEMORY, CASE_MEMORY_SIZE, ~0U);
     stage_noise(&g, RECORD_STAGE_HIDDEN, CASE_MEMORY / 2, CASE_MEMORY_SIZE / 2, 0x03030303);
     stage_noise(&g, RECORD_STAGE_BYTES, TEXTURES, TEXTURES_SIZE, ~0U);
