@@ -13,7 +13,6 @@
 
 #include <glow64/peripherals.h>
 #include <glow64/playback.h>
-#include <glow64/symbols.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,7 +25,8 @@ typedef struct {
     bool ended;    // false if the playback stopped it first
     bool video_on; // it left a picture on screen, which `show_fields` would give
     uint32_t pc;
-    bool exited; // by `emux`, which has no status: a ROM prints its verdict first
+    bool exited;             // by `emux`, which has no status: a ROM prints its verdict first
+    glow64_call_stack stack; // after a failure, where the ROM was; symbols.h gives its source lines
 } glow64_console_ending;
 
 typedef enum {
@@ -44,9 +44,8 @@ typedef struct {
     // The seconds of console time after which a ROM that shows and prints nothing has hung; 0 is 30. One that prints
     // but shows nothing is given 20 times as long.
     unsigned patience;
-    glow64_console_ending *ending; // if not NULL, receives how a successful run ended
+    glow64_console_ending *ending; // if not NULL, receives how the run ended
     glow64_peripherals peripherals;
-    glow64_symbols *symbols; // for backtraces; if NULL, the ROM's own table is read when one is needed
     glow64_clock clock;
 } glow64_console_desc;
 

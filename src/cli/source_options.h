@@ -8,6 +8,8 @@ cli_reader cli_presses; // adds to a glow64_presses
 cli_reader cli_frames;  // adds to a glow64_frames
 cli_reader cli_clock;   // sets a glow64_clock
 cli_reader cli_hazards; // adds to a glow64_hazard_kinds
+// These set part of a glow64_peripheral_options.
+cli_reader cli_controllers, cli_pak, cli_save_type;
 
 // clang-format off
 #define CLI_BUILD_OPTIONS(build)                                                                                       \
@@ -31,6 +33,15 @@ cli_reader cli_hazards; // adds to a glow64_hazard_kinds
      &(options)->presses},                                                                                             \
     {"clock", 0, "steady|console", "whether a ROM's work takes no time (the default) or a console's", cli_clock,       \
      &(options)->clock},                                                                                               \
+    {"controllers", 0, "N", "how many controllers a ROM finds (default: 1)", cli_controllers, &(options)->peripherals}, \
+    {"pak", 0, "[PORT:]PAK", "a ROM's accessory: controller, rumble, none or a Controller Pak's file", cli_pak,        \
+     &(options)->peripherals},                                                                                         \
+    {"save", 0, "FILE", "what a ROM's save chip holds at the start; never written", cli_text,                          \
+     &(options)->peripherals.save_path},                                                                               \
+    {"save-type", 0, "TYPE", "that chip, as in eeprom4k (default: what the ROM's header asks for)", cli_save_type,     \
+     &(options)->peripherals},                                                                                         \
+    {"elf", 0, "FILE", "a ROM's ELF, for source lines (default: NAME.elf beside it or in build/)", cli_text,           \
+     &(options)->elf},                                                                                                 \
     {"allow", 0, "KIND", "accept one kind of console hazard, as in noise", cli_hazards, &(options)->allowed},          \
     {"until", 0, "TEXT", "run until the source prints this", cli_text, &(options)->until},                             \
     {"timeout", 0, "SECONDS", "processor time allowed for one frame (default: 10 for a program)", cli_real,            \

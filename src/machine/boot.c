@@ -19,8 +19,6 @@ static int byte_swap_of(const uint8_t *start) {
     return -1;
 }
 
-bool glow64_is_rom(const void *start, size_t size) { return size >= 4 && byte_swap_of(start) >= 0; }
-
 // The registers as the PIF's code hands them to a loader.
 static void reset_cpu(cpu_registers *cpu) {
     enum { T3 = 11, S4_TV_TYPE = 20, S6_SEED = 22 };
@@ -62,6 +60,8 @@ static void ask_for_large_pages(uint8_t *start, size_t size) {
     size_t skipped = -(uintptr_t)start % LARGE_PAGE;
     madvise(start + skipped, (size - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
 }
+
+void glow64_devices_free(machine *m) { glow64_symbols_destroy(m->diagnosis.symbols); }
 
 bool glow64_boot(machine *m, const uint8_t *rom, size_t size) {
     if (!glow64_is_rom(rom, size)) return glow64_machine_fail(m, "not a Nintendo 64 ROM: it lacks the header of one");

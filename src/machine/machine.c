@@ -25,6 +25,7 @@ void glow64_machine_destroy(machine *m) {
     if (m->rsp.model) glow64_rsp_destroy(m->rsp.model);
     if (m->rdp) glow64_rdp_destroy(m->rdp);
     glow64_rdram_destroy(m->rdram);
+    glow64_devices_free(m);
     free(m);
 }
 

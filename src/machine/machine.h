@@ -2,13 +2,13 @@
 //
 //   machine.c     runs the CPU up to the next event, or has idle.c skip there
 //   interpreter.c ─► memory.c ─► bus.c ─► rcp.c ─► rdp_queue.c, video.c, audio.c, cartridge.c, joybus.c
-//   diagnosis.c   watches for the ROM's end, or its crash
+//   diagnosis/    watches for the ROM's end, or its crash
 #pragma once
 
 #include "machine/clock.h"
 #include "machine/cpu/core.h"
 #include "machine/devices/devices.h"
-#include "machine/diagnosis.h"
+#include "machine/diagnosis/diagnosis.h"
 #include "rdp/commands/state.h"
 
 #include <glow64/console.h>
@@ -90,6 +90,7 @@ struct machine {
     glow64_rdram *rdram;
     glow64_rdp *rdp;
     uint32_t mi_raised, mi_mask;
+    mips_interface mi;
     rsp_link rsp;
     video_interface vi;
     audio_interface ai;

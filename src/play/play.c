@@ -145,8 +145,11 @@ static bool play_rom(const char *path, const glow64_playback *playback, glow64_e
     glow64_console_ending ending = {0};
     glow64_console_desc desc = {
         .playback = *playback, .show_fields = self->options->fields, .ending = &ending, .clock = self->options->clock};
-    bool played = glow64_console_run(&desc, rom.data, rom.size, error);
+    bool played = glow64_peripherals_load(&desc.peripherals, &self->options->peripherals, error) &&
+                  glow64_console_run(&desc, rom.data, rom.size, error);
+    glow64_peripherals_free(&desc.peripherals);
     free(rom.data);
+    if (!played && ending.stack.count) glow64_add_backtrace(path, self->options->elf, &ending.stack, error);
     if (!played || !ending.ended || self->has_shown) return played;
     if (ending.video_on && !self->latest)
         return glow64_fail(error,
@@ -155,6 +158,15 @@ static bool play_rom(const char *path, const glow64_playback *playback, glow64_e
     // A ROM may have nothing but text to give, like a program.
     return self->has_printed ||
            glow64_fail(error, "the ROM ended at 0x%08x without showing or printing anything", ending.pc);
+}
+
+bool glow64_source_symbols(const glow64_source *source, uint32_t first_frame, glow64_rom_symbols *symbols,
+                           glow64_error *error) {
+    *symbols = (glow64_rom_symbols){0};
+    char *rom = glow64_source_rom(source, first_frame, error);
+    bool opened = rom && glow64_rom_symbols_open(symbols, rom, source->options->elf, error);
+    free(rom);
+    return opened;
 }
 
 static bool play_capture(const char *path, const glow64_playback *playback, glow64_error *error) {

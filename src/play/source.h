@@ -10,6 +10,8 @@
 #include "catalog.h"
 #include "io/text.h"
 #include "play/buttons.h"
+#include "play/peripherals.h"
+#include "play/rom_symbols.h"
 
 #include <glow64/console.h>
 
@@ -32,6 +34,8 @@ typedef struct {
     double timeout;     // seconds of processor time that one frame may take
     glow64_clock clock; // of a ROM
     glow64_hazard_kinds allowed;
+    glow64_peripheral_options peripherals;
+    const char *elf; // of a ROM; if NULL, it is looked for
 } glow64_source_options;
 
 typedef struct {
@@ -56,6 +60,10 @@ glow64_program glow64_source_program(const glow64_source *source, uint32_t first
 // The path of the ROM of a source that runs as one, which the caller frees, or NULL. It is built unless the cache has
 // it. `first_frame` is for a built-in scene.
 char *glow64_source_rom(const glow64_source *source, uint32_t first_frame, glow64_error *error);
+// The symbols of a source that runs as a ROM, for the stacks that it reports. They are to be closed even after a
+// failure.
+bool glow64_source_symbols(const glow64_source *source, uint32_t first_frame, glow64_rom_symbols *symbols,
+                           glow64_error *error);
 
 // Plays in this process, compiling a program first. A program may crash or hang, so call it from process/child.h.
 //

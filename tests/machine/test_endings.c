@@ -116,7 +116,7 @@ TEST(a_silent_assertion_is_read_from_memory) {
     special(JR, 0, A2, 0);
     nop();
     pose_as_libdragon();
-    expect_failure("failed an assertion: x>0 (with debug_init_isviewer()");
+    expect_failure("failed an assertion: x>0");
 }
 
 TEST(a_read_beyond_the_file_is_named) {

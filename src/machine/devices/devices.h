@@ -6,6 +6,10 @@
 typedef enum { MI_SP = 1, MI_SI = 2, MI_AI = 4, MI_VI = 8, MI_PI = 16, MI_DP = 32 } mi_interrupt;
 
 typedef struct {
+    bool intercepts; // uncached accesses to RDRAM go through glow64_mi_load and glow64_mi_store
+} mips_interface;
+
+typedef struct {
     uint32_t lengths[2], queued, dac_rate;
 } audio_interface;
 
@@ -28,6 +32,8 @@ typedef struct {
 
 // boot.c
 bool glow64_boot(machine *m, const uint8_t *rom, size_t size);
+
+void glow64_devices_free(machine *m);
 
 // bus.c: everything outside RDRAM, by physical address.
 bool glow64_bus_read(machine *m, uint32_t address, uint32_t *value);
