@@ -1,20 +1,18 @@
-// Plays a capture record by record, and hands the RDP its commands in long runs.
+// Plays a capture record by record.
 #include "base/video.h"
 #include "capture/reader.h"
 #include "capture/records.h"
 #include "capture/staging.h"
-#include "capture/streaming.h"
-#include "rdp/commands/needs.h"
-#include "rdp/unit.h"
 
 #include <glow64/capture.h>
+#include <glow64/rdp_queue.h>
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 static const char magic[8] = {'R', 'D', 'P', 'D', 'U', 'M', 'P', '2'};
-enum { STAGING_CHUNK = 64 << 10, QUEUE_WORDS = 1 << 18 };
+enum { STAGING_CHUNK = 64 << 10 };
 
 typedef struct {
     const glow64_playback *playback;
@@ -27,12 +25,7 @@ typedef struct {
     bool at_end, seen_enough;
     uint64_t record_offset;
 
-    rdp_state state; // only what says where the RDP draws
-    bool target_is_noted, just_synced;
-    bool shared; // other threads drew part of the last frame, and so probably will of this one
-    uint64_t shared_stretches;
-    size_t queued;
-    uint64_t queue[QUEUE_WORDS];
+    bool just_synced;
     capture_reader reader;
 } player;
 
@@ -55,29 +48,15 @@ static bool damaged(const player *self) {
                        self->error->message);
 }
 
-static bool draw_queue(player *self) {
-    size_t count = self->queued;
-    self->queued = 0;
-    finish_streaming();
-    return glow64_rdp_run(self->rdp, self->queue, count, self->error) ||
+static bool queue_words(player *self, const uint64_t *words, size_t count) {
+    self->just_synced = rdp_opcode_of(*words) == RDP_SYNC_FULL;
+    return glow64_rdp_queue(self->rdp, words, count, self->error) ||
            glow64_fail(self->error, "in frame %" PRIu32 ", %s", self->frame, self->error->message);
 }
 
-static void note_command(player *self, uint64_t word) {
-    rdp_opcode opcode = rdp_opcode_of(word);
-    self->just_synced = opcode == RDP_SYNC_FULL;
-    if (rdp_changes_plan(opcode)) {
-        glow64_rdp_state_apply(&self->state, word);
-        self->target_is_noted = false;
-    } else if (!self->target_is_noted && rdp_is_primitive(opcode)) {
-        glow64_staging_note_drawing(&self->staged, glow64_rdp_color_extent(&self->state));
-        if (self->state.modes.depth_write)
-            glow64_staging_note_drawing(&self->staged, glow64_rdp_depth_extent(&self->state));
-        self->target_is_noted = true;
-    }
+static void note_claim(void *user, uint32_t address, uint32_t size, bool writes) {
+    if (writes) glow64_staging_note_drawing(user, (rdp_extent){address, size});
 }
-
-static bool make_room(player *self) { return self->queued + RDP_LONGEST_COMMAND <= QUEUE_WORDS || draw_queue(self); }
 
 static uint64_t command_word(const uint8_t *data, size_t index) {
     return (uint64_t)capture_word(data, 2 * index) << 32 | capture_word(data, 2 * index + 1);
@@ -90,30 +69,24 @@ static bool queue_command(player *self, uint32_t halves) {
     }
     const uint8_t *data = capture_take(&self->reader, 4 * halves);
     if (!data) return cut_short(self);
-    if (!make_room(self)) return false;
     const uint64_t first = command_word(data, 0);
     const unsigned length = rdp_command_length(rdp_opcode_of(first));
     if (halves != 2 * length) {
         glow64_fail(self->error, "%s has %u words, not %" PRIu32, glow64_rdp_command_name(first), 2 * length, halves);
         return damaged(self);
     }
-    uint64_t *words = self->queue + self->queued;
-    for (size_t i = 0; i < length; i++) {
-        if (self->shared)
-            stream_word(words + i, command_word(data, i));
-        else
-            words[i] = command_word(data, i);
-    }
-    self->queued += length;
-    note_command(self, first);
-    return true;
+    uint64_t words[RDP_LONGEST_COMMAND];
+    words[0] = first;
+    for (size_t i = 1; i < length; i++) words[i] = command_word(data, i);
+    return queue_words(self, words, length);
 }
 
 // Some writers record a full sync only as such, and others also as a command.
 static bool queue_full_sync(player *self) {
-    if (!make_room(self)) return false;
-    if (!self->just_synced) self->queue[self->queued++] = (uint64_t)RDP_SYNC_FULL << 56;
-    return true;
+    const bool recorded = self->just_synced;
+    const bool queued = recorded || queue_words(self, &(const uint64_t){(uint64_t)RDP_SYNC_FULL << 56}, 1);
+    self->just_synced = recorded;
+    return queued;
 }
 
 static bool stage(player *self, memory_plane plane, uint32_t offset, uint32_t size) {
@@ -134,14 +107,13 @@ static bool stage(player *self, memory_plane plane, uint32_t offset, uint32_t si
 }
 
 static bool flush(player *self, memory_plane plane) {
-    if (!draw_queue(self)) return false;
-    glow64_staging_flush(&self->staged, plane, self->rdram, self->shared);
-    self->target_is_noted = false;
+    glow64_rdp_finish(self->rdp);
+    glow64_staging_flush(&self->staged, plane, self->rdram);
     return true;
 }
 
 static bool end_frame(player *self) {
-    if (!draw_queue(self)) return false;
+    glow64_rdp_finish(self->rdp);
     glow64_frame frame = {.index = self->frame,
                           .rdram = self->rdram,
                           .framebuffer = glow64_framebuffer_of(self->video),
@@ -150,8 +122,6 @@ static bool end_frame(player *self) {
     memcpy(frame.video, self->video, sizeof frame.video);
     self->seen_enough = self->playback->show && !self->playback->show(self->playback->user, &frame);
     glow64_rdp_set_frame(self->rdp, ++self->frame);
-    self->shared = glow64_rdp_shared_stretches(self->rdp) != self->shared_stretches;
-    self->shared_stretches = glow64_rdp_shared_stretches(self->rdp);
     return true;
 }
 
@@ -165,7 +135,10 @@ static bool play_record(player *self) {
     case RECORD_FULL_SYNC: return queue_full_sync(self);
     case RECORD_FLUSH_BYTES: return flush(self, PLANE_BYTES);
     case RECORD_FLUSH_HIDDEN: return flush(self, PLANE_HIDDEN);
-    case RECORD_END_OF_FILE: self->at_end = true; return draw_queue(self);
+    case RECORD_END_OF_FILE:
+        glow64_rdp_finish(self->rdp);
+        self->at_end = true;
+        return true;
     case RECORD_COMMAND:
     case RECORD_VIDEO_REGISTER:
     case RECORD_STAGE_BYTES:
@@ -202,7 +175,8 @@ static bool start(player *self) {
     self->rdp = glow64_rdp_create(&(glow64_rdp_desc){.rdram = self->rdram,
                                                      .threads = playback->threads,
                                                      .track_wraps = playback->track_wraps,
-                                                     .observer = playback->rdp});
+                                                     .observer = playback->rdp,
+                                                     .queue = {.user = &self->staged, .claims = note_claim}});
     if (!self->rdram || !self->staged.copy || !self->rdp) return glow64_fail(self->error, "out of memory");
     // A capture that leaves these two alone shows whole rows.
     self->video[VI_HORIZONTAL_RANGE] = 0x3FF;

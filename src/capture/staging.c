@@ -1,7 +1,6 @@
 #include "capture/staging.h"
 
 #include "capture/reader.h"
-#include "capture/streaming.h"
 
 static void mark(bool *pages, rdp_extent extent) {
     uint32_t end = (extent.address + extent.size + STAGING_PAGE_SIZE - 1) / STAGING_PAGE_SIZE;
@@ -25,20 +24,11 @@ void glow64_staging_note_drawing(staging *staged, rdp_extent extent) {
     for (int plane = 0; plane < PLANES; plane++) mark(staged->differs[plane], extent);
 }
 
-static void copy_page(uint8_t *to, const uint8_t *from, size_t size, bool shared) {
-    if (!shared) memcpy(to, from, size);
-    for (uint64_t at = 0, word; shared && at < size; at += sizeof word) {
-        memcpy(&word, from + at, sizeof word);
-        stream_word((uint64_t *)(to + at), word);
-    }
-}
-
-void glow64_staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdram, bool shared) {
+void glow64_staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdram) {
     const size_t size = plane == PLANE_BYTES ? STAGING_PAGE_SIZE : STAGING_PAGE_SIZE / 2;
     const uint8_t *from = plane == PLANE_BYTES ? staged->copy->bytes : staged->copy->hidden;
     uint8_t *to = plane == PLANE_BYTES ? rdram->bytes : rdram->hidden;
     bool *differs = staged->differs[plane], *end = differs + rdram->size / STAGING_PAGE_SIZE;
     for (bool *page = differs; (page = memchr(page, true, end - page)); *page = false)
-        copy_page(to + (page - differs) * size, from + (page - differs) * size, size, shared);
-    finish_streaming();
+        memcpy(to + (page - differs) * size, from + (page - differs) * size, size);
 }

@@ -18,5 +18,4 @@ typedef struct {
 // `data` is as the file has it: little-endian 32-bit words, or for the hidden bits plain bytes.
 void glow64_staging_change(staging *staged, memory_plane plane, uint32_t offset, const uint8_t *data, uint32_t size);
 void glow64_staging_note_drawing(staging *staged, rdp_extent extent);
-// `shared` says that other threads draw too.
-void glow64_staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdram, bool shared);
+void glow64_staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdram);

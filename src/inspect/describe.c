@@ -193,7 +193,7 @@ static double fixed(uint64_t word, unsigned low, unsigned width, unsigned fracti
 // A triangle is stored as three edges. The major one starts on the top corner's whole row.
 static void put_triangle(FILE *out, const rdp_state *state, const uint64_t *words) {
     rdp_outline shape;
-    rdp_read_outline(&shape, state, words);
+    rdp_read_outline(&shape, state->modes.cycle_type, words);
     const double one = 65536, x = shape.major.x / one, slope = shape.major.slope / one;
     int32_t start = shape.top & ~3;
     fprintf(out, "(%.1f, %g), (%.1f, %g), (%.1f, %g)", x + slope * (shape.top - start), shape.top / 4.0,

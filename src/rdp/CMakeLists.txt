@@ -1,6 +1,6 @@
 option(GLOW64_AVX2 "On x86-64, also compile the RDP's stages for AVX2, and use them where the processor can" ON)
 
-file(GLOB control CONFIGURE_DEPENDS rdp.c commands/*.c threads/*.c)
+file(GLOB control CONFIGURE_DEPENDS rdp.c wrap_map.c commands/*.c queue/*.c threads/*.c)
 file(GLOB stages CONFIGURE_DEPENDS draw.c execute.c plan.c window.c raster/*.c texture/*.c pixel/*.c)
 target_sources(glow64_models PRIVATE ${control})
 find_package(Threads REQUIRED)

@@ -14,35 +14,39 @@ static void refresh(rdp_unit *unit) {
 // Walks the edges, and drops the empty rows from the end of the range.
 static rdp_row_range find_rows(pipeline *p, const rdp_outline *outline, rdp_row_range range, bool with_next_row) {
     const edge_rows *rows = &p->rows;
-    walk_edges(p, outline, (rdp_row_range){range.first, range.end + with_next_row});
+    walk_edges(&p->rows, &p->unit.state.scissor, outline, (rdp_row_range){range.first, range.end + with_next_row});
     int32_t count = range.end - range.first;
     while (count > 0 && !(rows->valid[count - 1] && rows->left[count - 1] <= rows->right[count - 1])) count--;
     return (rdp_row_range){range.first, range.first + count};
 }
 
-static int32_t last_row(rdp_unit *unit, const uint64_t *words) {
+static rdp_shape_size measure(const rdp_scissor *scissor, rdp_cycle_type cycle_type, const uint64_t *words) {
+    const rdp_row_range range = rdp_rows_of(scissor, cycle_type, *words);
     rdp_outline outline;
-    rdp_read_outline(&outline, &unit->state, words);
-    rdp_row_range range = find_rows((pipeline *)unit, &outline, rdp_rows_of(&unit->state, *words), false);
-    return range.first < range.end ? range.end - 1 : -1;
+    edge_rows rows;
+    rdp_read_outline(&outline, cycle_type, words);
+    walk_edges(&rows, scissor, &outline, range);
+    rdp_shape_size size = {0};
+    for (int32_t i = 0; i < range.end - range.first; i++)
+        if (rows.valid[i] && rows.left[i] <= rows.right[i])
+            size = (rdp_shape_size){size.rows + 1, size.pixels + rows.right[i] - rows.left[i] + 1, range.first + i};
+    return size;
 }
 
 static void draw(pipeline *p, const uint64_t *words) {
     rdp_unit *unit = &p->unit;
     const rdp_cycle_type cycle_type = unit->state.modes.cycle_type;
-    rdp_row_range range = rdp_rows_of(&unit->state, *words);
+    rdp_row_range range = rdp_rows_of(&unit->state.scissor, cycle_type, *words);
     range = (rdp_row_range){max32(range.first, unit->first_row), min32(range.end, unit->end_row)};
     if (range.first >= range.end) return;
 
     rdp_outline *outline = &p->primitive.outline;
-    rdp_read_outline(outline, &unit->state, words);
+    rdp_read_outline(outline, cycle_type, words);
     const int direction = outline->rightwards ? 1 : -1;
     if (!p->plan_is_current || (p->plan.lanes_past && p->plan.direction != direction)) make_plan(p, direction);
     p->plan.direction = direction;
     range = find_rows(p, outline, range, p->plan.needs.next_row);
     if (range.first == range.end) return;
-    if (cycle_type >= CYCLE_COPY) unit->hang = glow64_rdp_drawing_hang(&unit->state);
-    if (unit->hang) return;
     if (cycle_type == CYCLE_FILL) {
         fill_rows(p, range);
         return;
@@ -73,7 +77,7 @@ static void draw_observed(pipeline *p, const uint64_t *words) {
 static void set_register(pipeline *p, uint64_t word) {
     rdp_unit *unit = &p->unit;
     const unsigned tile = rdp_tile_of(word);
-    glow64_rdp_state_apply(&unit->state, word);
+    if (!glow64_rdp_state_apply(&unit->state, word)) return;
     if (rdp_changes_plan(rdp_opcode_of(word))) p->plan_is_current = false;
     switch (rdp_opcode_of(word)) {
     case RDP_SET_TILE: {
@@ -86,9 +90,6 @@ static void set_register(pipeline *p, uint64_t word) {
     case RDP_LOAD_TILE:
     case RDP_LOAD_BLOCK:
     case RDP_LOAD_TLUT:
-        unit->hang = glow64_rdp_load_hang(&unit->state, word);
-        if (!unit->hang) load_tmem(unit, word);
-        __attribute__((fallthrough));
     case RDP_SET_TILE_SIZE: p->current_tiles &= ~(1 << tile); break;
     case RDP_SET_OTHER_MODES: p->current_tiles = 0; break;
     case RDP_SET_TEXTURE_IMAGE: break;
@@ -96,33 +97,21 @@ static void set_register(pipeline *p, uint64_t word) {
     }
 }
 
-static size_t execute(rdp_unit *unit, const uint64_t *words, size_t count) {
+static void execute(rdp_unit *unit, const uint64_t *words, size_t count, const uint64_t *horizon) {
     pipeline *p = (pipeline *)unit;
-    const glow64_rdp_observer *observer = &unit->observer;
-    size_t done = 0;
-    while (done < count) {
-        const uint64_t *command = words + done;
+    FOR_COMMANDS(command, words, count) {
         const rdp_opcode opcode = rdp_opcode_of(*command);
-        const unsigned length = rdp_command_length(opcode);
-        if (length > count - done) break;
         // Skipping other bands' triangles outruns the processor's own prefetching.
-        if (count - done > PREFETCH_WORDS + 16)
+        if (horizon - command > PREFETCH_WORDS + 16)
             for (int line = 0; line < 3; line++) __builtin_prefetch(command + PREFETCH_WORDS + 8 * line);
-        if (observer->command) observer->command(observer->user, command, length);
-        if (rdp_is_primitive(opcode)) {
-            if (observer->pixel || observer->drawn)
-                draw_observed(p, command);
-            else
-                draw(p, command);
-        } else if (opcode > RDP_SYNC_FULL) {
+        if (!rdp_is_primitive(opcode))
             set_register(p, *command);
-        } else if (opcode == RDP_SYNC_FULL) {
-            unit->full_syncs++;
-        }
-        if (unit->hang) break;
-        done += length;
+        else if (rdp_sees_drawing(&unit->observer))
+            draw_observed(p, command);
+        else if (!unit->skips_primitives)
+            draw(p, command);
+        if (rdp_is_load(opcode)) load_tmem(unit, *command);
     }
-    return done;
 }
 
-const rdp_stages RDP_STAGES = {sizeof(pipeline), refresh, execute, last_row};
+const rdp_stages RDP_STAGES = {sizeof(pipeline), refresh, execute, measure};

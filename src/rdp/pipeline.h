@@ -218,7 +218,8 @@ INLINE int32_t last_lane_drawn(const pipeline *p, const span *s) {
 void make_plan(pipeline *p, int direction) STAGE(make_plan);
 void spread_constants(pipeline *p) STAGE(spread_constants);
 // edges.c
-void walk_edges(pipeline *p, const rdp_outline *outline, rdp_row_range range) STAGE(walk_edges);
+void walk_edges(edge_rows *rows, const rdp_scissor *scissor, const rdp_outline *outline, rdp_row_range range)
+    STAGE(walk_edges);
 // attributes.c
 void decode_attributes(pipeline *p, const uint64_t *words) STAGE(decode_attributes);
 // spans.c

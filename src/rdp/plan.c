@@ -130,12 +130,14 @@ static void plan_blender(pipeline *p) {
     to->finds_wraps = may_wrap && (p->unit.wraps || p->traced);
 }
 
-static rdp_extent reach_of(const rdp_unit *unit, rdp_layout layout) {
-    int32_t width = unit->state.color_image.width;
-    int32_t size = unit->rdram->size;
-    uint32_t begin = unit->first_row > 0 ? min32(rdp_pixel_address(layout, unit->first_row * width), size) : 0;
-    uint32_t end = unit->end_row < RDP_MAX_ROWS ? min32(rdp_pixel_address(layout, unit->end_row * width), size) : size;
-    return (rdp_extent){begin, end - begin};
+// What the job has claimed of an image, less the other bands' rows.
+static rdp_extent reach_of(const rdp_unit *unit, rdp_layout layout, rdp_extent drawn) {
+    const rdp_extent reach = glow64_rdp_reach_of(&unit->state, drawn, unit->rdram->size);
+    const int32_t width = unit->state.color_image.width;
+    int32_t begin = reach.address, end = begin + reach.size;
+    if (unit->first_row > 0) begin = max32(begin, rdp_pixel_address(layout, unit->first_row * width));
+    if (unit->end_row < RDP_MAX_ROWS) end = min32(end, rdp_pixel_address(layout, unit->end_row * width));
+    return (rdp_extent){begin, max32(end - begin, 0)};
 }
 
 void make_plan(pipeline *p, int direction) {
@@ -153,8 +155,8 @@ void make_plan(pipeline *p, int direction) {
     to->uses_neighbours = to->lanes_past || needs->next_row;
     to->color_layout = rdp_color_layout(state);
     to->depth_layout = rdp_depth_layout(state);
-    to->color_reach = reach_of(&p->unit, to->color_layout);
-    to->depth_reach = reach_of(&p->unit, to->depth_layout);
+    to->color_reach = reach_of(&p->unit, to->color_layout, glow64_rdp_color_extent(state));
+    to->depth_reach = reach_of(&p->unit, to->depth_layout, glow64_rdp_depth_extent(state));
     if (modes->cycle_type >= CYCLE_COPY) return;
 
     const operand all = uniform(&p->constants.all);

@@ -1,9 +1,7 @@
 // A unit runs commands on one band of rows. With one thread there is one unit, and its band is everything.
 #pragma once
 
-#include "rdp/commands/footprint.h"
-
-#include <glow64/rdp.h>
+#include "rdp/wrap_map.h"
 
 enum { TMEM_WORDS = 2048, TMEM_HALF = TMEM_WORDS / 2 };
 
@@ -21,13 +19,6 @@ typedef struct {
     int16_t depth_slope;
 } rdp_carry;
 
-// One bit per position, with room on either side for a vector.
-enum { WRAP_MARGIN = 64, WRAP_ROW_WORDS = (RDP_MAX_COLUMNS + 2 * WRAP_MARGIN) / 64 };
-typedef struct {
-    bool row_is_marked[RDP_MAX_ROWS];
-    uint64_t rows[RDP_MAX_ROWS][WRAP_ROW_WORDS];
-} rdp_wrap_map;
-
 typedef struct {
     rdp_state state;
     rdp_tmem tmem;
@@ -38,20 +29,25 @@ typedef struct {
     rdp_wrap_map *wraps; // or NULL
     glow64_rdp_observer observer;
     int32_t first_row, end_row;
-
-    uint64_t full_syncs, shared_stretches;
-    const char *hang; // why `execute` stopped early
+    bool skips_primitives;
 } rdp_unit;
+
+static inline bool rdp_sees_drawing(const glow64_rdp_observer *observer) { return observer->pixel || observer->drawn; }
+
+// The spans of a primitive that the scissor leaves.
+typedef struct {
+    uint32_t rows, pixels;
+    int32_t last_row;
+} rdp_shape_size;
 
 // The stages, compiled for one instruction set.
 typedef struct {
     size_t unit_size; // an rdp_unit and the stages' own memory: zeroed, and aligned to 64 bytes
     // Call after changing a unit from outside.
     void (*refresh)(rdp_unit *unit);
-    // Runs whole commands and returns how many words they took. Stops before one that is cut short or hangs.
-    size_t (*execute)(rdp_unit *unit, const uint64_t *words, size_t count);
-    // The last row in which a primitive has pixels under the unit's scissor, or -1.
-    int32_t (*last_row)(rdp_unit *unit, const uint64_t *words);
+    // Runs whole commands, none of which hangs. Those from there up to `horizon` are known to come next.
+    void (*execute)(rdp_unit *unit, const uint64_t *words, size_t count, const uint64_t *horizon);
+    rdp_shape_size (*measure)(const rdp_scissor *scissor, rdp_cycle_type cycle_type, const uint64_t *words);
 } rdp_stages;
 
 extern const rdp_stages glow64_stages_baseline, glow64_stages_avx2;
@@ -61,6 +57,3 @@ const rdp_stages *glow64_rdp_best_stages(void);
 
 // glow64_rdp_create, with its two choices open: the stages, and the work, in pixels, that makes a thread worthwhile.
 glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages *stages, uint32_t work_per_thread);
-
-// Grows whenever other threads take part in drawing.
-uint64_t glow64_rdp_shared_stretches(const glow64_rdp *rdp);

@@ -1,5 +1,6 @@
 add_library(rdp_generator OBJECT cases/generator.c)
 target_include_directories(rdp_generator PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rdp_generator PUBLIC glow64_models)
 add_executable(rdp_cases cases/main.c)
 target_link_libraries(rdp_cases PRIVATE rdp_generator)
 glow64_add_tests(glow64_models rdp_generator deflate)

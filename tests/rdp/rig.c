@@ -114,5 +114,5 @@ void check_reds(unsigned y, const uint8_t *expected, size_t count) {
 
 int main(void) {
     return run_edge_tests() + run_texture_tests() + run_combiner_tests() + run_depth_tests() + run_blender_tests() +
-           run_interface_tests() + run_exactness_tests();
+           run_interface_tests() + run_queue_tests() + run_exactness_tests();
 }

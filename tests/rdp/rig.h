@@ -106,4 +106,5 @@ int run_depth_tests(void);
 int run_edge_tests(void);
 int run_texture_tests(void);
 int run_interface_tests(void);
+int run_queue_tests(void);
 int run_exactness_tests(void);

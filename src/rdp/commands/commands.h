@@ -62,6 +62,11 @@ static inline unsigned rdp_command_length(rdp_opcode opcode) {
            (opcode & TRIANGLE_DEPTH ? 2 : 0);
 }
 
+// Goes through `count` words that are whole commands.
+#define FOR_COMMANDS(command, words, count)                                                                            \
+    for (const uint64_t *(command) = (words), *end_ = (command) + (count); (command) < end_;                           \
+         (command) += rdp_command_length(rdp_opcode_of(*(command))))
+
 // The tile that a primitive samples, a load fills, or a tile command describes.
 static inline unsigned rdp_tile_of(uint64_t word) {
     return bit_field(word, rdp_is_triangle(rdp_opcode_of(word)) ? 48 : 24, 3);

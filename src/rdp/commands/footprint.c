@@ -1,20 +1,36 @@
 #include "rdp/commands/footprint.h"
 
+#include "rdp/commands/primitive.h"
+
+#include <glow64/rdp_queue.h>
+
+// Copy and fill mode draw the pixel that a right edge is in, even if the edge only touches it.
+static int32_t end_column(const rdp_state *state, int32_t edge) {
+    return (edge + (state->modes.cycle_type >= CYCLE_COPY ? 4 : 3)) / 4;
+}
+
 static rdp_extent scissored_extent(const rdp_state *state, rdp_layout layout) {
     const rdp_scissor *scissor = &state->scissor;
     int32_t width = state->color_image.width;
     int32_t top = scissor->top_left.y / 4, last_row = (scissor->bottom_right.y - 1) / 4;
-    bool whole_pixels = state->modes.cycle_type >= CYCLE_COPY;
-    int32_t columns = (scissor->bottom_right.x + (whole_pixels ? 4 : 3)) / 4;
+    int32_t columns = end_column(state, scissor->bottom_right.x);
     uint32_t size = (uint32_t)max32((last_row - top) * width + columns, 0) << layout.pixel_shift;
-    // Copying from right to left goes down from a pixel's first byte.
-    uint32_t before = state->modes.cycle_type == CYCLE_COPY ? 1 : 0;
-    return (rdp_extent){(rdp_pixel_address(layout, top * width) - before) & RDP_ADDRESS_MASK, size + before};
+    return (rdp_extent){rdp_pixel_address(layout, top * width) & RDP_ADDRESS_MASK, size};
 }
 
 rdp_extent glow64_rdp_color_extent(const rdp_state *state) { return scissored_extent(state, rdp_color_layout(state)); }
 
 rdp_extent glow64_rdp_depth_extent(const rdp_state *state) { return scissored_extent(state, rdp_depth_layout(state)); }
+
+rdp_extent glow64_rdp_reach_of(const rdp_state *state, rdp_extent drawn, uint32_t memory_size) {
+    // Copying from right to left goes down from a pixel's first byte, and may end in half a word. The other modes read
+    // the pixel that the scissor's right edge touches.
+    const rdp_cycle_type type = state->modes.cycle_type;
+    const uint32_t before = type == CYCLE_COPY && drawn.address ? 1 : 0,
+                   after = type <= CYCLE_TWO ? RDP_LARGEST_PIXEL : 0;
+    const uint32_t begin = (drawn.address - before) & ~1U, end = (drawn.address + drawn.size + after + 1) & ~1U;
+    return rdp_extent_inside((rdp_extent){begin, end - begin}, memory_size);
+}
 
 rdp_load_area glow64_rdp_load_area_of(uint64_t word) {
     rdp_corner low = rdp_first_corner(word), high = rdp_second_corner(word);
@@ -29,13 +45,50 @@ uint32_t glow64_rdp_texel_address(const rdp_image *image, int32_t x, int32_t y) 
     return (image->address + rdp_bytes_of(y * image->width + x, image->size)) & RDP_ADDRESS_MASK;
 }
 
-rdp_extent glow64_rdp_load_extent(const rdp_state *state, uint64_t word) {
+static glow64_rdp_area texels_of(const rdp_state *state, uint64_t word) {
     const rdp_image *image = &state->texture_image;
-    rdp_load_area area = glow64_rdp_load_area_of(word);
+    const rdp_load_area area = glow64_rdp_load_area_of(word);
+    return (glow64_rdp_area){.address = glow64_rdp_texel_address(image, area.x, area.y),
+                             .row_size = rdp_bytes_of(area.columns, image->size),
+                             .stride = rdp_bytes_of(image->width, image->size),
+                             .rows = area.rows};
+}
+
+rdp_extent glow64_rdp_load_extent(const rdp_state *state, uint64_t word) {
+    const glow64_rdp_area area = texels_of(state, word);
     if (!area.rows) return (rdp_extent){0};
-    // Each read takes 64 bits, however few texels are left.
-    uint32_t last_row = rdp_bytes_of(area.columns, image->size);
-    last_row = rdp_opcode_of(word) == RDP_LOAD_TLUT ? last_row + 8 : (last_row + 7) & ~7U;
-    return (rdp_extent){glow64_rdp_texel_address(image, area.x, area.y),
-                        rdp_bytes_of((area.rows - 1) * image->width, image->size) + last_row};
+    // Each read takes 64 bits, however few texels are left. Only an aligned palette of 16-bit colours drops the rest.
+    const bool palette = rdp_opcode_of(word) == RDP_LOAD_TLUT && state->texture_image.size == SIZE_16;
+    const uint32_t last_row = palette ? area.row_size + (area.address % 2 ? 6 : 0) : (area.row_size + 7) & ~7U;
+    return (rdp_extent){area.address, (area.rows - 1) * area.stride + last_row};
+}
+
+static glow64_rdp_area pixels_of(const rdp_state *state, uint64_t word, rdp_layout layout) {
+    const rdp_scissor *scissor = &state->scissor;
+    const rdp_row_range rows = rdp_rows_of(scissor, state->modes.cycle_type, word);
+    int32_t left = scissor->top_left.x, right = scissor->bottom_right.x;
+    if (!rdp_is_triangle(rdp_opcode_of(word))) {
+        left = max32(left, rdp_second_corner(word).x);
+        right = min32(right, rdp_first_corner(word).x);
+    }
+    const int32_t width = state->color_image.width, columns = end_column(state, right) - left / 4;
+    if (rows.first >= rows.end || left > right || !columns) return (glow64_rdp_area){0};
+    return (glow64_rdp_area){.address = rdp_pixel_address(layout, rows.first * width + left / 4) & RDP_ADDRESS_MASK,
+                             .row_size = columns << layout.pixel_shift,
+                             .stride = width << layout.pixel_shift,
+                             .rows = rows.end - rows.first};
+}
+
+glow64_rdp_footprint glow64_rdp_footprint_of(const glow64_rdp_command *command) {
+    const rdp_state *state = command->state;
+    const uint64_t word = command->words[0];
+    if (rdp_is_load(rdp_opcode_of(word))) return (glow64_rdp_footprint){.texels = texels_of(state, word)};
+    if (!command->is_primitive) return (glow64_rdp_footprint){0};
+    const bool blends = state->modes.cycle_type <= CYCLE_TWO;
+    glow64_rdp_footprint used = {.color = pixels_of(state, word, rdp_color_layout(state)),
+                                 .reads_color = blends && state->modes.image_read,
+                                 .reads_depth = blends && state->modes.depth_test,
+                                 .writes_depth = blends && state->modes.depth_write};
+    if (used.reads_depth || used.writes_depth) used.depth = pixels_of(state, word, rdp_depth_layout(state));
+    return used;
 }

@@ -4,7 +4,7 @@
 #include "rdp/commands/state.h"
 
 // The RDP's addresses have 24 bits, and wrap.
-enum { RDP_ADDRESS_MASK = 0xFFFFFF, RDP_MAX_ROWS = 1024, RDP_MAX_COLUMNS = 1024 };
+enum { RDP_ADDRESS_MASK = 0xFFFFFF, RDP_MAX_ROWS = 1024, RDP_MAX_COLUMNS = 1024, RDP_LARGEST_PIXEL = 4 };
 
 typedef struct {
     uint32_t address, size;
@@ -13,6 +13,21 @@ typedef struct {
 static inline bool rdp_extents_overlap(rdp_extent a, rdp_extent b) {
     return ((b.address - a.address) & RDP_ADDRESS_MASK) < a.size ||
            ((a.address - b.address) & RDP_ADDRESS_MASK) < b.size;
+}
+
+// The least extent that holds both. Neither may wrap.
+static inline rdp_extent rdp_extent_hull(rdp_extent a, rdp_extent b) {
+    if (!a.size || !b.size) return a.size ? a : b;
+    const uint32_t begin = min32(a.address, b.address);
+    return (rdp_extent){begin, max32(a.address + a.size, b.address + b.size) - begin};
+}
+
+// The least extent that holds all of this one's bytes that exist.
+static inline rdp_extent rdp_extent_inside(rdp_extent extent, uint32_t memory_size) {
+    const uint32_t end = extent.address + extent.size;
+    if (end > RDP_ADDRESS_MASK + 1) return (rdp_extent){0, memory_size};
+    const uint32_t begin = min32(extent.address, memory_size);
+    return (rdp_extent){begin, min32(end, memory_size) - begin};
 }
 
 // How the pixels of an image lie in memory.
@@ -39,6 +54,8 @@ static inline uint32_t rdp_pixel_address(rdp_layout layout, int32_t pixel) {
 // Everything that the scissor lets a primitive write. The depth image is as wide as the colour image.
 rdp_extent glow64_rdp_color_extent(const rdp_state *state);
 rdp_extent glow64_rdp_depth_extent(const rdp_state *state);
+// The bytes of RDRAM that drawing in one of those may touch, which are a few more.
+rdp_extent glow64_rdp_reach_of(const rdp_state *state, rdp_extent drawn, uint32_t memory_size);
 
 // The texels of the texture image that a load reads.
 typedef struct {

@@ -29,15 +29,19 @@ typedef struct {
     int32_t top, bottom; // s12.2
 } rdp_height;
 
-static inline rdp_height rdp_height_of(const rdp_state *state, uint64_t word) {
+static inline rdp_height rdp_unscissored_height(rdp_cycle_type cycle_type, uint64_t word) {
     if (rdp_is_triangle(rdp_opcode_of(word))) return (rdp_height){sign_extend(word, 14), sign_extend(word >> 32, 14)};
     // Copy and fill mode include a rectangle's last row.
-    return (rdp_height){rdp_second_corner(word).y,
-                        rdp_first_corner(word).y | (state->modes.cycle_type >= CYCLE_COPY ? 3 : 0)};
+    return (rdp_height){rdp_second_corner(word).y, rdp_first_corner(word).y | (cycle_type >= CYCLE_COPY ? 3 : 0)};
 }
 
-static inline void rdp_read_outline(rdp_outline *to, const rdp_state *state, const uint64_t *words) {
-    const rdp_height height = rdp_height_of(state, words[0]);
+static inline rdp_height rdp_height_of(const rdp_scissor *scissor, rdp_cycle_type cycle_type, uint64_t word) {
+    const rdp_height height = rdp_unscissored_height(cycle_type, word);
+    return (rdp_height){max32(height.top, scissor->top_left.y), min32(height.bottom, scissor->bottom_right.y)};
+}
+
+static inline void rdp_read_outline(rdp_outline *to, rdp_cycle_type cycle_type, const uint64_t *words) {
+    const rdp_height height = rdp_unscissored_height(cycle_type, words[0]);
     to->top = height.top;
     to->bottom = height.bottom;
     if (rdp_is_triangle(rdp_opcode_of(words[0]))) {
@@ -62,8 +66,7 @@ typedef struct {
     int32_t first, end;
 } rdp_row_range;
 
-static inline rdp_row_range rdp_rows_of(const rdp_state *state, uint64_t word) {
-    const rdp_height height = rdp_height_of(state, word);
-    return (rdp_row_range){max32(height.top, state->scissor.top_left.y) >> 2,
-                           (min32(height.bottom, state->scissor.bottom_right.y) + 3) >> 2};
+static inline rdp_row_range rdp_rows_of(const rdp_scissor *scissor, rdp_cycle_type cycle_type, uint64_t word) {
+    const rdp_height height = rdp_height_of(scissor, cycle_type, word);
+    return (rdp_row_range){height.top >> 2, (height.bottom + 3) >> 2};
 }

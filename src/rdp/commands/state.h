@@ -3,6 +3,8 @@
 
 #include "rdp/commands/commands.h"
 
+#include <glow64/rdp.h>
+
 typedef enum { RED, GREEN, BLUE, ALPHA, CHANNELS } rdp_channel;
 
 typedef enum { CYCLE_ONE, CYCLE_TWO, CYCLE_COPY, CYCLE_FILL } rdp_cycle_type;
@@ -119,10 +121,31 @@ typedef struct glow64_rdp_state {
     uint8_t key_center[3], key_scale[3];
     uint16_t key_width[3]; // u4.8
     uint16_t convert[6];   // K0 to K5, 9 bits each
+
+    // The commands that last set each register, to tell when one changes nothing.
+    uint64_t set_by[RDP_SET_COLOR_IMAGE + 1 - RDP_SET_KEY_GB], tile_set_by[8], tile_sized_by[8];
 } rdp_state;
 
-// Records what a command sets. Loads set their tile's size; primitives and syncs set nothing.
-void glow64_rdp_state_apply(rdp_state *state, uint64_t word);
+// Records what a command sets, and returns whether that is news. Loads set their tile's size; primitives and syncs
+// set nothing.
+bool glow64_rdp_state_apply(rdp_state *state, uint64_t word);
+
+static inline glow64_rdp_command rdp_read_command(rdp_state *state, const uint64_t *words) {
+    const rdp_opcode opcode = rdp_opcode_of(*words);
+    const bool changes = opcode > RDP_SYNC_FULL && glow64_rdp_state_apply(state, *words);
+    return (glow64_rdp_command){.words = words,
+                                .count = rdp_command_length(opcode),
+                                .is_primitive = rdp_is_primitive(opcode),
+                                .is_full_sync = opcode == RDP_SYNC_FULL,
+                                .changes_register = changes,
+                                .color_image = state->color_image.address,
+                                .state = state};
+}
+
+// Whether each pixel of two images has the same bytes.
+static inline bool rdp_same_pixels(const rdp_image *a, const rdp_image *b) {
+    return a->address == b->address && a->width == b->width && a->size == b->size;
+}
 
 static inline uint32_t rdp_bytes_of(uint32_t pixels, rdp_size size) { return pixels << size >> 1; }
 

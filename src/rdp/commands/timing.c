@@ -1,6 +1,9 @@
 #include "rdp/commands/timing.h"
 
 #include "rdp/commands/footprint.h"
+#include "rdp/unit.h"
+
+#include <glow64/rdp_queue.h>
 
 // The RDP moves pixels to and from memory 8 at a time, over a bus of 8 bytes.
 enum { SPAN_PIXELS = 8, BUS_BYTES = 8 };
@@ -79,4 +82,14 @@ double glow64_rdp_primitive_cycles(const rdp_state *state, const glow64_rdp_work
         .video_on = true,
     };
     return glow64_rdp_draw_cycles(&glow64_rdp_fitted_timing, &setup, work);
+}
+
+double glow64_rdp_cycles_of(const glow64_rdp_command *command) {
+    const rdp_state *state = command->state;
+    const double cycles = glow64_rdp_command_cycles(state, command->words[0]);
+    if (!command->is_primitive) return cycles;
+    const rdp_shape_size size =
+        glow64_rdp_best_stages()->measure(&state->scissor, state->modes.cycle_type, command->words);
+    const glow64_rdp_work work = {.rows = size.rows, .pixels = size.pixels, .written = size.pixels};
+    return cycles + glow64_rdp_primitive_cycles(state, &work);
 }

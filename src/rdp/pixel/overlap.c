@@ -13,8 +13,8 @@ typedef struct {
     i16v words, hidden;
 } contents;
 
-static contents contents_of(pipeline *p, uint32_t address, int32_t count) {
-    window view = open_window(p, p->plan.color_reach, address, 2 * count, VECTOR_BYTES);
+static contents contents_of(pipeline *p, rdp_extent reach, uint32_t address, int32_t count) {
+    window view = open_window(p, reach, address, 2 * count, VECTOR_BYTES);
     i16v wanted = lane_numbers() < splat(count);
     return (contents){swap_bytes(load(view.bytes)) & wanted, load_bytes(view.hidden) & wanted};
 }
@@ -27,7 +27,8 @@ static void settle(pipeline *p, const slice *part) {
     const uint32_t depth = extent_of(p->plan.depth_layout, part->runs).address;
     const bool depth_leads = sign_extend(depth - color, 24) * p->plan.direction > 0;
     const uint32_t leader = depth_leads ? depth : color;
-    const contents original = contents_of(p, leader, count);
+    const rdp_extent reach = depth_leads ? p->plan.depth_reach : p->plan.color_reach;
+    const contents original = contents_of(p, reach, leader, count);
     const rdp_carry carry = p->unit.carry;
 
     (depth_leads ? read_depth : read_colors)(p, part);
@@ -36,10 +37,9 @@ static void settle(pipeline *p, const slice *part) {
         p->unit.carry = carry;
         test_pixels(p, part);
         blend_pixels(p, part);
-        write_words(p, p->plan.color_reach, leader, count, lane_numbers() < splat(count), original.words,
-                    original.hidden);
+        write_words(p, reach, leader, count, lane_numbers() < splat(count), original.words, original.hidden);
         (depth_leads ? write_depth : write_colors)(p, part);
-        const contents now = contents_of(p, leader, count);
+        const contents now = contents_of(p, reach, leader, count);
         if (!any((now.words != last.words) | (now.hidden != last.hidden))) break;
         last = now;
     }

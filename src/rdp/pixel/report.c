@@ -9,11 +9,7 @@ static void mark_wraps(pipeline *p, const slice *part) {
     if (!any(in_batch)) return;
     FOR_RUNS(r, part) {
         uint64_t bits = lane_bits(lanes_to_write(b->written, r) & load(b->wrapped + r->lane));
-        uint32_t x = r->x + WRAP_MARGIN;
-        uint64_t *words = &map->rows[r->y][x / 64];
-        words[0] |= bits << x % 64;
-        words[1] |= bits >> 1 >> (63 - x % 64);
-        map->row_is_marked[r->y] |= bits != 0;
+        rdp_mark_wraps(map, WRAP_IN_BLENDER, r->x, r->y, bits);
     }
 }
 

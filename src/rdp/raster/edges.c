@@ -11,9 +11,7 @@ INLINE i32v to_28_bits(i32v x) { return x << 4 >> 4; }
 
 INLINE i32v in_both_halves(i32v value) { return value << 16 | value; }
 
-void walk_edges(pipeline *p, const rdp_outline *outline, rdp_row_range range) {
-    const rdp_scissor *scissor = &p->unit.state.scissor;
-    edge_rows *rows = &p->rows;
+void walk_edges(edge_rows *rows, const rdp_scissor *scissor, const rdp_outline *outline, rdp_row_range range) {
     const rdp_outline shape = *outline;
     const int32_t clip_left = 2 * scissor->top_left.x, clip_right = 2 * scissor->bottom_right.x;
     const int32_t top = max32(shape.top, scissor->top_left.y), bottom = min32(shape.bottom, scissor->bottom_right.y);

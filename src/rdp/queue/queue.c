@@ -1,0 +1,165 @@
+// Opens, closes and releases jobs, and waits for them.
+#include "rdp/queue/queue.h"
+
+// Held jobs may fill this much of either ring. The rest is for those that are being drawn.
+enum { MOST_HELD_WORDS = QUEUE_WORDS / 4 * 3, MOST_HELD_JOBS = JOB_CAPACITY / 4 * 3 };
+
+static uint64_t words_since(glow64_rdp *rdp, rdp_mark mark) {
+    return mark < rdp->closed ? rdp->position - rdp_job_at(&rdp->ring, mark)->position : 0;
+}
+
+// Shows a job's commands to the observer, and draws each in turn if it wants to see the pixels too.
+static void observe_job(glow64_rdp *rdp, rdp_job *job) {
+    const glow64_rdp_observer *observer = &rdp->desc.observer;
+    const bool in_step = rdp_sees_drawing(observer);
+    FOR_COMMANDS(words, job->words, job->count) {
+        const glow64_rdp_command command = rdp_read_command(&rdp->observed_state, words);
+        rdp_observe(observer, &command);
+        if (in_step) glow64_rdp_crew_step(rdp->crew, job, &command);
+    }
+    if (in_step) job->count = 0;
+}
+
+static void release(glow64_rdp *rdp, rdp_mark mark) {
+    bool any_unwatched = false;
+    for (rdp_mark number = rdp->released; number < mark; number++)
+        any_unwatched |= rdp_job_at(&rdp->ring, number)->unwatched;
+    if (any_unwatched) glow64_rdp_find_dead_jobs(&rdp->ring, rdp->released, rdp->closed);
+    while (rdp->released < mark) {
+        rdp_job *job = rdp_job_at(&rdp->ring, rdp->released);
+        if (rdp->observes_late && job->kind == JOB_COMMANDS) observe_job(rdp, job);
+        glow64_rdp_crew_release(rdp->crew, ++rdp->released);
+        if (rdp_sees_drawing(&rdp->desc.observer)) glow64_rdp_crew_wait(rdp->crew, rdp->released);
+    }
+}
+
+static void end_job(glow64_rdp *rdp) {
+    if (!rdp->open) return;
+    rdp->position += rdp->open->count;
+    rdp->closed++;
+    rdp->open = NULL;
+}
+
+void glow64_rdp_wait_for_mark(glow64_rdp *rdp, uint64_t mark) {
+    if (mark > rdp->closed) end_job(rdp);
+    if (mark > rdp->closed) mark = rdp->closed;
+    if (mark <= rdp->claims.reached) return;
+    // When the caller looks at pictures again, nothing is gained by holding jobs back.
+    release(rdp, rdp->unwatched || rdp->desc.queue.on_demand ? mark : rdp->closed);
+    glow64_rdp_crew_wait(rdp->crew, mark);
+    glow64_rdp_end_claims(&rdp->claims, mark);
+}
+
+void glow64_rdp_close_job(glow64_rdp *rdp) {
+    if (!rdp->open) return;
+    const bool holds = rdp->unwatched || rdp->desc.queue.on_demand || rdp->released < rdp->closed;
+    end_job(rdp);
+    const rdp_mark held = rdp->closed - rdp->released;
+    if (!holds)
+        release(rdp, rdp->closed);
+    else if (held > MOST_HELD_JOBS || words_since(rdp, rdp->released) > MOST_HELD_WORDS)
+        release(rdp, rdp->released + (held + 1) / 2);
+    else
+        return;
+    glow64_rdp_crew_start(rdp->crew);
+}
+
+bool glow64_rdp_is_full(const glow64_rdp *rdp) {
+    const rdp_job *oldest = &rdp->ring.jobs[rdp->released % JOB_CAPACITY];
+    return rdp->released < rdp->closed &&
+           (rdp->closed - rdp->released > MOST_HELD_JOBS / 2 || rdp->position - oldest->position > MOST_HELD_WORDS / 2);
+}
+
+static void make_room(glow64_rdp *rdp) {
+    rdp_mark done = glow64_rdp_crew_done(rdp->crew);
+    // An empty ring starts again, in memory that the caches still hold.
+    if (done == rdp->closed || rdp->position % QUEUE_WORDS > QUEUE_WORDS - JOB_MOST_WORDS)
+        rdp->position = (rdp->position + QUEUE_WORDS - 1) / QUEUE_WORDS * QUEUE_WORDS;
+    while (rdp->closed - done >= JOB_CAPACITY || words_since(rdp, done) > QUEUE_WORDS - JOB_MOST_WORDS) {
+        release(rdp, ++done);
+        glow64_rdp_crew_wait(rdp->crew, done);
+    }
+}
+
+rdp_job *glow64_rdp_open_job(glow64_rdp *rdp, rdp_job_kind kind) {
+    glow64_rdp_close_job(rdp);
+    make_room(rdp);
+    rdp->open = rdp_job_at(&rdp->ring, rdp->closed);
+    *rdp->open = (rdp_job){.kind = kind,
+                           .words = rdp->words + rdp->position % QUEUE_WORDS,
+                           .position = rdp->position,
+                           .frame = rdp->frame,
+                           .unwatched = rdp->unwatched && kind != JOB_END_PASS};
+    rdp->open_rows = 0;
+    rdp->target_is_current = false;
+    return rdp->open;
+}
+
+void glow64_rdp_claim_for_job(glow64_rdp *rdp, rdp_extent extent, glow64_access access) {
+    const glow64_rdp_queue_desc *desc = &rdp->desc.queue;
+    if (!extent.size) return;
+    glow64_rdp_claim(&rdp->claims, extent, access, rdp->closed + 1);
+    if (desc->claims) desc->claims(desc->user, extent.address, extent.size, access == GLOW64_WRITES);
+}
+
+static rdp_extent bytes_in_memory(const glow64_rdp *rdp, uint32_t address, uint32_t size) {
+    const uint32_t room = address < rdp->desc.rdram->size ? rdp->desc.rdram->size - address : 0;
+    return (rdp_extent){address, size < room ? size : room};
+}
+
+static rdp_mark mark_to_wait_for(const glow64_rdp *rdp, rdp_extent extent, glow64_access access) {
+    const rdp_mark written = glow64_rdp_claimed_until(&rdp->claims, extent, GLOW64_WRITES);
+    const rdp_mark read = access == GLOW64_WRITES ? glow64_rdp_claimed_until(&rdp->claims, extent, GLOW64_READS) : 0;
+    return written > read ? written : read;
+}
+
+bool glow64_rdp_uses(const glow64_rdp *rdp, uint32_t address, uint32_t size, glow64_access access) {
+    return mark_to_wait_for(rdp, bytes_in_memory(rdp, address, size), access);
+}
+
+void glow64_rdp_wait(glow64_rdp *rdp, uint32_t address, uint32_t size, glow64_access access) {
+    glow64_rdp_wait_for_mark(rdp, mark_to_wait_for(rdp, bytes_in_memory(rdp, address, size), access));
+}
+
+void glow64_rdp_finish(glow64_rdp *rdp) { glow64_rdp_wait_for_mark(rdp, rdp->closed + 1); }
+
+uint64_t glow64_rdp_mark(glow64_rdp *rdp) {
+    glow64_rdp_close_job(rdp);
+    return rdp->closed;
+}
+
+void glow64_rdp_queue_write(glow64_rdp *rdp, uint32_t address, const void *from, uint32_t size) {
+    enum { MOST_BYTES = JOB_MOST_WORDS * sizeof(uint64_t) };
+    const rdp_extent whole = bytes_in_memory(rdp, address, size);
+    // An observer of pixels may look at memory whenever it likes.
+    if (rdp_sees_drawing(&rdp->desc.observer)) glow64_rdp_wait(rdp, address, size, GLOW64_WRITES);
+    if (!mark_to_wait_for(rdp, whole, GLOW64_WRITES)) {
+        glow64_rdram_write(rdp->desc.rdram, address, from, size);
+        return;
+    }
+    for (uint32_t done = 0, part; done < whole.size; done += part) {
+        rdp_job *job = rdp->open;
+        const bool continues = job && job->kind == JOB_WRITE && job->color.size < MOST_BYTES &&
+                               job->color.address + job->color.size == address + done;
+        if (!continues) {
+            job = glow64_rdp_open_job(rdp, JOB_WRITE);
+            job->color.address = address + done;
+        }
+        part = min32(whole.size - done, MOST_BYTES - job->color.size);
+        memcpy((uint8_t *)job->words + job->color.size, (const uint8_t *)from + done, part);
+        job->color.size += part;
+        job->count = (job->color.size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+        // Hidden bits are set from whole words, so half a word reads its other half.
+        const uint32_t begin = job->color.address, end = begin + job->color.size;
+        const rdp_extent words = {begin & ~1U, ((end + 1) & ~1U) - (begin & ~1U)};
+        const bool whole_words = words.size == job->color.size;
+        job->overwritten = whole_words ? words : (rdp_extent){0};
+        job->reloaded = whole_words ? (rdp_extent){0} : words;
+        glow64_rdp_claim_for_job(rdp, words, GLOW64_WRITES);
+    }
+}
+
+void glow64_rdp_set_unwatched(glow64_rdp *rdp, bool unwatched) {
+    rdp->unwatched = unwatched && !rdp->observes_late;
+    if (rdp->open && !unwatched) rdp->open->unwatched = false;
+}
