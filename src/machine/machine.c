@@ -44,7 +44,6 @@ machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom,
         glow64_machine_destroy(m);
         return NULL;
     }
-    glow64_memory_mark(m, 0, RDRAM_SIZE, 0, 0);
     m->due[EVENT_AUDIO] = m->due[EVENT_PI] = m->due[EVENT_SI] = NEVER;
     glow64_cop0_schedule_compare(m);
     return m;
@@ -86,7 +85,6 @@ void glow64_machine_run(machine *m, ticks until) {
         } else if (m->now < check_at) {
             m->deadline = earlier(limit, check_at);
             glow64_cpu_run(m);
-            m->now += 2; // so that time passes even if every instruction faults
             glow64_rcp_run_until(m, m->now);
         } else if (glow64_skip_idle(m, limit)) {
             gap = SHORTEST_GAP;

@@ -1,7 +1,7 @@
 // The whole machine's state, and what its parts ask of each other.
 //
 //   machine.c     runs the CPU up to the next event, or has idle.c skip there
-//   interpreter.c ─► memory.c ─► bus.c ─► rcp.c ─► rdp_queue.c, video.c, audio.c, cartridge.c, joybus.c
+//   interpreter.c ─► access.c ─► bus.c ─► rcp.c ─► rdp_queue.c, video.c, audio.c, cartridge.c, joybus.c
 //   diagnosis/    watches for the ROM's end, or its crash
 #pragma once
 
@@ -65,19 +65,17 @@ typedef struct {
 enum { LOOKAHEAD_STORES = 96 };
 typedef struct {
     bool active;
-    bool spoiled; // by something that cannot be undone, and so was not done
+    bool rehearsing; // an interrupt, so exceptions are taken
+    bool spoiled;    // by something that cannot be undone, and so was not done
     bool read_count, read_line;
     ticks time;
     size_t store_count;
-    struct {
-        uint32_t address;
-        uint64_t before;
-    } stores[LOOKAHEAD_STORES];
+    undone_store stores[LOOKAHEAD_STORES];
 } lookahead;
 
 struct machine {
     cpu_registers cpu;
-    bool in_delay_slot, linked;
+    bool in_delay_slot;
     ticks now, deadline; // of the CPU's work
     machine_clock clock;
     ticks due[EVENT_COUNT]; // by clock_now
@@ -102,12 +100,11 @@ struct machine {
     wrap_ledger wraps;
 
     uint8_t page_marks[RDRAM_PAGES];
-    uint16_t page_instructions[RDRAM_PAGES];    // how many are decoded
-    uint8_t page_rights[1 << (32 - PAGE_BITS)]; // by virtual address
-    instruction code_slots[CODE_SLOTS];
+    cpu_core core;
 };
 
 static inline ticks earlier(ticks a, ticks b) { return a < b ? a : b; }
+static inline ticks later(ticks a, ticks b) { return a > b ? a : b; }
 
 // The time as the ROM sees it.
 static inline ticks clock_now(const machine *m) {
@@ -138,8 +135,6 @@ static inline bool only_looking_ahead(machine *m) {
     m->ahead.spoiled = true;
     return m->ahead.active;
 }
-
-static inline instruction *decoded_rdram(machine *m) { return m->code_slots + CODE_MARGIN; }
 
 // machine.c. A machine is ready to run the ROM's first instruction; it borrows all three arguments.
 machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom, size_t size, glow64_error *error);

@@ -29,6 +29,7 @@ static void note(machine *m, rdp_extent extent, bool written) {
     rdp_queue *queue = &m->queue;
     memory_range range = {extent.address, extent.address + extent.size, written};
     if (range.end > RDP_ADDRESS_MASK + 1) range.start = 0; // it wraps round
+    if (!written) glow64_caches_bypass(m, range);
 
     memory_range *used = queue->ranges, *end = used + queue->range_count;
     while (used < end && !(used->written == written && range.start <= used->end && used->start <= range.end)) used++;
@@ -38,6 +39,7 @@ static void note(machine *m, rdp_extent extent, bool written) {
         if (used->start <= range.start && range.end <= used->end) return;
         *used = (memory_range){min32(used->start, range.start), max32(used->end, range.end), written};
     }
+    if (written) glow64_caches_bypass(m, range);
     glow64_memory_mark(m, range.start, range.end, written ? PAGE_RDP_WRITES : PAGE_RDP_READS, 0);
 }
 

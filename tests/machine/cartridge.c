@@ -64,14 +64,16 @@ void set(unsigned rd, uint64_t value) {
     }
 }
 
+uint32_t uncached(uint32_t address) { return address >> 29 == 4 ? address + 0x20000000 : address; }
+
 void poke(uint32_t address, uint32_t value) {
-    point(AT, address);
+    point(AT, uncached(address));
     point(K1, value);
     immediate(SW, K1, AT, 0);
 }
 
 void peek(unsigned rd, uint32_t address) {
-    point(AT, address);
+    point(AT, uncached(address));
     immediate(LWU, rd, AT, 0);
 }
 
@@ -162,7 +164,7 @@ outcome run_with(glow64_console_desc desc) {
 outcome run(void) { return run_with((glow64_console_desc){.patience = 2}); }
 
 outcome run_to_here(void) {
-    point(AT, 0x80000000 + SAVED_REGISTERS);
+    point(AT, 0xA0000000 + SAVED_REGISTERS);
     for (unsigned i = 0; i < 32; i++) immediate(SD, i, AT, 8 * i);
     print("$");
     outcome result = run();

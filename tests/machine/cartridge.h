@@ -51,7 +51,9 @@ void coprocessor(mips_opcode which, coprocessor_move move, unsigned rt, unsigned
 void branch(mips_opcode opcode, unsigned rs, unsigned rt, uint32_t target);
 void jump(mips_opcode opcode, uint32_t target);
 
-// Sequences, which may use AT and K1.
+uint32_t uncached(uint32_t address);
+
+// Sequences, which may use AT and K1. `poke` and `peek` go round the cache.
 void set(unsigned rd, uint64_t value);
 void point(unsigned rd, uint32_t address);
 void poke(uint32_t address, uint32_t value);

@@ -136,14 +136,14 @@ TEST(loads_and_stores) {
         {SDL, 5, 0x8899AABBCC010203},
         {SDR, 2, 0x060708BBCCDDEEFF},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t run = 0; run < 2 * COUNT_OF(cases); run++) {
+        size_t i = run / 2;
         begin_rom();
-        point(A0, SCRATCH);
+        point(A0, run % 2 ? SCRATCH : uncached(SCRATCH));
         set(V0, PATTERN);
         immediate(SD, V0, A0, 0);
         set(V0, 0x0102030405060708);
-        point(A1, SCRATCH + 0x20000000); // the same memory, uncached
-        immediate(cases[i].opcode, V0, A1, cases[i].offset);
+        immediate(cases[i].opcode, V0, A0, cases[i].offset);
         if ((cases[i].opcode >= SB && cases[i].opcode <= SWR) || cases[i].opcode == SD) immediate(LD, V0, A0, 0);
         assert_int_equal(run_to_here().gpr[V0], cases[i].expected);
     }
@@ -151,7 +151,7 @@ TEST(loads_and_stores) {
 
 TEST(stores_set_the_hidden_bits) {
     begin_rom();
-    point(A0, SCRATCH);
+    point(A0, uncached(SCRATCH));
     set(V0, 0x0001000000010001);
     immediate(SD, V0, A0, 0);
     immediate(SB, ZERO, A0, 5);
@@ -212,6 +212,8 @@ TEST(overwritten_code_runs_as_written) {
     poke(SCRATCH, RA << 21 | JR);
     for (uint32_t amount = 1; amount <= 2; amount++) {
         poke(SCRATCH + 4, ADDIU << 26 | V0 << 21 | V0 << 16 | amount);
+        point(A0, SCRATCH);
+        immediate(CACHE, 0x10, A0, 0); // invalidates the instruction cache's line
         jump(JAL, SCRATCH);
         nop();
     }
@@ -355,7 +357,7 @@ TEST(a_wait_for_count_is_not_overshot) {
 
 // Its registers repeat from lap to lap, and only memory tells it from a wait.
 TEST(a_loop_that_counts_in_memory_is_not_idle) {
-    enum { LAPS = 30000, LAP_LENGTH = 6 };
+    enum { LAPS = 30000, LAP_CYCLES = 7 };
     begin_rom();
     point(A0, SCRATCH);
     coprocessor(COP0, MOVE_TO, ZERO, COUNT);
@@ -369,7 +371,7 @@ TEST(a_loop_that_counts_in_memory_is_not_idle) {
     coprocessor(COP0, MOVE_FROM, V0, COUNT);
     immediate(LW, V1, A0, 0);
     outcome result = run_to_here();
-    assert_in_range(result.gpr[V0], LAPS * LAP_LENGTH, LAPS * LAP_LENGTH + 100);
+    assert_in_range(result.gpr[V0], LAPS * LAP_CYCLES / 2, LAPS * LAP_CYCLES / 2 + 100);
     assert_int_equal(result.gpr[V1], LAPS);
 }
 

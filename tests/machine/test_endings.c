@@ -33,7 +33,7 @@ TEST(a_wait_for_nothing_is_a_hang) {
     begin_rom();
     wait_while(0xA4300004, 2);
     expect_failure("hangs: it showed no new picture and printed nothing for 2 seconds of console time; the CPU is "
-                   "waiting at 0x80001010");
+                   "waiting at 0x80001000");
 }
 
 TEST(printing_does_not_excuse_a_rom_for_ever) {
@@ -144,16 +144,6 @@ TEST(what_freezes_a_console_is_a_crash) {
     expect_failure("0x80800000, where there is no code");
 }
 
-TEST(the_tlb_is_named_as_not_modelled) {
-    enum { TLBWI = 0x42000002, ENTRY_LO0 = 2 };
-    begin_rom();
-    emit(TLBWI);
-    immediate(ORI, A0, ZERO, 2);
-    coprocessor(COP0, MOVE_TO, A0, ENTRY_LO0);
-    emit(TLBWI);
-    expect_failure("the TLB, which is not modelled: it maps a page at 0x8000100c");
-}
-
 int run_ending_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_that_cannot_boot_is_refused),
@@ -168,7 +158,6 @@ int run_ending_tests(void) {
         cmocka_unit_test(a_silent_rsp_crash_is_recognised),
         cmocka_unit_test(a_read_beyond_the_file_is_named),
         cmocka_unit_test(what_freezes_a_console_is_a_crash),
-        cmocka_unit_test(the_tlb_is_named_as_not_modelled),
     };
     return cmocka_run_group_tests_name("endings", tests, NULL, NULL);
 }

@@ -1,47 +1,65 @@
 // What the rest of the machine asks of the CPU.
+//
+//   interpreter.c runs blocks (blocks.c) of decoded instructions (decode.c, timing.c), and leaves the rare cases to
+//   cop0.c, fpu.c, emux.c and memory/.
 #pragma once
 
+#include "machine/cpu/blocks.h"
 #include "machine/cpu/cpu.h"
-#include "machine/cpu/decode.h"
+#include "machine/cpu/memory/caches.h"
 #include "machine/units.h"
 
-// What the interpreter may do to a page without asking memory.c.
-enum { PAGE_IN_RDRAM = 1, PAGE_READABLE = 2, PAGE_WRITABLE = 4 };
-// Why it may not.
+// What an access to a page of RDRAM must look out for.
 enum { PAGE_HAS_CODE = 1, PAGE_RDP_READS = 2, PAGE_RDP_WRITES = 4 };
 
-// Decoded instructions: one for each word of RDRAM, between margins that no branch can cross. Code outside RDRAM
-// is decoded each time it runs, and stands at CODE_ELSEWHERE meanwhile.
-enum {
-    CODE_WORDS = RDRAM_SIZE / 4,
-    CODE_MARGIN = 0x8010,
-    CODE_ELSEWHERE = CODE_WORDS + CODE_MARGIN,
-    CODE_SLOTS = CODE_MARGIN + CODE_ELSEWHERE + CODE_MARGIN,
-};
+// All of the CPU but its registers.
+typedef struct {
+    cpu_mode mode;           // in which the current run began
+    uint8_t address_space;   // likewise
+    bool remembers_mappings; // a key or a recent block rests on the TLB
+    uint32_t last_branch;    // the address of the one at which the last run's time was up
+    ticks bus_free_at;       // when the write buffer will be empty
+    data_cache data_cache;
+    code_cache code_cache;
+    cpu_tlb tlb;
+    decoded_code code;
+} cpu_core;
+
+typedef struct {
+    uint8_t *doubleword; // in RDRAM or in the data cache
+    uint64_t before;
+    uint32_t physical;
+} undone_store;
 
 // A function that returns bool for the interpreter returns false if the instruction did not complete: it
 // raised an exception, or the run has stopped.
 
-// interpreter.c. Runs until the first branch after `deadline`, or until an exception or interrupt.
+// interpreter.c. Runs until the first taken branch after `deadline`, or until an exception, an `eret`, a change of mode
+// or an interrupt.
 void glow64_cpu_run(machine *m);
 
 // cop0.c
-bool glow64_cop0_run(machine *m, uint32_t word);
-void glow64_cop0_note_bad_address(cpu_registers *cpu, uint64_t address);
+void glow64_cop0_begin(machine *m);
+bool glow64_cop0_run(machine *m, uint32_t word, uint64_t *to);
+bool glow64_cop2_run(machine *m, uint32_t word, uint64_t *to);
 bool glow64_cop0_raise(machine *m, cpu_exception exception);
+bool glow64_cop0_raise_for_coprocessor(machine *m, cpu_exception exception, unsigned coprocessor);
+// A refill is for an address that no entry of the TLB matches.
+void glow64_cop0_raise_for_address(machine *m, cpu_exception exception, uint64_t address, bool is_refill);
 void glow64_cop0_schedule_compare(machine *m);
 
-// memory.c
-bool glow64_memory_fetch(machine *m, uint32_t *word);
-bool glow64_memory_load(machine *m, uint64_t address, unsigned size, uint64_t *value);
-bool glow64_memory_store(machine *m, uint64_t address, unsigned size, uint64_t value);
-// The low `size` bytes of `value`, which need no alignment, but lie within one doubleword.
-bool glow64_memory_store_part(machine *m, uint64_t address, unsigned size, uint64_t value);
+// emux.c
+bool glow64_emux_run(machine *m, uint32_t word, uint64_t *to);
+
+// memory/access.c
 void glow64_memory_mark(machine *m, uint32_t start, uint32_t end, uint8_t set, uint8_t clear);
-void glow64_memory_keep_code(machine *m, uint32_t index, instruction decoded);
-// Comes before every use of RDRAM, other than the RDP's and the interpreter's own.
+// Comes before a device uses RDRAM: finishes the drawing that is in its way, and calls glow64_caches_bypass.
 void glow64_memory_prepare(machine *m, memory_range range);
-void glow64_memory_undo_lookahead(machine *m);
+// Tells the caches that RDRAM is about to be used behind their back, which is where dirty and stale lines are found.
+void glow64_caches_bypass(machine *m, memory_range range);
 // Reads RDRAM as the CPU would see it at a virtual address, with no side effect. What is not there reads as zero, and
 // gives false.
 bool glow64_memory_peek(const machine *m, uint64_t address, void *to, size_t size);
+// Looking ahead changes nothing that matters but m->cpu, and the stores that these two know of.
+bool glow64_memory_unchanged_since(const machine *m, size_t first_store);
+void glow64_memory_undo_lookahead(machine *m);

@@ -1,108 +1,258 @@
-//    31    26 25  21 20  16 15  11 10   6 5      0
-//   | opcode |  rs  |  rt  |  rd  | shift | function |
-//                          |       immediate         |
 #include "machine/cpu/decode.h"
 
-#include "base/bits.h"
-#include "machine/cpu/cpu.h"
+#include "machine/cpu/encoding.h"
+#include "machine/cpu/fpu.h"
 
-// Where an instruction keeps its destination and operand.
-typedef enum { WHOLE, SIGNED, UNSIGNED, UPPER, REGISTERS, SHIFT, SHIFT_32, BRANCH, JUMP, CALL } layout;
+// Where an instruction keeps its registers and its operand.
+typedef enum {
+    SIGNED,
+    UNSIGNED,
+    UPPER,
+    STORED,
+    REGISTERS,
+    SHIFT,
+    SHIFT_32,
+    FROM_HI_LO,
+    TO_HI_LO,
+    CONDITION,
+    BRANCH,
+    BRANCH_ZERO_FIRST, // compares zero with rs
+    JUMP,
+} layout;
 
 typedef struct {
     uint8_t operation, layout;
+    bool is_wide; // outside the kernel, only 64-bit modes have it
 } encoding;
 
-enum { OPCODE_SPECIAL = 0, OPCODE_REGIMM = 1, OPCODE_COP1 = 0x11 };
+#define ENCODING(name, fields)                                                                                         \
+    { .operation = OP_##name, .layout = (fields) }
+#define WIDE(name, fields)                                                                                             \
+    { .operation = OP_##name, .layout = (fields), .is_wide = true }
 
-// Caches are not modelled, so `cache` and `sync` do nothing.
+// clang-format off
 static const encoding by_opcode[64] = {
-    [0x02] = {OP_JUMP, JUMP},     [0x03] = {OP_JUMP, CALL},     [0x04] = {OP_BEQ, BRANCH},
-    [0x05] = {OP_BNE, BRANCH},    [0x06] = {OP_BLEZ, BRANCH},   [0x07] = {OP_BGTZ, BRANCH},
-    [0x08] = {OP_ADDI, SIGNED},   [0x09] = {OP_ADDIU, SIGNED},  [0x0A] = {OP_SLTI, SIGNED},
-    [0x0B] = {OP_SLTIU, SIGNED},  [0x0C] = {OP_ANDI, UNSIGNED}, [0x0D] = {OP_ORI, UNSIGNED},
-    [0x0E] = {OP_XORI, UNSIGNED}, [0x0F] = {OP_LUI, UPPER},     [0x10] = {OP_COP0, WHOLE},
-    [0x14] = {OP_BEQL, BRANCH},   [0x15] = {OP_BNEL, BRANCH},   [0x16] = {OP_BLEZL, BRANCH},
-    [0x17] = {OP_BGTZL, BRANCH},  [0x18] = {OP_DADDI, SIGNED},  [0x19] = {OP_DADDIU, SIGNED},
-    [0x1A] = {OP_LDL, SIGNED},    [0x1B] = {OP_LDR, SIGNED},    [0x20] = {OP_LB, SIGNED},
-    [0x21] = {OP_LH, SIGNED},     [0x22] = {OP_LWL, SIGNED},    [0x23] = {OP_LW, SIGNED},
-    [0x24] = {OP_LBU, SIGNED},    [0x25] = {OP_LHU, SIGNED},    [0x26] = {OP_LWR, SIGNED},
-    [0x27] = {OP_LWU, SIGNED},    [0x28] = {OP_SB, SIGNED},     [0x29] = {OP_SH, SIGNED},
-    [0x2A] = {OP_SWL, SIGNED},    [0x2B] = {OP_SW, SIGNED},     [0x2C] = {OP_SDL, SIGNED},
-    [0x2D] = {OP_SDR, SIGNED},    [0x2E] = {OP_SWR, SIGNED},    [0x2F] = {OP_NOP, WHOLE},
-    [0x30] = {OP_LINKED, WHOLE},  [0x31] = {OP_LWC1, SIGNED},   [0x34] = {OP_LINKED, WHOLE},
-    [0x35] = {OP_LDC1, SIGNED},   [0x37] = {OP_LD, SIGNED},     [0x38] = {OP_LINKED, WHOLE},
-    [0x39] = {OP_SWC1, SIGNED},   [0x3C] = {OP_LINKED, WHOLE},  [0x3D] = {OP_SDC1, SIGNED},
-    [0x3F] = {OP_SD, SIGNED},
+    [0x02] = ENCODING(JUMP, JUMP),     [0x03] = ENCODING(JUMP, JUMP),
+    [0x04] = ENCODING(BEQ, BRANCH),    [0x05] = ENCODING(BNE, BRANCH),
+    [0x06] = ENCODING(BGE, BRANCH_ZERO_FIRST), [0x07] = ENCODING(BLT, BRANCH_ZERO_FIRST),
+    [0x08] = ENCODING(ADDI, SIGNED),   [0x09] = ENCODING(ADDIU, SIGNED),
+    [0x0A] = ENCODING(SLTI, SIGNED),   [0x0B] = ENCODING(SLTIU, SIGNED),
+    [0x0C] = ENCODING(ANDI, UNSIGNED), [0x0D] = ENCODING(ORI, UNSIGNED),
+    [0x0E] = ENCODING(XORI, UNSIGNED), [0x0F] = ENCODING(CONSTANT, UPPER),
+    [0x14] = ENCODING(BEQ, BRANCH),    [0x15] = ENCODING(BNE, BRANCH),
+    [0x16] = ENCODING(BGE, BRANCH_ZERO_FIRST), [0x17] = ENCODING(BLT, BRANCH_ZERO_FIRST),
+    [0x18] = WIDE(DADDI, SIGNED),      [0x19] = WIDE(DADDIU, SIGNED),
+    [0x1A] = WIDE(LDL, SIGNED),        [0x1B] = WIDE(LDR, SIGNED),
+    [0x20] = ENCODING(LB, SIGNED),     [0x21] = ENCODING(LH, SIGNED),
+    [0x22] = ENCODING(LWL, SIGNED),    [0x23] = ENCODING(LW, SIGNED),
+    [0x24] = ENCODING(LBU, SIGNED),    [0x25] = ENCODING(LHU, SIGNED),
+    [0x26] = ENCODING(LWR, SIGNED),    [0x27] = WIDE(LWU, SIGNED),
+    [0x28] = ENCODING(SB, STORED),     [0x29] = ENCODING(SH, STORED),
+    [0x2A] = ENCODING(SWL, STORED),    [0x2B] = ENCODING(SW, STORED),
+    [0x2C] = WIDE(SDL, STORED),        [0x2D] = WIDE(SDR, STORED),
+    [0x2E] = ENCODING(SWR, STORED),    [0x2F] = ENCODING(CACHE, STORED),
+    [0x30] = ENCODING(LL, SIGNED),     [0x34] = WIDE(LLD, SIGNED),
+    [0x37] = WIDE(LD, SIGNED),         [0x38] = ENCODING(SC, SIGNED),
+    [0x3C] = WIDE(SCD, SIGNED),        [0x3F] = WIDE(SD, STORED),
 };
 
 static const encoding by_function[64] = {
-    [0x00] = {OP_SLL, SHIFT},          [0x02] = {OP_SRL, SHIFT},
-    [0x03] = {OP_SRA, SHIFT},          [0x04] = {OP_SLLV, REGISTERS},
-    [0x06] = {OP_SRLV, REGISTERS},     [0x07] = {OP_SRAV, REGISTERS},
-    [0x08] = {OP_JUMP_REGISTER, JUMP}, [0x09] = {OP_JUMP_REGISTER, REGISTERS},
-    [0x0C] = {OP_SYSCALL, WHOLE},      [0x0D] = {OP_BREAK, WHOLE},
-    [0x0F] = {OP_NOP, WHOLE},          [0x10] = {OP_MFHI, REGISTERS},
-    [0x11] = {OP_MTHI, REGISTERS},     [0x12] = {OP_MFLO, REGISTERS},
-    [0x13] = {OP_MTLO, REGISTERS},     [0x14] = {OP_DSLLV, REGISTERS},
-    [0x16] = {OP_DSRLV, REGISTERS},    [0x17] = {OP_DSRAV, REGISTERS},
-    [0x18] = {OP_MULT, REGISTERS},     [0x19] = {OP_MULTU, REGISTERS},
-    [0x1A] = {OP_DIV, REGISTERS},      [0x1B] = {OP_DIVU, REGISTERS},
-    [0x1C] = {OP_DMULT, REGISTERS},    [0x1D] = {OP_DMULTU, REGISTERS},
-    [0x1E] = {OP_DDIV, REGISTERS},     [0x1F] = {OP_DDIVU, REGISTERS},
-    [0x20] = {OP_ADD, REGISTERS},      [0x21] = {OP_ADDU, REGISTERS},
-    [0x22] = {OP_SUB, REGISTERS},      [0x23] = {OP_SUBU, REGISTERS},
-    [0x24] = {OP_AND, REGISTERS},      [0x25] = {OP_OR, REGISTERS},
-    [0x26] = {OP_XOR, REGISTERS},      [0x27] = {OP_NOR, REGISTERS},
-    [0x2A] = {OP_SLT, REGISTERS},      [0x2B] = {OP_SLTU, REGISTERS},
-    [0x2C] = {OP_DADD, REGISTERS},     [0x2D] = {OP_DADDU, REGISTERS},
-    [0x2E] = {OP_DSUB, REGISTERS},     [0x2F] = {OP_DSUBU, REGISTERS},
-    [0x30] = {OP_TRAP, WHOLE},         [0x31] = {OP_TRAP, WHOLE},
-    [0x32] = {OP_TRAP, WHOLE},         [0x33] = {OP_TRAP, WHOLE},
-    [0x34] = {OP_TRAP, WHOLE},         [0x36] = {OP_TRAP, WHOLE},
-    [0x38] = {OP_DSLL, SHIFT},         [0x3A] = {OP_DSRL, SHIFT},
-    [0x3B] = {OP_DSRA, SHIFT},         [0x3C] = {OP_DSLL, SHIFT_32},
-    [0x3E] = {OP_DSRL, SHIFT_32},      [0x3F] = {OP_DSRA, SHIFT_32},
+    [0x00] = ENCODING(SLL, SHIFT),       [0x02] = ENCODING(SRL, SHIFT),       [0x03] = ENCODING(SRA, SHIFT),
+    [0x04] = ENCODING(SLLV, REGISTERS),  [0x06] = ENCODING(SRLV, REGISTERS),  [0x07] = ENCODING(SRAV, REGISTERS),
+    [0x08] = ENCODING(JUMP_REGISTER, STORED), [0x09] = ENCODING(JUMP_REGISTER, REGISTERS),
+    [0x10] = ENCODING(MOVE, FROM_HI_LO), [0x11] = ENCODING(MOVE, TO_HI_LO),
+    [0x12] = ENCODING(MOVE, FROM_HI_LO), [0x13] = ENCODING(MOVE, TO_HI_LO),
+    [0x14] = WIDE(DSLLV, REGISTERS),     [0x16] = WIDE(DSRLV, REGISTERS),     [0x17] = WIDE(DSRAV, REGISTERS),
+    [0x18] = ENCODING(MULT, REGISTERS),  [0x19] = ENCODING(MULTU, REGISTERS),
+    [0x1A] = ENCODING(DIV, REGISTERS),   [0x1B] = ENCODING(DIVU, REGISTERS),
+    [0x1C] = WIDE(DMULT, REGISTERS),     [0x1D] = WIDE(DMULTU, REGISTERS),
+    [0x1E] = WIDE(DDIV, REGISTERS),      [0x1F] = WIDE(DDIVU, REGISTERS),
+    [0x20] = ENCODING(ADD, REGISTERS),   [0x21] = ENCODING(ADDU, REGISTERS),
+    [0x22] = ENCODING(SUB, REGISTERS),   [0x23] = ENCODING(SUBU, REGISTERS),
+    [0x24] = ENCODING(AND, REGISTERS),   [0x25] = ENCODING(OR, REGISTERS),
+    [0x26] = ENCODING(XOR, REGISTERS),   [0x27] = ENCODING(NOR, REGISTERS),
+    [0x2A] = ENCODING(SLT, REGISTERS),   [0x2B] = ENCODING(SLTU, REGISTERS),
+    [0x2C] = WIDE(DADD, REGISTERS),      [0x2D] = WIDE(DADDU, REGISTERS),
+    [0x2E] = WIDE(DSUB, REGISTERS),      [0x2F] = WIDE(DSUBU, REGISTERS),
+    [0x30] = ENCODING(TRAP, CONDITION),  [0x31] = ENCODING(TRAP, CONDITION),  [0x32] = ENCODING(TRAP, CONDITION),
+    [0x33] = ENCODING(TRAP, CONDITION),  [0x34] = ENCODING(TRAP, CONDITION),  [0x36] = ENCODING(TRAP, CONDITION),
+    [0x38] = WIDE(DSLL, SHIFT),          [0x3A] = WIDE(DSRL, SHIFT),          [0x3B] = WIDE(DSRA, SHIFT),
+    [0x3C] = WIDE(DSLL, SHIFT_32),       [0x3E] = WIDE(DSRL, SHIFT_32),       [0x3F] = WIDE(DSRA, SHIFT_32),
 };
+// clang-format on
 
-static encoding regimm_encoding(unsigned rt) {
-    if ((rt & 0x0C) == 0) return (encoding){OP_BRANCH_ON_SIGN, BRANCH};
-    if ((rt >= 0x08 && rt <= 0x0C) || rt == 0x0E) return (encoding){OP_TRAP_IMMEDIATE, SIGNED};
-    return (encoding){OP_RESERVED, WHOLE};
+static uint8_t destination(unsigned index) { return index ? index : REGISTER_SINK; }
+static int32_t branch_target(uint32_t word, uint32_t pc) { return (int32_t)(pc + 4 + 4 * (int16_t)word); }
+
+static cpu_instruction just(cpu_action only) { return (cpu_instruction){.first = only}; }
+
+static cpu_instruction raising(cpu_exception exception, unsigned coprocessor) {
+    return (cpu_instruction){
+        .first = {.operation = OP_RAISE, .operand = exception + coprocessor * RAISED_BY_COPROCESSOR},
+        .ends_block = true};
 }
 
-static encoding cop1_encoding(unsigned rs) {
-    static const encoding moves[32] = {
-        [0] = {OP_MFC1, WHOLE},  [1] = {OP_DMFC1, WHOLE}, [2] = {OP_CFC1, WHOLE},           [4] = {OP_MTC1, WHOLE},
-        [5] = {OP_DMTC1, WHOLE}, [6] = {OP_CTC1, WHOLE},  [8] = {OP_BRANCH_ON_FPU, BRANCH},
-    };
-    return moves[rs].operation ? moves[rs] : (encoding){OP_FPU, WHOLE};
+static bool has_wide_instructions(cpu_mode mode) { return !(mode & MODE_NOT_KERNEL) || mode & MODE_WIDE_ADDRESSES; }
+
+// The idioms that load a constant or copy a register.
+static cpu_action simplified(cpu_action a) {
+    if ((a.operation == OP_ADDIU || a.operation == OP_ORI) && !a.s) a.operation = OP_CONSTANT;
+    if ((a.operation == OP_OR || a.operation == OP_DADDU) && !a.t) a.operation = OP_MOVE;
+    if ((a.operation == OP_BEQ || a.operation == OP_BGE) && a.s == a.t) a.operation = OP_JUMP;
+    if (a.operation == OP_SLL && a.to == REGISTER_SINK) a.operation = OP_NONE;
+    return a;
 }
 
-instruction glow64_cpu_decode(uint32_t word) {
-    unsigned opcode = word >> 26, rs = bit_field(word, 21, 5), rt = bit_field(word, 16, 5);
-    unsigned rd = bit_field(word, 11, 5), shift = bit_field(word, 6, 5);
-    encoding found = opcode == OPCODE_SPECIAL  ? by_function[word & 63]
-                     : opcode == OPCODE_REGIMM ? regimm_encoding(rt)
-                     : opcode == OPCODE_COP1   ? cop1_encoding(rs)
-                                               : by_opcode[opcode];
-    unsigned to = rt;
-    int32_t operand = (int32_t)word;
+static cpu_instruction decode_by_table(encoding found, uint32_t word, uint32_t pc, cpu_mode mode) {
+    if (!found.operation || (found.is_wide && !has_wide_instructions(mode))) return raising(EXCEPTION_RESERVED, 0);
+    unsigned rs = rs_of(word), rt = rt_of(word), rd = rd_of(word), hi_or_lo = word & 2 ? REGISTER_LO : REGISTER_HI;
+    cpu_action a = {.operation = found.operation, .s = rs, .t = rt, .operand = (int16_t)word};
     switch ((layout)found.layout) {
-    case WHOLE: break;
-    case SIGNED: operand = (int16_t)word; break;
-    case UNSIGNED: operand = (uint16_t)word; break;
-    case UPPER: operand = (int32_t)(word << 16); break;
-    case REGISTERS: to = rd; break;
-    case SHIFT: to = rd, operand = shift; break;
-    case SHIFT_32: to = rd, operand = shift + 32; break;
-    case BRANCH: to = opcode == OPCODE_REGIMM && rt & 0x10 ? GPR_RA : 0, operand = (int16_t)word + 1; break;
+    case SIGNED: a.to = rt; break;
+    case UNSIGNED: a.to = rt, a.operand = (uint16_t)word; break;
+    case UPPER: a.to = rt, a.operand = (int32_t)(word << 16); break;
+    case STORED: break;
+    case REGISTERS: a.to = rd; break;
+    case SHIFT: a.to = rd, a.operand = shift_of(word); break;
+    case SHIFT_32: a.to = rd, a.operand = shift_of(word) + 32; break;
+    case FROM_HI_LO: a.to = rd, a.s = hi_or_lo; break;
+    case TO_HI_LO: a.to = hi_or_lo; break;
+    case CONDITION: a.operand = function_of(word); break;
+    case BRANCH: a.operand = branch_target(word, pc); break;
+    case BRANCH_ZERO_FIRST: a.s = 0, a.t = rs, a.operand = branch_target(word, pc); break;
     case JUMP:
-    case CALL: to = found.layout == CALL ? GPR_RA : 0, operand = bit_field(word, 0, 26) << 2; break;
+        a.to = opcode_of(word) == OPCODE_JAL ? GPR_RA : 0;
+        a.operand = (int32_t)(((pc + 4) & 0xF0000000) | bit_field(word, 0, 26) << 2);
+        break;
     }
-    return (instruction){.operation = found.operation ? found.operation : OP_RESERVED,
-                         .to = to ? to : GPR_SINK,
-                         .s = opcode == OPCODE_COP1 ? rd : rs,
-                         .t = rt,
-                         .operand = operand};
+    a.to = destination(a.to);
+    return (cpu_instruction){.first = simplified(a),
+                             .likely = leaves_block(a.operation) && opcode_of(word) >= OPCODE_BEQL,
+                             .ends_block = a.operation == OP_CACHE && !(rt & CACHE_OF_DATA)};
+}
+
+static cpu_instruction decode_special(uint32_t word, uint32_t pc, cpu_mode mode) {
+    switch (function_of(word)) {
+    case FUNCTION_SYSCALL: return raising(EXCEPTION_SYSCALL, 0);
+    case FUNCTION_BREAK: return raising(EXCEPTION_BREAK, 0);
+    case FUNCTION_SYNC: return (cpu_instruction){0};
+    default: return decode_by_table(by_function[function_of(word)], word, pc, mode);
+    }
+}
+
+// The bits of rt in a branch on a sign, or on the FPU's condition.
+enum { BRANCH_IF_TRUE = 1, BRANCH_LIKELY = 2, BRANCH_LINKS = 16 };
+
+static cpu_instruction decode_regimm(uint32_t word, uint32_t pc) {
+    unsigned rt = rt_of(word);
+    if ((rt & 0x0C) == 0)
+        return (cpu_instruction){.first = simplified((cpu_action){.operation = rt & BRANCH_IF_TRUE ? OP_BGE : OP_BLT,
+                                                                  .to = rt & BRANCH_LINKS ? GPR_RA : REGISTER_SINK,
+                                                                  .s = rs_of(word),
+                                                                  .operand = branch_target(word, pc)}),
+                                 .likely = rt & BRANCH_LIKELY};
+    if (rt < 0x08 || (rt > 0x0C && rt != 0x0E)) return raising(EXCEPTION_RESERVED, 0);
+    return (cpu_instruction){.first = {.operation = OP_CONSTANT, .to = REGISTER_SCRATCH, .operand = (int16_t)word},
+                             .second = {.operation = OP_TRAP, .s = rs_of(word), .t = REGISTER_SCRATCH, .operand = rt}};
+}
+
+static cpu_instruction decode_cop0(uint32_t word, cpu_mode mode) {
+    unsigned kind = rs_of(word), index = rd_of(word);
+    cpu_action a = {.operation = OP_COP0, .to = REGISTER_SINK, .operand = (int32_t)word};
+    if (kind == MOVE_FROM || kind == WIDE_MOVE_FROM) {
+        a.to = destination(rt_of(word));
+        if (kind == MOVE_FROM && index >= COP0_STATUS && index <= COP0_EPC && !(mode & MODE_NOT_KERNEL))
+            a.operation = OP_MFC0, a.operand = index;
+        return just(a);
+    }
+    if (kind >= FIRST_FUNCTION && function_of(word) == EMUX_DETECT) a.to = destination(emux_first_of(word));
+    return (cpu_instruction){.first = a, .ends_block = true};
+}
+
+static cpu_operation fpu_operation(uint32_t word) {
+    unsigned function = function_of(word) >= COMPARE ? COMPARE : function_of(word);
+#define FIND_SHORTCUT(name, its_format, its_function)                                                                  \
+    if (format_of(word) == (its_format) && function == (its_function)) return OP_##name;
+    FPU_SHORTCUTS(FIND_SHORTCUT)
+    return function == MOVE && (format_of(word) == SINGLE || format_of(word) == DOUBLE) ? OP_MOVE : OP_FPU;
+}
+
+// Without FR, an odd register is the high half of the even one before it.
+static uint8_t fpu_pair(unsigned index, cpu_mode mode) {
+    return FIRST_FPR + (mode & MODE_WIDE_FPU ? index : index & ~1U);
+}
+static bool is_high_half(unsigned index, cpu_mode mode) { return !(mode & MODE_WIDE_FPU) && index & 1; }
+
+static cpu_instruction decode_cop1(uint32_t word, uint32_t pc, cpu_mode mode) {
+    enum { CONTROL_REVISION = 0, CONTROL_STATUS = 31, REVISION = 0xA00 };
+    unsigned rt = rt_of(word), fs = rd_of(word);
+    uint8_t to = destination(rt), pair = fpu_pair(fs, mode);
+    bool high = is_high_half(fs, mode);
+    switch (rs_of(word)) {
+    case MOVE_FROM: return just((cpu_action){.operation = OP_SRA, .to = to, .t = pair, .operand = high ? 32 : 0});
+    case WIDE_MOVE_FROM: return just((cpu_action){.operation = OP_MOVE, .to = to, .s = pair});
+    case MOVE_TO:
+        return just((cpu_action){.operation = high ? OP_SET_HIGH_HALF : OP_SET_LOW_HALF, .to = pair, .s = rt});
+    case WIDE_MOVE_TO: return just((cpu_action){.operation = OP_MOVE, .to = pair, .s = rt});
+    case CONTROL_FROM:
+        return just((cpu_action){.operation = fs == CONTROL_STATUS ? OP_CFC1 : OP_CONSTANT,
+                                 .to = to,
+                                 .operand = fs == CONTROL_REVISION ? REVISION : 0});
+    case CONTROL_TO:
+        return just(
+            (cpu_action){.operation = fs == CONTROL_STATUS ? OP_CTC1 : OP_NONE, .to = REGISTER_CONDITION, .s = rt});
+    case BRANCH_ON_CONDITION:
+        return (cpu_instruction){.first = {.operation = rt & BRANCH_IF_TRUE ? OP_BNE : OP_BEQ,
+                                           .to = REGISTER_SINK,
+                                           .s = REGISTER_CONDITION,
+                                           .operand = branch_target(word, pc)},
+                                 .likely = rt & BRANCH_LIKELY};
+    default: // only the first operand's number is made even
+        return just((cpu_action){.operation = fpu_operation(word),
+                                 .to = function_of(word) >= COMPARE ? REGISTER_CONDITION : FIRST_FPR + shift_of(word),
+                                 .s = pair,
+                                 .t = FIRST_FPR + rt,
+                                 .operand = (int32_t)word});
+    }
+}
+
+static cpu_instruction decode_fpu_access(uint32_t word, cpu_mode mode) {
+    uint8_t pair = fpu_pair(rt_of(word), mode);
+    bool high = is_high_half(rt_of(word), mode);
+    cpu_action a = {.to = REGISTER_SINK, .s = rs_of(word), .t = pair, .operand = (int16_t)word};
+    switch (opcode_of(word)) {
+    case OPCODE_LDC1: a.operation = OP_LD, a.to = pair; return just(a);
+    case OPCODE_SDC1: a.operation = OP_SD; return just(a);
+    case OPCODE_LWC1:
+        a.operation = OP_LWC1, a.to = high ? REGISTER_SCRATCH : pair;
+        return (cpu_instruction){
+            .first = a, .second = {.operation = high ? OP_SET_HIGH_HALF : OP_NONE, .to = pair, .s = REGISTER_SCRATCH}};
+    default:
+        a.operation = OP_SW, a.t = high ? REGISTER_SCRATCH : pair;
+        return (cpu_instruction){
+            .first = {.operation = high ? OP_DSRL : OP_NONE, .to = REGISTER_SCRATCH, .t = pair, .operand = 32},
+            .second = a};
+    }
+}
+
+cpu_instruction glow64_cpu_decode(uint32_t word, uint32_t pc, cpu_mode mode) {
+    switch (opcode_of(word)) {
+    case OPCODE_SPECIAL: return decode_special(word, pc, mode);
+    case OPCODE_REGIMM: return decode_regimm(word, pc);
+    case OPCODE_COP0: return decode_cop0(word, mode);
+    case OPCODE_COP1:
+    case OPCODE_LWC1:
+    case OPCODE_LDC1:
+    case OPCODE_SWC1:
+    case OPCODE_SDC1:
+        if (!(mode & MODE_FPU_USABLE)) return raising(EXCEPTION_FPU_UNUSABLE, 1);
+        return opcode_of(word) == OPCODE_COP1 ? decode_cop1(word, pc, mode) : decode_fpu_access(word, mode);
+    case OPCODE_COP2:
+    case OPCODE_LWC2:
+    case OPCODE_LDC2:
+    case OPCODE_SWC2:
+    case OPCODE_SDC2:
+        return just((cpu_action){.operation = OP_COP2, .to = destination(rt_of(word)), .operand = (int32_t)word});
+    default: return decode_by_table(by_opcode[opcode_of(word)], word, pc, mode);
+    }
 }

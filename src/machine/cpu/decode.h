@@ -1,37 +1,53 @@
-// An instruction, taken apart once so that the interpreter need not do it each time round a loop.
+// An instruction, taken apart into the operations that the interpreter runs.
 #pragma once
 
-#include <stdint.h>
+#include "machine/cpu/cpu.h"
 
 // clang-format off
-// UNDECODED is zero, so that fresh memory needs no setting up. FAR is where a jump out of the current segment lands.
+// The FPU's operations that have a shortcut, with their format and function.
+#define FPU_SHORTCUTS(X) \
+    X(ADD_S, SINGLE, ADD) X(SUB_S, SINGLE, SUBTRACT) X(MUL_S, SINGLE, MULTIPLY) X(DIV_S, SINGLE, DIVIDE) \
+    X(ADD_D, DOUBLE, ADD) X(SUB_D, DOUBLE, SUBTRACT) X(MUL_D, DOUBLE, MULTIPLY) X(DIV_D, DOUBLE, DIVIDE) \
+    X(SQRT_S, SINGLE, SQUARE_ROOT) X(ABS_S, SINGLE, ABSOLUTE) X(NEG_S, SINGLE, NEGATE) \
+    X(COMPARE_S, SINGLE, COMPARE) X(COMPARE_D, DOUBLE, COMPARE) \
+    X(TRUNC_W_S, SINGLE, ROUND_TO_WORD + TO_ZERO) X(TRUNC_W_D, DOUBLE, ROUND_TO_WORD + TO_ZERO) \
+    X(CVT_S_W, WORD, CONVERT_TO_SINGLE) X(CVT_D_W, WORD, CONVERT_TO_DOUBLE) \
+    X(CVT_S_D, DOUBLE, CONVERT_TO_SINGLE) X(CVT_D_S, SINGLE, CONVERT_TO_DOUBLE)
+
+// The first line's are no instructions: blocks.c adds them.
 #define OPERATIONS(X) \
-    X(UNDECODED) X(FAR) \
-    X(RESERVED) X(NOP) X(SYSCALL) X(BREAK) X(TRAP) X(TRAP_IMMEDIATE) X(COP0) \
-    X(ADDI) X(ADDIU) X(DADDI) X(DADDIU) X(SLTI) X(SLTIU) X(ANDI) X(ORI) X(XORI) X(LUI) \
+    X(LINE) X(FORGOTTEN) X(LINK) X(DEFER_BRANCH) \
+    X(RAISE) X(TRAP) X(COP0) X(MFC0) X(COP2) X(CACHE) \
+    X(ADDI) X(ADDIU) X(DADDI) X(DADDIU) X(SLTI) X(SLTIU) X(ANDI) X(ORI) X(XORI) X(CONSTANT) \
     X(ADD) X(ADDU) X(SUB) X(SUBU) X(DADD) X(DADDU) X(DSUB) X(DSUBU) \
-    X(AND) X(OR) X(XOR) X(NOR) X(SLT) X(SLTU) \
+    X(MOVE) X(AND) X(OR) X(XOR) X(NOR) X(SLT) X(SLTU) \
     X(SLL) X(SRL) X(SRA) X(SLLV) X(SRLV) X(SRAV) X(DSLL) X(DSRL) X(DSRA) X(DSLLV) X(DSRLV) X(DSRAV) \
-    X(MFHI) X(MTHI) X(MFLO) X(MTLO) \
     X(MULT) X(MULTU) X(DMULT) X(DMULTU) X(DIV) X(DIVU) X(DDIV) X(DDIVU) \
-    X(LB) X(LBU) X(LH) X(LHU) X(LW) X(LWU) X(LD) X(LWL) X(LWR) X(LDL) X(LDR) \
-    X(SB) X(SH) X(SW) X(SD) X(SWL) X(SWR) X(SDL) X(SDR) X(LINKED) \
-    X(LWC1) X(LDC1) X(SWC1) X(SDC1) X(MFC1) X(DMFC1) X(CFC1) X(MTC1) X(DMTC1) X(CTC1) X(FPU) \
-    X(JUMP) X(JUMP_REGISTER) X(BEQ) X(BNE) X(BLEZ) X(BGTZ) X(BEQL) X(BNEL) X(BLEZL) X(BGTZL) \
-    X(BRANCH_ON_SIGN) X(BRANCH_ON_FPU)
+    X(LB) X(LBU) X(LH) X(LHU) X(LW) X(LWU) X(LD) X(LWL) X(LWR) X(LDL) X(LDR) X(LL) X(LLD) \
+    X(SB) X(SH) X(SW) X(SD) X(SWL) X(SWR) X(SDL) X(SDR) X(SC) X(SCD) \
+    X(LWC1) X(SET_LOW_HALF) X(SET_HIGH_HALF) X(CFC1) X(CTC1) X(FPU) FPU_SHORTCUTS(X) \
+    X(BEQ) X(BNE) X(BLT) X(BGE) X(JUMP) X(JUMP_REGISTER)
 // clang-format on
 
-#define OPERATION_NAME(name) OP_##name,
-typedef enum { OPERATIONS(OPERATION_NAME) } operation;
+#define OPERATION_NAME(name, ...) OP_##name,
+typedef enum { OP_NONE, OPERATIONS(OPERATION_NAME) } cpu_operation;
 
-// The bits of `t` in the last two kinds of branch.
-enum { BRANCH_IF_TRUE = 1, BRANCH_LIKELY = 2 };
+static inline bool leaves_block(cpu_operation op) { return op >= OP_BEQ; }
 
 typedef struct {
     uint8_t operation;
-    uint8_t to;      // the register written, or GPR_SINK
+    uint8_t to;      // the register written, or REGISTER_SINK
     uint8_t s, t;    // the registers read
-    int32_t operand; // an immediate, a shift, a branch's distance in instructions, or else the whole word
-} instruction;
+    int32_t operand; // an immediate, a shift, a branch's target, or else the whole word
+} cpu_action;
 
-instruction glow64_cpu_decode(uint32_t word);
+// The operand of OP_RAISE is an exception, and a coprocessor's number times this.
+enum { RAISED_BY_COPROCESSOR = 0x100 };
+
+typedef struct {
+    cpu_action first, second;
+    bool likely;     // a branch that skips its delay slot if it is not taken
+    bool ends_block; // it may change what the instructions after it are or mean, or let an interrupt in
+} cpu_instruction;
+
+cpu_instruction glow64_cpu_decode(uint32_t word, uint32_t pc, cpu_mode mode);

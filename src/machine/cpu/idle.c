@@ -12,34 +12,21 @@ enum { CLOCK_PRECISION = 32 }; // how many ticks a wait for COUNT may be left to
 
 typedef struct {
     uint64_t path; // a hash of the branches passed, or 0 if the CPU is not in a loop
-    ticks length;
 } lap;
 
 static lap run_lap(machine *m) {
     const cpu_registers *cpu = &m->cpu;
     uint32_t pc = cpu->pc;
     uint64_t sp = cpu->gpr[GPR_SP], ra = cpu->gpr[GPR_RA], path = 0;
-    ticks start = m->now;
     for (int branches = 0; branches < LONGEST_LAP; branches++) {
         m->deadline = m->now + 1;
         glow64_cpu_run(m);
         if (m->ahead.spoiled || interrupt_pending(cpu)) break;
         path = (path + cpu->pc) * 0x9E3779B97F4A7C15 | 1;
         // A function that one lap calls twice has two return addresses.
-        if (cpu->pc == pc && cpu->gpr[GPR_SP] == sp && cpu->gpr[GPR_RA] == ra) return (lap){path, m->now - start};
+        if (cpu->pc == pc && cpu->gpr[GPR_SP] == sp && cpu->gpr[GPR_RA] == ra) return (lap){path};
     }
     return (lap){0};
-}
-
-static bool memory_unchanged_since(const machine *m, size_t first_store) {
-    const lookahead *ahead = &m->ahead;
-    for (size_t i = first_store; i < ahead->store_count; i++) {
-        size_t oldest = first_store;
-        while (ahead->stores[oldest].address != ahead->stores[i].address) oldest++;
-        if (oldest == i && load_be64(m->rdram->bytes + ahead->stores[i].address) != ahead->stores[i].before)
-            return false;
-    }
-    return true;
 }
 
 // The loop that the CPU would never leave if the clock stood at `time`.
@@ -56,7 +43,7 @@ static lap endless_lap(machine *m, ticks time) {
         cpu_registers settled = m->cpu;
         size_t first_store = ahead->store_count;
         if (run_lap(m).path != first.path || memcmp(&settled, &m->cpu, sizeof settled) != 0 ||
-            !memory_unchanged_since(m, first_store))
+            !glow64_memory_unchanged_since(m, first_store))
             first = (lap){0};
     }
 
@@ -82,6 +69,6 @@ bool glow64_skip_idle(machine *m, ticks limit) {
 
     m->diagnosis.idle_at = m->now;
     m->diagnosis.idle_pc = m->cpu.pc;
-    if (wait.length <= 4) m->diagnosis.parked_at = m->now; // a branch and its delay slot
+    if (m->core.last_branch == m->cpu.pc) m->diagnosis.parked_at = m->now; // a branch to itself
     return true;
 }

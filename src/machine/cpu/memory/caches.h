@@ -1,0 +1,68 @@
+// The TLB, and the two caches. Both are direct-mapped: a virtual address picks the slot, and a physical one is its tag.
+#pragma once
+
+#include "machine/units.h"
+
+enum { PAGE_SIZE = 1 << PAGE_BITS };
+
+// An entry maps a pair of pages. Its fields are as the COP0 registers of the same names hold them.
+typedef struct {
+    uint64_t entry_hi;
+    uint64_t compared; // the bits of it that an address, with the current address space, must match
+    uint32_t entry_lo[2], page_mask;
+} tlb_entry;
+
+enum { TLB_ENTRIES = 32, TLB_HINTS = 1024 };
+typedef struct {
+    tlb_entry entries[TLB_ENTRIES];
+    uint8_t hints[TLB_HINTS]; // the entry to try first, by the low bits of a pair's number
+} cpu_tlb;
+
+// A tag is the line's physical address, with these.
+enum {
+    LINE_VALID = 1,
+    LINE_DIRTY = 2,
+    LINE_SUSPECT = 4, // something other than the cache has written to its memory
+    LINE_FLAGS = 15,
+};
+
+enum { DATA_LINE_SIZE = 16, DATA_SLOTS = 512, DATA_CACHE_SIZE = DATA_LINE_SIZE * DATA_SLOTS };
+
+// A key is the virtual address of a slot's line, if the interpreter may use it with no further thought; or else
+// NO_KEY. So one comparison stands for the mode, the TLB, the alignment and the tag.
+#define NO_KEY UINT64_MAX
+
+typedef struct {
+    uint64_t read_keys[DATA_SLOTS], write_keys[DATA_SLOTS];
+    uint8_t bytes[DATA_CACHE_SIZE];
+    uint8_t filled[DATA_CACHE_SIZE]; // as memory had them, which shows who has changed a byte since
+    uint32_t tags[DATA_SLOTS];
+    struct {
+        uint32_t pc, ra;
+    } dirtied_by[DATA_SLOTS];
+    bool has_aliases; // the TLB has put a line in the other half of the cache from its physical address
+    uint16_t lines_in_page[RDRAM_PAGES];
+} data_cache;
+
+static inline unsigned data_slot_of(uint64_t address) { return address / DATA_LINE_SIZE % DATA_SLOTS; }
+
+enum { CODE_LINE_SIZE = 32, CODE_SLOTS = 512, NO_CODE_SLOT = CODE_SLOTS };
+
+// A line nearly always holds what RDRAM does, so its bytes are copied only when RDRAM is about to change.
+#define LINE_COPIED (UINT64_C(1) << 32)
+
+typedef struct {
+    uint64_t tags[CODE_SLOTS + 1];
+    uint8_t copies[CODE_SLOTS][CODE_LINE_SIZE];
+} code_cache;
+
+static inline unsigned code_slot_of(uint64_t address) { return address / CODE_LINE_SIZE % CODE_SLOTS; }
+static inline uint32_t code_tag_of(uint32_t physical) { return (physical & -CODE_LINE_SIZE) | LINE_VALID; }
+
+// Brings a line in, and returns whether it was missing.
+static inline bool code_cache_touch(code_cache *cache, unsigned slot, uint32_t tag) {
+    uint64_t held = cache->tags[slot];
+    bool missed = (uint32_t)held != tag;
+    cache->tags[slot] = missed ? tag : held;
+    return missed;
+}

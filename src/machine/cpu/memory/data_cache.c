@@ -1,0 +1,162 @@
+// The data cache: 8 KiB, written back. The interpreter serves the hits that have a key; here is the rest.
+#include "machine/cpu/memory/memory.h"
+
+// Big-endian, so each word's lowest bit is bit 8.
+typedef uint16_t line_words __attribute__((vector_size(DATA_LINE_SIZE)));
+typedef uint8_t line_hidden_bits __attribute__((vector_size(DATA_LINE_SIZE / 2)));
+
+static uint32_t line_of(uint32_t address) { return address & -DATA_LINE_SIZE; }
+
+static bool is_in_rdram(uint32_t tag) { return tag & LINE_VALID && tag < RDRAM_SIZE; }
+
+INLINE void set_tag(data_cache *cache, unsigned slot, uint32_t tag) {
+    if (is_in_rdram(cache->tags[slot])) cache->lines_in_page[cache->tags[slot] >> PAGE_BITS]--;
+    if (is_in_rdram(tag)) cache->lines_in_page[tag >> PAGE_BITS]++;
+    cache->has_aliases |= tag & LINE_VALID && data_slot_of(tag) != slot;
+    cache->tags[slot] = tag;
+    cache->read_keys[slot] = cache->write_keys[slot] = NO_KEY;
+}
+
+static void invalidate(data_cache *cache, unsigned slot) { set_tag(cache, slot, line_of(cache->tags[slot])); }
+
+INLINE bool write_back(machine *m, unsigned slot) {
+    data_cache *cache = &m->core.data_cache;
+    uint32_t tag = cache->tags[slot], line = line_of(tag), offset = slot * DATA_LINE_SIZE;
+    if (!(tag & LINE_DIRTY) || !is_in_rdram(tag)) return true;
+    if (!ready_for_cpu(m, line, DATA_LINE_SIZE, true)) return false;
+    if (tag & LINE_SUSPECT) glow64_check_write_back(m, slot);
+    line_words words;
+    memcpy(&words, cache->bytes + offset, sizeof words);
+    memcpy(cache->filled + offset, &words, sizeof words);
+    memcpy(m->rdram->bytes + line, &words, sizeof words);
+    line_hidden_bits hidden = __builtin_convertvector((words >> 8 & 1) * 3, line_hidden_bits);
+    memcpy(m->rdram->hidden + line / 2, &hidden, sizeof hidden);
+    cache->tags[slot] = line | LINE_VALID;
+    cache->write_keys[slot] = NO_KEY;
+    queue_write(m, BUS_LINE_WRITE);
+    return true;
+}
+
+// The CPU waits for the new line, and the old one then goes out through the write buffer.
+INLINE bool fill(machine *m, unsigned slot, uint32_t line) {
+    data_cache *cache = &m->core.data_cache;
+    if (!ready_for_cpu(m, line, DATA_LINE_SIZE, false)) return false;
+    wait_to_read(m, STALL_DATA_FILL);
+    if (!write_back(m, slot)) return false;
+    set_tag(cache, slot, line | LINE_VALID);
+    uint32_t offset = slot * DATA_LINE_SIZE;
+    memcpy(cache->bytes + offset, m->rdram->bytes + line, DATA_LINE_SIZE);
+    memcpy(cache->filled + offset, m->rdram->bytes + line, DATA_LINE_SIZE);
+    return true;
+}
+
+// Clears a line of suspicion if its memory turns out not to have changed.
+static bool examine(machine *m, unsigned slot) {
+    data_cache *cache = &m->core.data_cache;
+    uint32_t line = line_of(cache->tags[slot]), offset = slot * DATA_LINE_SIZE;
+    if (!ready_for_cpu(m, line, DATA_LINE_SIZE, false)) return false;
+    if (memcmp(cache->filled + offset, m->rdram->bytes + line, DATA_LINE_SIZE) == 0)
+        cache->tags[slot] &= ~(uint32_t)LINE_SUSPECT;
+    return true;
+}
+
+// Makes the slot hold the line. If nothing is amiss with it, the interpreter may then read it by itself.
+INLINE bool bring_in(machine *m, uint64_t address, uint32_t physical) {
+    data_cache *cache = &m->core.data_cache;
+    unsigned slot = data_slot_of(address);
+    if (!data_cache_holds(cache, slot, physical)) {
+        if (!fill(m, slot, line_of(physical))) return false;
+    } else if (cache->tags[slot] & LINE_SUSPECT && !examine(m, slot)) {
+        return false;
+    }
+    if (!(cache->tags[slot] & LINE_SUSPECT) && !(m->core.mode & MODE_LITTLE_ENDIAN))
+        cache->read_keys[slot] = address & -DATA_LINE_SIZE;
+    return true;
+}
+
+loaded glow64_data_cache_load(machine *m, uint64_t address, uint32_t physical, unsigned size) {
+    const data_cache *cache = &m->core.data_cache;
+    unsigned slot = data_slot_of(address);
+    if (!bring_in(m, address, physical)) return (loaded){0};
+    if (cache->tags[slot] & LINE_SUSPECT) glow64_check_cached_read(m, slot, physical, size);
+    return (loaded){.value = read_bytes(cache->bytes, address % DATA_CACHE_SIZE, size), .completed = true};
+}
+
+static void make_dirty(machine *m, unsigned slot) {
+    data_cache *cache = &m->core.data_cache;
+    if (cache->tags[slot] & LINE_DIRTY) return;
+    cache->tags[slot] |= LINE_DIRTY;
+    cache->dirtied_by[slot].pc = m->cpu.pc;
+    cache->dirtied_by[slot].ra = m->cpu.gpr[GPR_RA];
+}
+
+bool glow64_data_cache_store(machine *m, bytes_at stored, uint32_t physical) {
+    data_cache *cache = &m->core.data_cache;
+    unsigned slot = data_slot_of(stored.address), offset = stored.address % DATA_CACHE_SIZE;
+    if (!bring_in(m, stored.address, physical)) return false;
+    make_dirty(m, slot);
+    cache->write_keys[slot] = cache->read_keys[slot];
+    write_bytes(cache->bytes, offset, stored.size, stored.value);
+    // These bytes are now newer than memory's, whatever was written there.
+    if (cache->tags[slot] & LINE_SUSPECT) memcpy(cache->filled + offset, m->rdram->bytes + physical, stored.size);
+    return true;
+}
+
+// Gives a slot another line without reading that.
+static void take_over(machine *m, unsigned slot, uint32_t tag) {
+    data_cache *cache = &m->core.data_cache;
+    uint32_t offset = slot * DATA_LINE_SIZE;
+    set_tag(cache, slot, tag);
+    if (is_in_rdram(tag)) memcpy(cache->filled + offset, m->rdram->bytes + line_of(tag), DATA_LINE_SIZE);
+}
+
+bool glow64_data_cache_operate(machine *m, cache_operation which, uint64_t address, uint32_t physical) {
+    data_cache *cache = &m->core.data_cache;
+    unsigned slot = data_slot_of(address);
+    bool hit = data_cache_holds(cache, slot, physical);
+    switch (which) {
+    case CACHE_INDEX_LOAD_TAG:
+        m->cpu.cop0[COP0_TAG_LO] = tag_lo_of(cache->tags[slot], TAG_LO_VALID | TAG_LO_OF_DATA);
+        return true;
+    case CACHE_INDEX_STORE_TAG:
+        take_over(m, slot, tag_from_tag_lo(m, line_of(address % PAGE_SIZE)) | (cache->tags[slot] & LINE_DIRTY));
+        return true;
+    case CACHE_CREATE_DIRTY:
+        if (!hit) {
+            if (!write_back(m, slot)) return false;
+            take_over(m, slot, line_of(physical) | LINE_VALID);
+        }
+        make_dirty(m, slot);
+        return true;
+    case CACHE_HIT_INVALIDATE:
+        if (hit) invalidate(cache, slot);
+        return true;
+    case CACHE_HIT_WRITE_BACK: return !hit || write_back(m, slot);
+    case CACHE_INDEX_INVALIDATE:
+    case CACHE_HIT_WRITE_BACK_INVALIDATE:
+        if (!hit && which != CACHE_INDEX_INVALIDATE) return true;
+        if (!write_back(m, slot)) return false;
+        invalidate(cache, slot);
+        return true;
+    }
+    return true;
+}
+
+static void bypass_line(machine *m, unsigned slot, memory_range range) {
+    data_cache *cache = &m->core.data_cache;
+    if (range.written) {
+        cache->tags[slot] |= LINE_SUSPECT;
+        cache->read_keys[slot] = cache->write_keys[slot] = NO_KEY;
+    } else if (cache->tags[slot] & LINE_DIRTY) {
+        glow64_check_device_read(m, slot, range);
+    }
+}
+
+void glow64_data_cache_bypass(machine *m, memory_range range) {
+    const data_cache *cache = &m->core.data_cache;
+    for (uint32_t line = line_of(range.start); line < range.end; line += DATA_LINE_SIZE) {
+        unsigned slot = data_slot_of(line), alias = slot ^ DATA_SLOTS / 2;
+        if (data_cache_holds(cache, slot, line)) bypass_line(m, slot, range);
+        if (cache->has_aliases && data_cache_holds(cache, alias, line)) bypass_line(m, alias, range);
+    }
+}

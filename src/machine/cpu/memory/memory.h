@@ -1,0 +1,128 @@
+// What the parts of the CPU's way to memory ask of each other.
+//
+//   access.c ─► tlb.c ─► data_cache.c, code_cache.c ─► RDRAM
+//                   └──► the bus                 └──► mistakes.c
+#pragma once
+
+#include "base/bits.h"
+#include "machine/cpu/encoding.h"
+#include "machine/cpu/timing.h"
+#include "machine/machine.h"
+
+typedef enum { NO_FAULT, FAULT_FORBIDDEN, FAULT_NO_ENTRY, FAULT_INVALID_ENTRY } address_fault;
+
+typedef struct {
+    uint32_t physical;
+    uint8_t fault;
+    bool mapped, cached, read_only;
+} translation;
+
+// The low `size` bytes of `value`, at an address within one doubleword.
+typedef struct {
+    uint64_t address, value;
+    unsigned size;
+} bytes_at;
+
+// What `swl` and its kin store: a register's left end from the address onwards, or its right end up to the address.
+INLINE bytes_at part_stored(uint64_t address, unsigned size, uint64_t value, bool left) {
+    unsigned skew = address % size;
+    return left ? (bytes_at){.address = address, .value = value >> 8 * skew, .size = size - skew}
+                : (bytes_at){.address = address - skew, .value = value, .size = skew + 1};
+}
+
+// A little-endian program finds its bytes at the other end of each doubleword.
+INLINE uint64_t in_memory_order(const machine *m, uint64_t address, unsigned size) {
+    return m->core.mode & MODE_LITTLE_ENDIAN ? address ^ (8 - size) : address;
+}
+
+INLINE uint64_t read_bytes(const uint8_t *memory, uint32_t offset, unsigned size) {
+    return load_be64(memory + (offset & ~7U)) << 8 * (offset % 8) >> (64 - 8 * size);
+}
+
+INLINE void write_bytes(uint8_t *memory, uint32_t offset, unsigned size, uint64_t value) {
+    unsigned shift = 8 * (8 - size - offset % 8);
+    uint64_t mask = UINT64_MAX >> (64 - 8 * size) << shift;
+    uint8_t *doubleword = memory + (offset & ~7U);
+    store_be64(doubleword, (load_be64(doubleword) & ~mask) | (value << shift & mask));
+}
+
+typedef struct {
+    uint64_t value;
+    bool completed;
+} loaded;
+
+// access.c: whatever the interpreter does not find in the data cache.
+bool glow64_memory_fetch(machine *m, uint32_t *word);
+// `alignment` is the size, or 1 to load the aligned bytes around the address.
+loaded glow64_memory_load(machine *m, uint64_t address, unsigned size, unsigned alignment);
+bool glow64_memory_store(machine *m, uint64_t address, unsigned size, uint64_t value);
+bool glow64_memory_store_part(machine *m, uint64_t address, unsigned size, uint64_t value, bool left);
+bool glow64_memory_operate_cache(machine *m, uint64_t address, unsigned which);
+bool glow64_memory_clear_way(machine *m, memory_range range);
+
+// Comes before the CPU uses RDRAM itself, within one page: the RSP must have caught up, and drawing there be done.
+INLINE bool ready_for_cpu(machine *m, uint32_t start, unsigned size, bool written) {
+    return LIKELY(!m->rsp.busy && !m->page_marks[start >> PAGE_BITS]) ||
+           glow64_memory_clear_way(m, (memory_range){.start = start, .end = start + size, .written = written});
+}
+
+INLINE void wait_to_read(machine *m, unsigned stall) { m->now = later(m->now, m->core.bus_free_at) + stall; }
+
+INLINE void queue_write(machine *m, unsigned bus_cycles) {
+    if (m->ahead.active) return;
+    ticks start = later(m->now, m->core.bus_free_at), buffered = (ticks)(WRITE_BUFFER_ENTRIES - 1) * bus_cycles;
+    m->core.bus_free_at = start + bus_cycles;
+    if (start > m->now + buffered) m->now = start - buffered;
+}
+
+// tlb.c
+#define ENTRY_HI_PAIR UINT64_C(0xC00000FFFFFFE000) // the bits of an address that name a pair of pages
+// KSEG0 and KSEG1 are windows onto physical memory, with the caches and without.
+INLINE bool is_direct(uint64_t address) {
+    return address - extend_word(CACHED_BASE) < 2 * (UNCACHED_BASE - CACHED_BASE);
+}
+INLINE translation direct_translation(uint64_t address) {
+    return (translation){.physical = address & PHYSICAL_MASK, .cached = (uint32_t)address < UNCACHED_BASE};
+}
+translation glow64_translate(const machine *m, uint64_t address, cpu_mode mode);
+void glow64_tlb_read(machine *m);
+void glow64_tlb_write(machine *m, unsigned index);
+void glow64_tlb_probe(machine *m);
+// Drops all that is known by virtual address.
+void glow64_tlb_forget_addresses(machine *m);
+
+// data_cache.c
+static inline bool data_cache_holds(const data_cache *cache, unsigned slot, uint32_t physical) {
+    return (cache->tags[slot] & ~(uint32_t)(LINE_DIRTY | LINE_SUSPECT)) == ((physical & -DATA_LINE_SIZE) | LINE_VALID);
+}
+loaded glow64_data_cache_load(machine *m, uint64_t address, uint32_t physical, unsigned size);
+bool glow64_data_cache_store(machine *m, bytes_at stored, uint32_t physical);
+bool glow64_data_cache_operate(machine *m, cache_operation which, uint64_t address, uint32_t physical);
+// Comes before any other use of RDRAM, within one page.
+void glow64_data_cache_bypass(machine *m, memory_range range);
+
+// code_cache.c
+// Reads an instruction without running it. Returns false unless it will be the same until its RDRAM is written.
+bool glow64_code_cache_lasting_word(const machine *m, uint64_t address, translation place, uint32_t *word);
+bool glow64_code_cache_fetch(machine *m, uint64_t address, uint32_t physical, uint32_t *word);
+bool glow64_code_cache_operate(machine *m, cache_operation which, uint64_t address, uint32_t physical);
+// Comes before any write to a page that has code.
+void glow64_code_cache_bypass(machine *m, memory_range range);
+// Forgets a doubleword that was written only while looking ahead, and may have been run then.
+void glow64_code_cache_drop(machine *m, uint32_t physical);
+
+// TagLo: | 27..8 physical page | 7 valid | 6 also set for data |
+enum { TAG_LO_VALID = 0x80, TAG_LO_OF_DATA = 0x40 };
+static inline uint32_t tag_lo_of(uint32_t tag, uint32_t state) {
+    return tag >> PAGE_BITS << 8 | (tag & LINE_VALID ? state : 0);
+}
+static inline uint32_t tag_from_tag_lo(const machine *m, uint32_t line_in_page) {
+    uint32_t tag_lo = m->cpu.cop0[COP0_TAG_LO];
+    return tag_lo >> 8 << PAGE_BITS | line_in_page | (tag_lo & TAG_LO_VALID ? LINE_VALID : 0);
+}
+
+// mistakes.c. Each reports what it finds.
+void glow64_check_device_read(machine *m, unsigned slot, memory_range range);
+void glow64_check_cached_read(machine *m, unsigned slot, uint32_t physical, unsigned size);
+void glow64_check_write_back(machine *m, unsigned slot);
+void glow64_report_stale_instruction(machine *m, uint32_t physical);
