@@ -4,7 +4,7 @@ unset CDPATH
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 
 processors=$(nproc)
-build_packages=(gcc libc6-dev make cmake libdeflate-dev liblz4-dev libpng-dev libstb-dev libcmocka-dev)
+build_packages=(gcc libc6-dev make cmake libdeflate-dev liblz4-dev libpng-dev libstb-dev libyaml-dev libcmocka-dev)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_OPTIONS = 32, FIRST_LONG_CODE = 256, MAX_THREADS = 64 };
+enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256, MAX_THREADS = 64 };
 
 exit_status cli_fail(const char *format, ...) {
     fflush(stdout);

@@ -29,6 +29,8 @@ cli_reader cli_controllers, cli_pak, cli_save_type;
      &(options)->as_rom},                                                                                              \
     {"host", 0, NULL, "run a scene on the host's libdragon", cli_flag, &(options)->on_host},                           \
     CLI_BUILD_OPTIONS(&(options)->build),                                                                              \
+    {"test", 0, "NAME", "choose a test of the test file, by its name or a part of it", cli_strings,                    \
+     &(options)->test_names},                                                                                          \
     {"press", 0, "BUTTONS@FRAMES", "hold buttons, as in Start@10, A+Right@20-50 or stick=80:-40@60-", cli_presses,     \
      &(options)->presses},                                                                                             \
     {"clock", 0, "steady|console", "whether a ROM's work takes no time (the default) or a console's", cli_clock,       \

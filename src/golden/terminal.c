@@ -1,55 +1,72 @@
 #include "golden/report.h"
 
-#include "golden/pictures.h"
-#include "golden/verdict.h"
-
 #include <stdlib.h>
+#include <string.h>
 
-enum { LISTED_FAILURES = 5 }; // of one source
+enum { LISTED_FAILURES = 5, LOG_LINES = 12 }; // of one test
 
-static void print_pictures(const glow64_case *owner, const glow64_check *check, FILE *to) {
-    char *stem = glow64_check_stem(owner, check);
-    for (glow64_picture_role role = 0; role < GLOW64_PICTURE_ROLES; role++) {
-        char *path = glow64_failure_picture_path(stem, role);
-        if (glow64_check_has_picture(check, role)) glow64_print_picture_path(to, role, path);
-        free(path);
+static void print_log_end(const char *log, FILE *to) {
+    const char *start = log + strlen(log) - 1;
+    for (int lines = 0; start > log; start--)
+        if (start[-1] == '\n' && ++lines == LOG_LINES) break;
+    fputs("  the last that it printed:\n", to);
+    while (*start) {
+        int length = (int)strcspn(start, "\n");
+        fprintf(to, "  | %.*s\n", length, start);
+        start += length + (start[length] != '\0');
     }
-    free(stem);
+}
+
+static void print_failure(const glow64_case *test, const glow64_result *result, FILE *to) {
+    fprintf(to, "FAIL %s%s %s: %s\n", glow64_case_name(test), test->scripted ? "," : "", result->label,
+            result->message);
+    for (glow64_picture_role role = 0; role < GLOW64_PICTURE_ROLES; role++)
+        if (result->pictures[role]) glow64_print_picture_path(to, role, result->pictures[role]);
+    if (result->shows_log && test->suite->quiet && test->results.log) print_log_end(test->results.log, to);
 }
 
 // Returns whether an update would mend one of the failures.
-static bool print_case(const glow64_case *done, FILE *to) {
+static bool print_case(const glow64_case *test, FILE *to) {
+    const glow64_results *results = &test->results;
     size_t failures = 0;
     bool updatable = false;
-    for (const glow64_check *check = done->checks; check < done->checks + done->check_count; check++) {
-        glow64_verdict verdict = glow64_check_verdict(done, check);
-        if (verdict == GLOW64_PASS || verdict == GLOW64_SKIP) continue;
-        updatable |= check->outcome == GLOW64_DIFFERENT || check->outcome == GLOW64_NO_GOLDEN;
-        bool written = check->outcome == GLOW64_UPDATED || check->outcome == GLOW64_ADDED;
-        if (!written && ++failures > LISTED_FAILURES) continue;
-        char *message = glow64_check_message(done, check);
-        if (verdict != GLOW64_CHANGE) fprintf(to, "FAIL %s frame %u: ", done->source->name, check->frame);
-        fprintf(to, "%s\n", message);
-        free(message);
-        if (!written) print_pictures(done, check, to);
+    glow64_tally tally = glow64_tally_cases(test, 1);
+    if (test->scripted && !glow64_tally_is_bad(&tally))
+        fprintf(to, "ok   %s (%.1f s)\n", glow64_case_name(test), results->seconds);
+    for (const glow64_result *result = results->items; result != results->items + results->count; result++) {
+        updatable |= result->updatable;
+        if (result->verdict == GLOW64_CHANGE) {
+            fprintf(to, "%s%s\n", test->scripted ? "  " : "", result->message);
+        } else if (result->verdict == GLOW64_FAILURE || (result->verdict == GLOW64_ERROR && test->scripted)) {
+            if (++failures <= LISTED_FAILURES) print_failure(test, result, to);
+        }
     }
     if (failures > LISTED_FAILURES)
-        fprintf(to, "FAIL %s: and %zu more; --report lists them all\n", done->source->name, failures - LISTED_FAILURES);
+        fprintf(to, "FAIL %s: and %zu more; --report lists them all\n", glow64_case_name(test),
+                failures - LISTED_FAILURES);
     return updatable;
 }
 
-void glow64_suite_print(const glow64_suite *suite, FILE *to) {
-    glow64_strings notes = {0};
-    bool updatable = false;
-    for (size_t i = 0; i < suite->source_count; i++) {
-        updatable |= print_case(&suite->cases[i], to);
-        glow64_case_notes(&suite->cases[i], &notes);
+void glow64_suite_notes(const glow64_suite *suite, glow64_strings *notes) {
+    for (size_t i = 0; i <= suite->case_count; i++) {
+        const glow64_strings *more = i < suite->case_count ? &suite->cases[i].results.notes : &suite->notes;
+        for (size_t k = 0; k < more->count; k++) {
+            size_t seen = 0;
+            while (seen < notes->count && strcmp(notes->items[seen], more->items[k]) != 0) seen++;
+            if (seen == notes->count) glow64_strings_add(notes, more->items[k]);
+        }
     }
+}
+
+void glow64_suite_print(const glow64_suite *suite, const char *update_command, FILE *to) {
+    bool updatable = false;
+    for (size_t i = 0; i < suite->case_count; i++) updatable |= print_case(&suite->cases[i], to);
+    glow64_strings notes = {0};
     glow64_suite_notes(suite, &notes);
-    if (updatable) glow64_strings_add(&notes, "if the actual pictures are right, --update makes them the goldens");
     for (size_t i = 0; i < notes.count; i++) fprintf(to, "note: %s\n", notes.items[i]);
     glow64_strings_free(&notes);
-    glow64_tally tally = glow64_tally_cases(suite->cases, suite->source_count);
+    if (updatable) fprintf(to, "note: if the actual pictures are right, %s makes them the goldens\n", update_command);
+    glow64_tally tally = glow64_tally_cases(suite->cases, suite->case_count);
     char *counts = glow64_tally_message(&tally);
     fprintf(to, "%s\n", counts);
     free(counts);

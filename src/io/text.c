@@ -19,13 +19,27 @@ void *glow64_grow(void *array, size_t count, size_t item_size) {
     return full ? glow64_allocated(reallocarray(array, count ? 2 * count : 1, item_size)) : array;
 }
 
-char *glow64_format(const char *format, ...) {
+static __attribute__((format(printf, 1, 0))) char *format_list(const char *format, va_list arguments) {
     char *text;
+    return glow64_allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *glow64_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = format_list(format, arguments);
     va_end(arguments);
-    return glow64_allocated(length < 0 ? NULL : text);
+    return text;
+}
+
+void glow64_append(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *more = format_list(format, arguments), *joined = glow64_format("%s%s", *text ? *text : "", more);
+    va_end(arguments);
+    free(more);
+    free(*text);
+    *text = joined;
 }
 
 const char *glow64_scan_number(const char *text, uint64_t most, uint64_t *number) {
@@ -44,6 +58,15 @@ bool glow64_ends_with(const char *text, const char *end) {
 const char *glow64_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+char *glow64_folder_of(const char *path) {
+    int length = (int)(glow64_file_name(path) - path);
+    return length ? glow64_format("%.*s", length - (length > 1), path) : glow64_format(".");
+}
+
+char *glow64_join_path(const char *folder, const char *name) {
+    return glow64_format("%s%s%s", folder, glow64_ends_with(folder, "/") ? "" : "/", name);
 }
 
 char *glow64_stem(const char *path) {

@@ -14,12 +14,17 @@ void *glow64_grow(void *array, size_t count, size_t item_size) __attribute__((re
 // printf into a new string, which the caller frees.
 char *glow64_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+// Adds to such a string, which may be NULL.
+void glow64_append(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 // Reads a decimal or 0x number of at most `most`, and returns what follows it, or NULL. A leading zero is not octal.
 const char *glow64_scan_number(const char *text, uint64_t most, uint64_t *number);
 
-bool glow64_ends_with(const char *text, const char *end); // in either case
-const char *glow64_file_name(const char *path);           // what follows the last slash
-char *glow64_stem(const char *path);                      // the file name without its suffix; the caller frees it
+bool glow64_ends_with(const char *text, const char *end);     // in either case
+const char *glow64_file_name(const char *path);               // what follows the last slash
+char *glow64_stem(const char *path);                          // the file name without its suffix; the caller frees it
+char *glow64_folder_of(const char *path);                     // "." if it names none; the caller frees it
+char *glow64_join_path(const char *folder, const char *name); // the caller frees it
 static inline const char *glow64_plural(size_t count) { return count == 1 ? "" : "s"; }
 
 // A list that owns its strings. Zero is empty; otherwise `items` ends with NULL.

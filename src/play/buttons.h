@@ -1,12 +1,11 @@
-// A script for the controller, as --press gives it.
+// Presses at given frames, as --press gives it.
 #pragma once
 
 #include "play/frames.h"
-
-#include <glow64/playback.h>
+#include "script/controls.h"
 
 typedef struct {
-    glow64_controller held;
+    glow64_controls held;
     glow64_range frames;
 } glow64_press;
 
@@ -15,8 +14,9 @@ typedef struct {
     size_t count;
 } glow64_presses;
 
-// Adds presses such as "Start@10", "A+Right@20-50", "stick=80:-40@60-" or "Z" (always); commas separate several.
+// Adds presses such as "Start@10", "A+Right@20-50", "stick=80:-40@60-" or "2:Z" (always, on the second
+// controller); commas separate several.
 bool glow64_presses_add(glow64_presses *presses, const char *text, glow64_error *error);
 
 // What is held while this frame is being made.
-glow64_controller glow64_presses_at(const glow64_presses *presses, uint32_t frame);
+glow64_controller glow64_presses_at(const glow64_presses *presses, unsigned port, uint32_t frame);

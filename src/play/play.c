@@ -1,6 +1,7 @@
 // Hands a source to its player, standing between the two to number the frames, press buttons and watch the text.
 #include "play/source.h"
 
+#include "base/bits.h"
 #include "build/module.h"
 #include "io/file.h"
 #include "process/child.h"
@@ -15,28 +16,32 @@
 
 enum {
     PROGRAM_TIMEOUT = 10, // seconds; the other kinds of source cannot hang unnoticed
-    UNTIL_FRAMES = 18000, // five minutes on a console
     TEXT_MIB = 64,        // between two frames; a source that prints in an endless loop would fill the disk
 };
 
 typedef struct {
     const glow64_source_options *options;
     const glow64_playback *caller;
+    glow64_director *director;
+    bool needs_script; // to be done
+    glow64_playback_end end;
     uint32_t first_index;
     double timeout;
-    bool latest;    // the caller wants frames only until the text comes
+    bool latest;    // the caller wants frames only until the text comes and the script is done
     bool satisfied; // the caller has seen enough
     bool has_shown, has_printed;
-    size_t printed;  // bytes, since the last frame
-    bool waiting;    // for the text
-    uint32_t waited; // frames
-    size_t matched;  // how much of the text the output ends with
+    size_t printed;       // bytes, since the last frame
+    glow64_matcher until; // its text is NULL once it has come
+    uint32_t waited;      // frames, for that text
 } relay;
 
 static bool is_flooded(const relay *self) { return self->printed > (size_t)TEXT_MIB << 20; }
 
 static bool keep_going(const relay *self) {
-    return !is_flooded(self) && (self->waiting ? self->waited < UNTIL_FRAMES : !self->satisfied);
+    if (is_flooded(self) || glow64_director_is_interrupted(self->director)) return false;
+    if (self->until.text) return self->waited < GLOW64_UNTIL_FRAMES;
+    if (self->needs_script && !glow64_director_is_done(self->director)) return true;
+    return !self->satisfied && !self->latest;
 }
 
 static bool relay_show(void *user, const glow64_frame *frame) {
@@ -46,17 +51,18 @@ static bool relay_show(void *user, const glow64_frame *frame) {
     self->printed = 0;
     glow64_frame numbered = *frame;
     numbered.index += self->first_index;
+    glow64_director_show(self->director, &numbered);
     if (!self->satisfied && self->caller->show) self->satisfied = !self->caller->show(self->caller->user, &numbered);
     self->waited += self->satisfied || self->latest;
     if (self->timeout > 0) glow64_child_deadline(self->timeout);
     return keep_going(self);
 }
 
-// The longest start of `text` that ends its first `matched` characters followed by `next`.
-static size_t advance_match(const char *text, size_t matched, char next) {
-    for (size_t length = matched + 1; length > 0; length--)
-        if (text[length - 1] == next && memcmp(text, text + matched + 1 - length, length - 1) == 0) return length;
-    return 0;
+static bool relay_looks_at(void *user, uint32_t index) {
+    const relay *self = user;
+    const glow64_playback *caller = self->caller;
+    if (self->director->picture && glow64_director_looks_at_next(self->director)) return true;
+    return !self->satisfied && (!caller->looks_at || caller->looks_at(caller->user, self->first_index + index));
 }
 
 static bool relay_print(void *user, const char *text, size_t length) {
@@ -68,19 +74,20 @@ static bool relay_print(void *user, const char *text, size_t length) {
     } else if (!self->caller->print(self->caller->user, text, length)) {
         self->satisfied = true;
     }
-    for (size_t i = 0; i < length && self->waiting; i++) {
-        self->matched = advance_match(self->options->until, self->matched, text[i]);
-        self->waiting = self->options->until[self->matched] != '\0';
-        self->satisfied |= self->latest && !self->waiting;
-    }
+    for (size_t i = 0; i < length && self->until.text; i++)
+        if (glow64_matcher_add(&self->until, text[i])) self->until.text = NULL;
+    glow64_director_print(self->director, text, length);
     return keep_going(self);
 }
 
-static glow64_controller relay_controller(void *user, uint32_t frames_shown) {
+static glow64_controller relay_controllers(void *user, unsigned port, uint32_t frames_shown) {
     const relay *self = user;
-    uint32_t frame = self->first_index + frames_shown;
-    if (self->caller->controller) return self->caller->controller(self->caller->user, frame);
-    return glow64_presses_at(&self->options->presses, frame);
+    return glow64_add_controllers(glow64_presses_at(&self->options->presses, port, self->first_index + frames_shown),
+                                  self->director->state.held[port]);
+}
+
+static glow64_controller relay_first_controller(void *user, uint32_t frames_shown) {
+    return relay_controllers(user, 0, frames_shown);
 }
 
 static void relay_caller(void *user, const void *const *return_addresses, size_t count) {
@@ -109,7 +116,9 @@ static glow64_playback relayed(relay *self) {
     playback.user = self;
     playback.show = relay_show;
     playback.print = relay_print;
-    playback.controller = relay_controller;
+    playback.controller = relay_first_controller;
+    playback.controllers = relay_controllers;
+    playback.looks_at = relay_looks_at;
     playback.start = relay_start;
     if (playback.caller) playback.caller = relay_caller;
     if (playback.rsp_dma) playback.rsp_dma = relay_rsp_dma;
@@ -138,19 +147,31 @@ static bool play_on_host(const glow64_source *source, uint32_t first_frame, cons
     return played;
 }
 
+// A controller whose buttons are pressed is plugged in, with those before it.
+static unsigned count_controllers(const glow64_source_options *options) {
+    unsigned last_port = 0;
+    for (size_t i = 0; i < options->presses.count; i++)
+        last_port = max32(last_port, options->presses.items[i].held.port);
+    for (size_t i = 0; options->script && i < options->script->count; i++)
+        last_port = max32(last_port, options->script->steps[i].controls.port);
+    return last_port + 1;
+}
+
 static bool play_rom(const char *path, const glow64_playback *playback, glow64_error *error) {
-    const relay *self = playback->user;
+    relay *self = playback->user;
     glow64_bytes rom;
     if (!glow64_read_file(path, GLOW64_ROM_SIZE_LIMIT, "a ROM", &rom, error)) return false;
     glow64_console_ending ending = {0};
     glow64_console_desc desc = {
         .playback = *playback, .show_fields = self->options->fields, .ending = &ending, .clock = self->options->clock};
-    bool played = glow64_peripherals_load(&desc.peripherals, &self->options->peripherals, error) &&
-                  glow64_console_run(&desc, rom.data, rom.size, error);
+    bool played = glow64_peripherals_load(&desc.peripherals, &self->options->peripherals, error);
+    desc.peripherals.controllers = max32(desc.peripherals.controllers, count_controllers(self->options));
+    played = played && glow64_console_run(&desc, rom.data, rom.size, error);
     glow64_peripherals_free(&desc.peripherals);
     free(rom.data);
     if (!played && ending.stack.count) glow64_add_backtrace(path, self->options->elf, &ending.stack, error);
-    if (!played || !ending.ended || self->has_shown) return played;
+    if (!ending.exited) self->end = GLOW64_ENDED;
+    if (!played || !ending.ended || self->has_shown || self->options->script) return played;
     if (ending.video_on && !self->latest)
         return glow64_fail(error,
                            "the ROM ended at 0x%08x without swapping buffers: --field N gives what is on its screen",
@@ -177,14 +198,19 @@ static bool play_capture(const char *path, const glow64_playback *playback, glow
     return played;
 }
 
-bool glow64_source_play(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
-                        glow64_error *error) {
+static bool play(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
+                 glow64_director *director, bool needs_script, glow64_error *error) {
     const glow64_source_options *options = source->options;
     relay self = {.options = options,
                   .caller = playback,
                   .timeout = options->timeout,
                   .latest = first_frame == GLOW64_LATEST_FRAME,
-                  .waiting = options->until != NULL};
+                  .director = director,
+                  .needs_script = needs_script,
+                  .end = GLOW64_EXITED,
+                  .until.text = options->until};
+    director->script = options->script;
+    glow64_director_start(director);
     glow64_playback through = relayed(&self);
     if (source->kind == GLOW64_SOURCE_SCENE) {
         self.first_index = first_frame;
@@ -199,9 +225,23 @@ bool glow64_source_play(const glow64_source *source, uint32_t first_frame, const
                                                           : play_on_host(source, first_frame, &through, error);
     free(rom);
     glow64_child_deadline(0);
+    glow64_director_finish(director, played && needs_script && keep_going(&self) ? self.end : GLOW64_STOPPED);
+    if (*director->error.message) return glow64_fail(error, "%s", director->error.message);
     if (played && is_flooded(&self))
         return glow64_fail(error, "hung: it printed more than %d MiB without showing a frame", TEXT_MIB);
-    if (!played || !self.waiting) return played;
-    if (self.waited < UNTIL_FRAMES) return glow64_fail(error, "ended without printing '%s'", options->until);
-    return glow64_fail(error, "has not printed '%s' after %d frames", options->until, UNTIL_FRAMES);
+    if (!played || !self.until.text || *director->failure.message) return played;
+    if (self.waited < GLOW64_UNTIL_FRAMES) return glow64_fail(error, "ended without printing '%s'", options->until);
+    return glow64_fail(error, "has not printed '%s' after %d frames", options->until, GLOW64_UNTIL_FRAMES);
+}
+
+bool glow64_source_direct(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
+                          glow64_director *director, glow64_error *error) {
+    return play(source, first_frame, playback, director, true, error);
+}
+
+bool glow64_source_play(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
+                        glow64_error *error) {
+    glow64_director director = {0};
+    return play(source, first_frame, playback, &director, first_frame == GLOW64_LATEST_FRAME, error) &&
+           (!*director.failure.message || glow64_fail(error, "%s", director.failure.message));
 }

@@ -111,4 +111,6 @@ void glow64_source_options_free(glow64_source_options *options) {
     glow64_build_options_free(&options->build);
     glow64_strings_free(&options->shared_files);
     free(options->presses.items);
+    glow64_strings_free(&options->test_names);
+    glow64_test_file_free(&options->test_file);
 }

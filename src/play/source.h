@@ -12,6 +12,8 @@
 #include "play/buttons.h"
 #include "play/peripherals.h"
 #include "play/rom_symbols.h"
+#include "script/director.h"
+#include "script/test_file.h"
 
 #include <glow64/console.h>
 
@@ -35,7 +37,10 @@ typedef struct {
     glow64_clock clock; // of a ROM
     glow64_hazard_kinds allowed;
     glow64_peripheral_options peripherals;
-    const char *elf; // of a ROM; if NULL, it is looked for
+    const char *elf;             // of a ROM; if NULL, it is looked for
+    const glow64_script *script; // presses buttons too
+    glow64_strings test_names;   // which choose the script from a test file
+    glow64_test_file test_file;  // if the script is these options' own
 } glow64_source_options;
 
 typedef struct {
@@ -67,11 +72,18 @@ bool glow64_source_symbols(const glow64_source *source, uint32_t first_frame, gl
 
 // Plays in this process, compiling a program first. A program may crash or hang, so call it from process/child.h.
 //
-// Every callback of `playback` is forwarded. Without `print`, text goes to stderr; without `controller`, the presses
-// apply. A scene starts at `first_frame` and the other kinds at 0: either way a frame's index is its true number.
-// With `until`, it ends once the text has come and `show` has returned false; if `first_frame` is
-// GLOW64_LATEST_FRAME, as soon as the text has come.
+// The options give the buttons. Every other callback of `playback` is forwarded; without `print`, text goes to stderr.
+// A scene starts at `first_frame` and the other kinds at 0: either way a frame's index is its true number.
+// With `until`, it ends once the text has come and `show` has returned false. If `first_frame` is
+// GLOW64_LATEST_FRAME, it ends as soon as the text has come and the script is done.
 bool glow64_source_play(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
                         glow64_error *error);
+
+// The same, with the caller's own director for the options' script. It plays until the script is done, and leaves the
+// script's failure in the director.
+bool glow64_source_direct(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
+                          glow64_director *director, glow64_error *error);
+
+enum { GLOW64_UNTIL_FRAMES = 18000 }; // how long `until` waits: five minutes on a console
 
 #define GLOW64_LATEST_FRAME UINT32_MAX

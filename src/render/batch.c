@@ -23,6 +23,8 @@ typedef struct {
     uint32_t shown, wrapped, worst_frame;
     glow64_wraps worst_wraps;
     glow64_findings findings;
+    glow64_log_tail log;
+    double seconds;
 } part;
 
 // The child's side.
@@ -40,9 +42,14 @@ static void count_wraps(part *share, const glow64_frame *frame) {
     share->worst_frame = frame->index;
 }
 
-static glow64_view view_of(const glow64_job *job) {
+glow64_view glow64_job_view(const glow64_job *job) {
     if (!job->tv) return GLOW64_VIEW_FRAMEBUFFER;
     return job->source->kind == GLOW64_SOURCE_CAPTURE ? GLOW64_VIEW_TV_OF_MEMORY : GLOW64_VIEW_TV;
+}
+
+static bool looks_at(void *user, uint32_t index) {
+    const glow64_job *job = ((player *)user)->share->job;
+    return job->take && (!job->frames.count || glow64_frames_have(&job->frames, index));
 }
 
 static bool show(void *user, const glow64_frame *frame) {
@@ -51,11 +58,12 @@ static bool show(void *user, const glow64_frame *frame) {
     const glow64_job *job = share->job;
     share->shown = frame->index + 1;
     share->drawn++;
-    bool chosen = !job->frames.count || glow64_frames_have(&job->frames, frame->index);
-    if (!glow64_watch_show(self->watch, frame, chosen)) return false;
+    bool chosen = looks_at(user, frame->index), is_picture = job->director && job->director->state.is_picture;
+    if (!glow64_watch_show(self->watch, frame, chosen || is_picture)) return false;
     if (job->watcher.show) job->watcher.show(job->watcher.user, frame);
+    if (!job->take) return !job->frames.count || frame->index < share->range.last;
     if (!job->frames.count) {
-        glow64_image_from_frame(&self->latest, frame, view_of(job));
+        glow64_image_from_frame(&self->latest, frame, glow64_job_view(job));
         share->wrapped = share->worst_wraps.pixels = 0;
         count_wraps(share, frame);
         return true;
@@ -77,27 +85,34 @@ static void pass_hazard(void *user, const glow64_hazard *hazard) {
 static bool play_part(void *user, glow64_error *error) {
     part *share = user;
     const glow64_job *job = share->job;
+    double start = glow64_seconds();
+    share->log.quiet = job->quiet;
+    glow64_log_tail_capture(&share->log);
     // Taking a frame costs about as much as drawing it, so where most are taken, half the threads do that.
     uint32_t chosen = glow64_frames_total(&job->frames);
-    bool most_are_taken = chosen > 2 && chosen > (share->range.last - share->range.first) / 3;
+    bool most_are_taken = job->take && chosen > 2 && chosen > (share->range.last - share->range.first) / 3;
     unsigned helpers = most_are_taken && !job->in_order ? share->threads / 2 : 0;
     player self = {.share = share,
-                   .queue = glow64_frame_queue_create(helpers, view_of(job), job->take, job->watcher.user)};
+                   .queue = glow64_frame_queue_create(helpers, glow64_job_view(job), job->take, job->watcher.user)};
     self.watch = glow64_watch_create(job->source, &share->findings);
     glow64_playback playback = {.threads = share->threads - helpers,
                                 .track_wraps = job->watcher.track_wraps,
                                 .rdp = glow64_watch_observer(self.watch, job->watcher.rdp),
                                 .user = &self,
                                 .show = show,
+                                .looks_at = looks_at,
                                 .hazard = pass_hazard,
                                 .rsp_dma = job->watcher.rsp_dma ? pass_rsp_dma : NULL};
-    bool played = glow64_source_play(job->source, chosen ? share->range.first : GLOW64_LATEST_FRAME, &playback, error);
+    uint32_t first = chosen ? share->range.first : GLOW64_LATEST_FRAME;
+    bool played = job->director ? glow64_source_direct(job->source, first, &playback, job->director, error)
+                                : glow64_source_play(job->source, first, &playback, error);
     glow64_watch_finish(self.watch, job->least_located);
     played = played && glow64_findings_allow_playing(&share->findings, error);
     played &= glow64_frame_queue_finish(self.queue, played ? error : NULL);
     if (played && glow64_image_size(&self.latest))
         played = job->take(job->watcher.user, share->shown - 1, &self.latest, error);
     glow64_image_free(&self.latest);
+    share->seconds = glow64_seconds() - start;
     return played;
 }
 
@@ -153,6 +168,8 @@ static void merge(part *share, glow64_child *child) {
     glow64_findings_merge(&job->findings, &share->findings);
     // The error has its line now, and is the cause of whatever else went wrong.
     child->succeeded &= glow64_findings_allow_playing(&share->findings, &child->error);
+    job->seconds += share->seconds;
+    if (job->succeeded) glow64_log_tail_read(&share->log, job->log);
     if (job->succeeded && !child->succeeded) {
         const char *word = job->source->words.items[0], *message = child->error.message;
         bool named = strncmp(message, word, strlen(word)) == 0;

@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     glow64_presses presses = {0};
     glow64_presses_add(&presses, text, NULL);
-    glow64_presses_at(&presses, 1);
+    glow64_presses_at(&presses, 0, 1);
     free(presses.items);
 
     glow64_page page;

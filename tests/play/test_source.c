@@ -27,14 +27,15 @@ TEST(ranges_merge_in_any_order) {
 TEST(presses_add_up_over_their_frames) {
     glow64_presses presses = {0};
     assert_true(glow64_presses_add(&presses, "start@2,A+c-up@2-3,stick=80:-128@3-", NULL));
-    assert_true(glow64_presses_add(&presses, "Z", NULL));
-    assert_int_equal(glow64_presses_at(&presses, 1).buttons, GLOW64_BUTTON_Z);
-    assert_int_equal(glow64_presses_at(&presses, 2).buttons,
+    assert_true(glow64_presses_add(&presses, "Z,3:L@1", NULL));
+    assert_int_equal(glow64_presses_at(&presses, 2, 1).buttons, GLOW64_BUTTON_L);
+    assert_int_equal(glow64_presses_at(&presses, 0, 1).buttons, GLOW64_BUTTON_Z);
+    assert_int_equal(glow64_presses_at(&presses, 0, 2).buttons,
                      GLOW64_BUTTON_Z | GLOW64_BUTTON_START | GLOW64_BUTTON_A | GLOW64_BUTTON_C_UP);
-    assert_int_equal(glow64_presses_at(&presses, 2).stick_x, 0);
-    glow64_controller late = glow64_presses_at(&presses, 4000);
+    assert_int_equal(glow64_presses_at(&presses, 0, 2).stick_x, 0);
+    glow64_controller late = glow64_presses_at(&presses, 0, 4000);
     assert_true(late.buttons == GLOW64_BUTTON_Z && late.stick_x == 80 && late.stick_y == -128);
-    static const char *const wrong[] = {"", "X@1", "A@", "A+", "A@3-2", "A@1x", "stick=128:0", "stick=1"};
+    static const char *const wrong[] = {"", "X@1", "A@", "A+", "A@3-2", "A@1x", "stick=128:0", "stick=1", "5:A", "0:A"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++) assert_false(glow64_presses_add(&presses, wrong[i], NULL));
     free(presses.items);
 }

@@ -1,0 +1,57 @@
+#include "golden/listing.h"
+
+#include "catalog.h"
+#include "golden/checks.h"
+#include "play/frames.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+// `prefix` is the way from the top folder to this one.
+static bool add_files(const char *folder, const char *prefix, unsigned depth, glow64_strings *files,
+                      glow64_error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, versionsort);
+    if (count < 0)
+        return errno == ENOENT || (*prefix && errno == ENOTDIR) ||
+               glow64_fail(error, "cannot read the folder %s: %s", folder, strerror(errno));
+    bool listed = true;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        bool is_macos_metadata = strncmp(name, "._", 2) == 0;
+        if (glow64_ends_with(name, ".png") && !is_macos_metadata) {
+            glow64_strings_take(files, glow64_format("%s%s", prefix, name));
+        } else if (depth && *name != '.' && listed) {
+            char *inner = glow64_join_path(folder, name), *inner_prefix = glow64_format("%s%s/", prefix, name);
+            listed = add_files(inner, inner_prefix, depth - 1, files, error);
+            free(inner_prefix);
+            free(inner);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return listed;
+}
+
+bool glow64_list_goldens(const char *folder, unsigned depth, glow64_strings *files, glow64_error *error) {
+    return add_files(folder, "", depth, files, error);
+}
+
+glow64_golden_name glow64_split_golden_name(const char *file) {
+    const char *dash = strrchr(file, '-');
+    uint64_t frame = 0;
+    const char *end = dash && !strpbrk(dash, "xX") ? glow64_scan_number(dash + 1, GLOW64_MAX_FRAME, &frame) : NULL;
+    bool tv = end && strcasecmp(end, GLOW64_TV_SUFFIX) == 0;
+    if (!tv && !(end && strcasecmp(end, ".png") == 0)) return (glow64_golden_name){0};
+    return (glow64_golden_name){.name_length = (size_t)(dash - file), .frame = (uint32_t)frame, .tv = tv};
+}
+
+bool glow64_is_scene_golden(const char *file) {
+    char *name = glow64_format("%.*s", (int)glow64_split_golden_name(file).name_length, file);
+    glow64_scene scene;
+    bool found = glow64_scene_find(name, &scene);
+    free(name);
+    return found;
+}
