@@ -84,6 +84,7 @@ void draw_batch(pipeline *p, bool ends_primitive) {
     if (needs->texel0 || needs->texel1 || needs->lod) find_coordinates(p);
     if (needs->shade) find_shade(p);
     if (needs->texel0 || needs->texel1) sample_textures(p);
+    if (p->plan.has_late_colors) find_late_colors(p);
     combine(p);
     find_alpha(p);
     if (needs->images_overlap) {

@@ -1,4 +1,5 @@
 // Runs commands on one unit.
+#include "rdp/commands/missing_sync.h"
 #include "rdp/pipeline.h"
 
 enum { PREFETCH_WORDS = 256 };
@@ -37,6 +38,7 @@ static void draw(pipeline *p, const uint64_t *words) {
     rdp_unit *unit = &p->unit;
     const rdp_cycle_type cycle_type = unit->state.modes.cycle_type;
     rdp_row_range range = rdp_rows_of(&unit->state.scissor, cycle_type, *words);
+    p->late.rows = range;
     range = (rdp_row_range){max32(range.first, unit->first_row), min32(range.end, unit->end_row)};
     if (range.first >= range.end) return;
 
@@ -45,6 +47,9 @@ static void draw(pipeline *p, const uint64_t *words) {
     const int direction = outline->rightwards ? 1 : -1;
     if (!p->plan_is_current || (p->plan.lanes_past && p->plan.direction != direction)) make_plan(p, direction);
     p->plan.direction = direction;
+    p->late.words = words + rdp_command_length(rdp_opcode_of(*words));
+    p->late.count = rdp_shows_later_colors(&p->plan.needs, *words) ? count_late_commands(p->late.words, p->horizon) : 0;
+    if (p->plan.has_late_colors != (p->late.count > 0)) make_plan(p, direction);
     range = find_rows(p, outline, range, p->plan.needs.next_row);
     if (range.first == range.end) return;
     if (cycle_type == CYCLE_FILL) {
@@ -99,6 +104,7 @@ static void set_register(pipeline *p, uint64_t word) {
 
 static void execute(rdp_unit *unit, const uint64_t *words, size_t count, const uint64_t *horizon) {
     pipeline *p = (pipeline *)unit;
+    p->horizon = horizon;
     FOR_COMMANDS(command, words, count) {
         const rdp_opcode opcode = rdp_opcode_of(*command);
         // Skipping other bands' triangles outruns the processor's own prefetching.

@@ -104,6 +104,7 @@ typedef struct {
     lanes stw[POINTS][3]; // the division leaves the pixel's s and t in place, as s10.5
     lanes lod_fraction, tile[2];
     lanes texel[2][CHANNELS];
+    lanes environment[CHANNELS], combiner_wrapped;
     lanes combined[2][CHANNELS], color[3], key_alpha, alpha, alpha_coverage, alpha_passes;
     lanes z_high, z_low, depth_word, memory_depth, memory_slope;
     lanes depth_passes, not_in_front, depth_coverage;
@@ -113,6 +114,7 @@ typedef struct {
     struct {
         lanes a, b, sum[3], added;
     } trace[2];
+    lanes tested_alpha, depth_tolerance, depth_high, depth_low;
 } batch;
 
 typedef struct {
@@ -129,7 +131,8 @@ typedef struct {
 // The modes, decoded once into where each stage finds its inputs.
 typedef struct {
     rdp_needs needs;
-    bool two_cycles, uses_neighbours, finds_wraps;
+    bool two_cycles, uses_neighbours, finds_wraps, finds_overflows, has_late_colors;
+    rdp_overflows overflows;
     int direction;  // 1 or -1: the way spans are drawn
     int lanes_past; // to compute beyond each span's end
     rdp_layout color_layout, depth_layout;
@@ -185,8 +188,17 @@ typedef struct {
     bool yuv;
 } tile_plan;
 
+// The commands that take effect while a rectangle is still being drawn.
+typedef struct {
+    const uint64_t *words;
+    int32_t count;
+    rdp_row_range rows; // of the rectangle
+} late_commands;
+
 typedef struct {
     rdp_unit unit;
+    const uint64_t *horizon;
+    late_commands late;
     bool plan_is_current, constants_are_current;
     uint8_t current_tiles, yuv_tiles; // bit sets
     bool observed, traced;            // for its work, and for its pixels
@@ -243,6 +255,10 @@ void plan_tile(pipeline *p, unsigned index) STAGE(plan_tile);
 void sample_textures(pipeline *p) STAGE(sample_textures);
 // combiner.c
 void combine(pipeline *p) STAGE(combine);
+void find_overflows(pipeline *p, const slice *part) STAGE(find_overflows);
+// late_colors.c
+unsigned count_late_commands(const uint64_t *next, const uint64_t *horizon) STAGE(count_late_commands);
+void find_late_colors(pipeline *p) STAGE(find_late_colors);
 // alpha.c
 void find_alpha(pipeline *p) STAGE(find_alpha);
 // depth.c

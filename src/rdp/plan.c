@@ -32,6 +32,8 @@ static operand combiner_input(const pipeline *p, rdp_input input, int cycle, int
     const plan *so_far = &p->plan;
     const bool second_of_two = cycle && so_far->two_cycles;
     if (input >= INPUT_COMBINED_ALPHA) channel = ALPHA;
+    if (so_far->has_late_colors && (input == INPUT_ENV || input == INPUT_ENV_ALPHA))
+        return varying(b->environment[channel]);
     switch (input) {
     case INPUT_COMBINED:
     case INPUT_COMBINED_ALPHA:
@@ -53,18 +55,19 @@ static operand combiner_input(const pipeline *p, rdp_input input, int cycle, int
     }
 }
 
-// Whether an input is sure to lie between 0 and 255.
-static bool fits_a_byte(const pipeline *p, rdp_input input) {
+// Conversion from YUV is what takes them outside.
+static bool texels_are_bytes(const pipeline *p) {
     const rdp_modes *modes = &p->unit.state.modes;
-    if (input == INPUT_TEXEL0 || input == INPUT_TEXEL1)
-        return !p->yuv_tiles && modes->filter[0] &&
-               (!p->plan.two_cycles || (modes->filter[1] && !modes->convert_texel0));
-    return input == INPUT_PRIM || input == INPUT_ENV || input == INPUT_SHADE || input == INPUT_ZERO;
+    return !p->yuv_tiles && modes->filter[0] && (!p->plan.two_cycles || (modes->filter[1] && !modes->convert_texel0));
 }
 
 static void plan_combiner(pipeline *p) {
     const rdp_state *state = &p->unit.state;
     plan *to = &p->plan;
+    const rdp_overflows possible = to->overflows =
+        glow64_rdp_possible_overflows(state, &to->needs, texels_are_bytes(p));
+    to->finds_overflows = (p->unit.wraps || p->traced) &&
+                          (possible.color[0] || possible.color[1] || possible.alpha[0] || possible.alpha[1]);
     for (int cycle = !to->two_cycles; cycle < 2; cycle++) {
         for (int channel = 0; channel < CHANNELS; channel++) {
             const rdp_equation *from = channel == ALPHA ? &state->combiner[cycle].alpha : &state->combiner[cycle].color;
@@ -80,8 +83,8 @@ static void plan_combiner(pipeline *p) {
         // Chroma key uses the equation for its alpha, and lets input A through as the colour.
         const equation_plan *last = &to->equations[1][channel];
         to->unclamped[channel] = state->modes.chroma_key ? last->a : to->combined[1][channel];
-        bool clamped = !state->modes.chroma_key && last->just_d && fits_a_byte(p, state->combiner[1].color.d);
-        to->color[channel] = clamped ? to->unclamped[channel] : varying(p->batch.color[channel]);
+        to->color[channel] =
+            to->overflows.color_fits_a_byte ? to->unclamped[channel] : varying(p->batch.color[channel]);
     }
 }
 
@@ -149,6 +152,7 @@ void make_plan(pipeline *p, int direction) {
     p->plan_is_current = true;
     const rdp_needs *needs = &to->needs;
     to->direction = direction;
+    to->has_late_colors = p->late.count > 0;
     to->two_cycles = modes->cycle_type == CYCLE_TWO;
     // A lane past each span holds the next pixel. The span after it finds its own previous pixel there, too.
     to->lanes_past = to->two_cycles && needs->next_row ? 2 : needs->next_pixel || needs->feedback || needs->memory_lag;

@@ -84,12 +84,38 @@ TEST(an_observer_sees_the_real_factors) {
     assert_true(blend->sum[2] == 388 && seen.first.wrapped && seen.first.result[2] == 132);
 }
 
+TEST(an_observer_sees_what_decided_a_pixel) {
+    sightings seen = {0};
+    replace_rdp((glow64_rdp_desc){.observer = {.user = &seen, .pixel = see_pixel}});
+    const glow64_rdp_pixel *first = &seen.first;
+    set_modes(DEPTH_WRITE | PRIM_DEPTH);
+    set_color(RDP_SET_PRIM_DEPTH, 0x1000 << 16);
+    draw_rectangle(0, 0, 2, 1);
+    assert_true(first->depth.written && !first->depth.tested && first->depth.address == DEPTH);
+    assert_int_equal(first->depth.stored, load_be16(rig.rdram->bytes + DEPTH));
+    set_modes(DEPTH_TEST | PRIM_DEPTH);
+    set_color(RDP_SET_PRIM_DEPTH, 0x2000 << 16);
+    draw_rectangle(0, 0, 2, 1);
+    assert_true(first->fate == GLOW64_PIXEL_BEHIND && first->depth.pixel == 0x10000 && first->depth.memory == 0x8000);
+
+    set_modes(TWO_CYCLES | ALPHA_TEST);
+    set_color(RDP_SET_BLEND_COLOR, 100);
+    load_texture(I8, 8, 1, (const uint8_t[8]){255, 99}, 0);
+    set_second_combiner(COMBINED, ZERO, PRIM, PRIM);
+    draw_texels(2, 0, 0, 1);
+    assert_true(first->fate == GLOW64_PIXEL_CUT_OUT && first->alpha_test.of_next_pixel);
+    assert_true(first->alpha_test.alpha == 99 && first->alpha_test.threshold == 100);
+    assert_true(first->combine_count == 2 && first->combine[0].result[0] == 255);
+    assert_true(first->combine[1].sum[0] == 509 && first->combine[1].result[0] == -3);
+}
+
 int run_interface_tests(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(what_hangs_a_console_is_an_error_that_names_it),
         RIG_TEST(a_command_may_arrive_word_by_word),
         RIG_TEST(drawing_stops_at_the_end_of_memory_and_wraps_at_16_mib),
         RIG_TEST(an_observer_sees_the_real_factors),
+        RIG_TEST(an_observer_sees_what_decided_a_pixel),
     };
     return cmocka_run_group_tests_name("rdp interface", tests, NULL, NULL);
 }

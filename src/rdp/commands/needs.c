@@ -45,6 +45,8 @@ static void add_combiner_needs(rdp_needs *needs, const rdp_state *state) {
     needs->noise = (first | last) & ONLY(INPUT_NOISE);
     needs->feedback = (two_cycles ? first : last) & WITH_ALPHA(INPUT_COMBINED);
     needs->next_pixel = next_texel || (two_cycles && modes->alpha_test);
+    needs->leaks_environment = !two_cycles && last & WITH_ALPHA(INPUT_ENV) && !modes->image_read &&
+                               !modes->depth_test && !modes->depth_write && !state->scissor.interlaced;
 
     if (two_cycles) {
         // The reference looks into the next row for these selectors, even where they are multiplied by zero.

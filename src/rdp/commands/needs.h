@@ -13,17 +13,26 @@ typedef struct {
     bool memory;      // the blender uses the colour in memory
 
     // The RDP is a pipeline, and some selectors tap a register that belongs to a neighbouring pixel.
-    bool next_pixel;   // its texel, its shade alpha, or its alpha for the alpha test
-    bool next_row;     // near a span's end, texture coordinates have already moved to the next row
-    bool feedback;     // the combiner takes the previous pixel's result
-    bool memory_lag;   // the first blender cycle sees the previous pixel's memory
-    bool stale_memory; // with image read off, the blender sees what was last read
+    bool next_pixel;        // its texel, its shade alpha, or its alpha for the alpha test
+    bool next_row;          // near a span's end, texture coordinates have already moved to the next row
+    bool feedback;          // the combiner takes the previous pixel's result
+    bool memory_lag;        // the first blender cycle sees the previous pixel's memory
+    bool stale_memory;      // with image read off, the blender sees what was last read
+    bool leaks_environment; // see missing_sync.h
 
     bool rows_overlap;   // the scissor lets a row run into the next one
     bool images_overlap; // the colour and depth images share memory, other than pixel for pixel
 } rdp_needs;
 
 rdp_needs glow64_rdp_needs_of(const rdp_state *state);
+
+// Per cycle: whether the equation can overflow in a way that reaches the pixel.
+typedef struct {
+    bool color[2], alpha[2];
+    bool color_fits_a_byte; // after the last cycle, so that it needs no clamp
+} rdp_overflows;
+
+rdp_overflows glow64_rdp_possible_overflows(const rdp_state *state, const rdp_needs *needs, bool texels_are_bytes);
 
 // Whether (A - B) * C is zero whatever the inputs hold.
 static inline bool rdp_equation_is_just_d(const rdp_equation *equation) {

@@ -39,6 +39,7 @@ static void test_alpha(pipeline *p) {
             alpha = find_opacity(&modes, fetch(p->plan.combined[0][ALPHA], lane + next),
                                  load(b->coverage + lane + next), fetch(p->plan.alpha_dither, lane))
                         .alpha;
+        if (p->traced) store(b->tested_alpha + lane, alpha);
         store(b->alpha_passes + lane, alpha >= alpha_threshold(p, lane));
     }
 }

@@ -2,10 +2,12 @@
 #include "rdp/pipeline.h"
 
 // C is s1.8, so unlike the other inputs it is negative from 256 on.
-INLINE i16v evaluate(const equation_plan *equation, size_t lane) {
+INLINE i16v sum_of(const equation_plan *equation, size_t lane) {
     i16v product = multiply_round(fetch(equation->a, lane) - fetch(equation->b, lane), fetch(equation->c, lane) << 7);
-    return nine_bits(product + fetch(equation->d, lane));
+    return product + fetch(equation->d, lane);
 }
+
+INLINE i16v evaluate(const equation_plan *equation, size_t lane) { return nine_bits(sum_of(equation, lane)); }
 
 static void combine_batch(pipeline *p) {
     batch *b = &p->batch;
@@ -89,4 +91,33 @@ void combine(pipeline *p) {
         if (from.values == p->plan.color[channel].values) continue;
         FOR_VECTORS(lane, &b->whole) store(b->color[channel] + lane, clamp_to_byte(fetch(from, lane)));
     }
+}
+
+// Marks the lanes whose sum leaves its nine bits, or that take a first cycle's result of one or more as negative.
+static void mark_overflows(pipeline *p, const slice *part, const equation_plan *equation, rdp_input factor) {
+    const bool factor_is_unsigned = factor != INPUT_K5 && factor != INPUT_LOD_FRACTION;
+    FOR_VECTORS(lane, part) {
+        const i16v sum = sum_of(equation, lane);
+        i16v wrong = sum != nine_bits(sum);
+        if (factor_is_unsigned)
+            wrong |= (fetch(equation->c, lane) > 255) & (fetch(equation->a, lane) != fetch(equation->b, lane));
+        store(p->batch.combiner_wrapped + lane, load(p->batch.combiner_wrapped + lane) | wrong);
+    }
+}
+
+void find_overflows(pipeline *p, const slice *part) {
+    const plan *how = &p->plan;
+    const rdp_state *state = &p->unit.state;
+    int16_t *wrapped = p->batch.combiner_wrapped;
+    FOR_VECTORS(lane, part) store(wrapped + lane, splat(0));
+    for (int cycle = 0; cycle < 2; cycle++)
+        for (int channel = RED; how->overflows.color[cycle] && channel <= BLUE; channel++)
+            mark_overflows(p, part, &how->equations[cycle][channel], state->combiner[cycle].color.c);
+    // A colour that the blender weighs by an alpha of zero is not seen.
+    if (state->modes.force_blend && how->blend[1].selectors.a == BLEND_A_INPUT &&
+        how->blend[1].selectors.p == BLEND_INPUT)
+        FOR_VECTORS(lane, part) store(wrapped + lane, load(wrapped + lane) & (load(p->batch.alpha + lane) >> 3 != 0));
+    for (int cycle = 0; cycle < 2; cycle++)
+        if (how->overflows.alpha[cycle])
+            mark_overflows(p, part, &how->equations[cycle][ALPHA], state->combiner[cycle].alpha.c);
 }

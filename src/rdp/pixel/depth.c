@@ -1,23 +1,18 @@
-// The depth buffer. Depth has 18 bits, and memory keeps it as a float that is finest far away:
-//
-//   eee mmmmmmmmmmm ss  ss     e: how many leading ones, up to 7;  m: the 11 bits after them
-//                       hidden s: log2 of the slope, which says how thick the surface is in this pixel
+// The depth test, and the depth image, whose format is in commands/depth_format.h.
+#include "rdp/commands/depth_format.h"
 #include "rdp/raster/attributes.h"
 #include "rdp/window.h"
 
-enum { FARTHEST = 0x3FFFF, STEEPEST = 15 };
+enum { STEEPEST = 15 };
 
 INLINE i32v dropped_bits(i32v exponent) { return max_wide(6 - exponent, splat_wide(0)); }
 
 INLINE i32v compress(i32v z) {
-    i32v exponent = 17 - log2_wide((z ^ FARTHEST) | 0x400);
+    i32v exponent = 17 - log2_wide((z ^ RDP_FARTHEST) | 0x400);
     return exponent << 13 | (z >> dropped_bits(exponent) & 0x7FF) << 2;
 }
 
-INLINE i32v decompress(i32v word) {
-    i32v exponent = word >> 13;
-    return ((word >> 2 & 0x7FF) << dropped_bits(exponent)) + 0x40000 - (splat_wide(0x40000) >> exponent);
-}
+INLINE i32v decompress(i32v word) { return RDP_DEPTH_OF(word); }
 
 void interpolate_depth(pipeline *p) {
     batch *b = &p->batch;
@@ -37,7 +32,7 @@ INLINE i32v pixel_depth(const pipeline *p, size_t lane, int half) {
     i32v at_sample = 4 * corner + half_unsigned(sample_x(first), half) * (p->primitive.step[ATTRIBUTE_Z] >> 10) +
                      half_unsigned(sample_y(first), half) * (p->primitive.per_y[ATTRIBUTE_Z] >> 10);
     // Nineteen bits, of which the top quarter counts as negative.
-    return clamp_wide((((at_sample >> 5) + 0x20000) & 0x7FFFF) - 0x20000, 0, FARTHEST);
+    return clamp_wide((((at_sample >> 5) + 0x20000) & 0x7FFFF) - 0x20000, 0, RDP_FARTHEST);
 }
 
 void read_depth(pipeline *p, const slice *part) {
@@ -92,6 +87,7 @@ INLINE void compare(pipeline *p, size_t lane, const i32v z[2], i16v pixel_slope)
         store(b->depth_coverage + lane, choose(in_front & not_in_front & overflows, shrunk, coverage));
     }
     }
+    if (p->traced) store(b->depth_tolerance + lane, slope);
     store(b->depth_passes + lane, passes);
     store(b->not_in_front + lane, not_in_front);
 }
@@ -102,6 +98,10 @@ void test_depth(pipeline *p, const slice *part) {
 
     FOR_VECTORS(lane, part) {
         const i32v z[2] = {pixel_depth(p, lane, 0), pixel_depth(p, lane, 1)};
+        if (p->traced) {
+            store(p->batch.depth_high + lane, join_high(z[0], z[1]));
+            store(p->batch.depth_low + lane, join_low(z[0], z[1]));
+        }
         if (tests) compare(p, lane, z, pixel_slope);
         if (writes) store(p->batch.depth_word + lane, join_low(compress(z[0]), compress(z[1])));
     }

@@ -1,6 +1,5 @@
 #include "rdp/queue/job.h"
 
-#include "rdp/commands/needs.h"
 #include "rdp/unit.h"
 
 static bool inside_memory(rdp_layout layout, const rdp_state *state, const glow64_rdram *rdram) {
@@ -10,23 +9,22 @@ static bool inside_memory(rdp_layout layout, const rdp_state *state, const glow6
 
 static bool has_whole_words(rdp_layout layout) { return layout.pixel_shift && layout.address % 2 == 0; }
 
-rdp_target glow64_rdp_target_of(const rdp_state *state, const glow64_rdram *rdram) {
+rdp_target glow64_rdp_target_of(const rdp_state *state, const rdp_needs *needs, const glow64_rdram *rdram) {
     const rdp_modes *modes = &state->modes;
-    const rdp_needs needs = glow64_rdp_needs_of(state);
     const rdp_layout color = rdp_color_layout(state);
-    const bool takes_carry = needs.feedback || needs.memory_lag || needs.stale_memory;
+    const bool takes_carry = needs->feedback || needs->memory_lag || needs->stale_memory;
     const bool inside =
-        inside_memory(color, state, rdram) && (!needs.depth || inside_memory(rdp_depth_layout(state), state, rdram));
+        inside_memory(color, state, rdram) && (!needs->depth || inside_memory(rdp_depth_layout(state), state, rdram));
     return (rdp_target){
         .image = state->color_image,
         .depth_address = state->depth_address,
         .scissor = state->scissor,
         .cycle_type = modes->cycle_type,
         .reads_color = modes->image_read && modes->cycle_type <= CYCLE_TWO,
-        .reads_depth = modes->depth_test && needs.depth,
-        .writes_depth = modes->depth_write && needs.depth,
+        .reads_depth = modes->depth_test && needs->depth,
+        .writes_depth = modes->depth_write && needs->depth,
         .takes_carry = takes_carry,
-        .divisible = !takes_carry && !needs.rows_overlap && !needs.images_overlap && has_whole_words(color) && inside,
+        .divisible = !takes_carry && !needs->rows_overlap && !needs->images_overlap && has_whole_words(color) && inside,
     };
 }
 

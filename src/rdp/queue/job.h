@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rdp/commands/footprint.h"
+#include "rdp/commands/needs.h"
 #include "rdp/commands/primitive.h"
 
 // Jobs are numbered from 0. A mark counts the jobs before it, so job n is done when mark n + 1 is reached.
@@ -44,7 +45,7 @@ typedef struct {
 
 static inline rdp_job *rdp_job_at(rdp_job_ring *ring, rdp_mark number) { return &ring->jobs[number % JOB_CAPACITY]; }
 
-rdp_target glow64_rdp_target_of(const rdp_state *state, const glow64_rdram *rdram);
+rdp_target glow64_rdp_target_of(const rdp_state *state, const rdp_needs *needs, const glow64_rdram *rdram);
 bool glow64_rdp_same_target(const rdp_target *a, const rdp_target *b);
 
 // Notes the rows that a rectangle overwrites from side to side, if it does.

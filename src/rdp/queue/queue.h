@@ -7,6 +7,7 @@
 // All that is decided here depends only on the caller's calls, never on how far the other threads have come.
 #pragma once
 
+#include "rdp/commands/needs.h"
 #include "rdp/queue/claims.h"
 #include "rdp/threads/crew.h"
 
@@ -17,9 +18,11 @@ struct glow64_rdp {
     glow64_rdp_desc desc;
     rdp_crew *crew;
 
-    rdp_state state;        // after the last command queued
-    bool target_is_current; // the open job's target is that of `state`
-    const char *hang;       // why drawing in `state` would hang
+    rdp_state state;           // after the last command queued
+    bool target_is_current;    // the open job's target is that of `state`
+    rdp_needs needs;           // of `state`, while the target is current
+    unsigned leaking_commands; // how many more can still change the last rectangle
+    const char *hang;          // why drawing in `state` would hang
     uint64_t partial[RDP_LONGEST_COMMAND];
     size_t partial_count;
     uint64_t full_syncs, passes;

@@ -1,5 +1,5 @@
 // Reads the caller's words as commands, and sorts them into jobs.
-#include "rdp/commands/needs.h"
+#include "rdp/commands/missing_sync.h"
 #include "rdp/queue/queue.h"
 
 #include <inttypes.h>
@@ -26,7 +26,8 @@ static void claim_image(glow64_rdp *rdp, rdp_extent extent) {
 // Makes sure that the open job draws as the registers now say.
 static void find_job_for_primitive(glow64_rdp *rdp) {
     const rdp_state *state = &rdp->state;
-    const rdp_target target = glow64_rdp_target_of(state, rdp->desc.rdram);
+    rdp->needs = glow64_rdp_needs_of(state);
+    const rdp_target target = glow64_rdp_target_of(state, &rdp->needs, rdp->desc.rdram);
     rdp_job *job = rdp->open;
     if (job->has_primitives && !glow64_rdp_same_target(&job->target, &target))
         job = glow64_rdp_open_job(rdp, JOB_COMMANDS);
@@ -89,6 +90,10 @@ static bool read_command(glow64_rdp *rdp, const uint64_t *words, glow64_error *e
         return glow64_fail(error, "the RDP command %s (%016" PRIX64 ") would hang a console: %s",
                            glow64_rdp_command_name(*words), *words, hang);
     if (command.changes_register && rdp_changes_plan(opcode)) rdp->target_is_current = false;
+    if (command.is_primitive)
+        rdp->leaking_commands = rdp_shows_later_colors(&rdp->needs, *words) ? LEAK_CLOCKS : 0;
+    else if (rdp->leaking_commands)
+        rdp->leaking_commands = rdp_ends_leak(opcode) ? 0 : rdp->leaking_commands - 1;
 
     rdp_job *job = rdp->open;
     uint64_t *to = job->words + job->count;
@@ -121,6 +126,7 @@ bool glow64_rdp_queue(glow64_rdp *rdp, const uint64_t *words, size_t count, glow
         count -= taken;
     }
     // An observer of pixels sees them in step with whatever else the caller does.
-    if (rdp_sees_drawing(&rdp->desc.observer) && !rdp->desc.queue.on_demand) glow64_rdp_finish(rdp);
+    if (rdp_sees_drawing(&rdp->desc.observer) && !rdp->desc.queue.on_demand && !rdp->leaking_commands)
+        glow64_rdp_finish(rdp);
     return true;
 }

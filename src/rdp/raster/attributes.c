@@ -16,7 +16,10 @@ INLINE void read_coefficients(attributes *to, const uint64_t *shade, const uint6
 static void decode_triangle(primitive *shape, const uint64_t *words) {
     static const uint64_t absent[8];
     rdp_opcode opcode = rdp_opcode_of(words[0]);
-    const uint64_t *shade = opcode & TRIANGLE_SHADE ? words + 4 : absent;
+    // On a console, a triangle without shade has its first word in the place of all eight.
+    uint64_t repeated[8];
+    for (size_t i = 0; !(opcode & TRIANGLE_SHADE) && i < COUNT_OF(repeated); i++) repeated[i] = words[0];
+    const uint64_t *shade = opcode & TRIANGLE_SHADE ? words + 4 : repeated;
     const uint64_t *texture = opcode & TRIANGLE_TEXTURE ? words + (opcode & TRIANGLE_SHADE ? 12 : 4) : absent;
     const uint64_t *depth = opcode & TRIANGLE_DEPTH ? words + rdp_command_length(opcode) - 2 : absent;
     read_coefficients(&shape->at_top, shade, texture, depth[0] >> 32);

@@ -1,7 +1,7 @@
 #include "generator.h"
 
 #include "capture/writer.h"
-#include "rdp/commands/state.h"
+#include "rdp/commands/needs.h"
 
 enum { TEXTURES = 0x40000, TEXTURES_SIZE = 0x8000, RDRAM_SIZE = 4 << 20 };
 
@@ -12,6 +12,7 @@ typedef struct {
     int32_t width, height;
     rdp_size size;
     bool copies_only;
+    rdp_state state;
 } generator;
 
 // Each value is drawn in a statement of its own, since compilers differ in the order of operands.
@@ -43,6 +44,7 @@ static void put(generator *g, uint32_t word) { CAPTURE_PUT(g->file, word); }
 
 static void put_command(generator *g, rdp_opcode opcode, uint64_t *words) {
     set(words, 56, 8, opcode);
+    glow64_rdp_state_apply(&g->state, *words);
     capture_put_command(g->file, words, rdp_command_length(opcode));
 }
 
@@ -233,6 +235,8 @@ static void fill_block(generator *g, uint64_t *block, bool texture) {
 static void draw_triangle(generator *g, bool rightwards_only) {
     uint64_t words[RDP_LONGEST_COMMAND] = {bits(g)}, *next = words + 4;
     rdp_opcode opcode = RDP_TRIANGLE | (one_in(g, 2) ? 7 : between(g, 0, 7));
+    // The reference differs from a console where shade is missing.
+    if (glow64_rdp_needs_of(&g->state).shade) opcode |= TRIANGLE_SHADE;
     outline_triangle(g, words);
     if (rightwards_only) set(words, 55, 1, 1);
     for (unsigned block = TRIANGLE_SHADE; block >= TRIANGLE_TEXTURE; block /= 2) {
@@ -275,6 +279,7 @@ static void write_case(generator *g) {
                 draw_triangle(g, copies_words);
             if (one_in(g, 8)) load_texture(g);
         }
+        put_word(g, RDP_SYNC_PIPE, 0);
     }
     put(g, RECORD_END_OF_FRAME);
 }
