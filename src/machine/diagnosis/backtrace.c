@@ -149,7 +149,8 @@ glow64_call_stack glow64_backtrace(machine *m) { return glow64_backtrace_from(m,
 static glow64_symbols *symbols_of(machine *m) {
     diagnosis *d = &m->diagnosis;
     if (!d->has_read_symbols)
-        d->symbols = glow64_symbols_create(&(glow64_symbols_desc){.rom = m->pi.rom, .rom_size = m->pi.size}, NULL);
+        d->symbols =
+            glow64_symbols_create(&(glow64_symbols_desc){.rom = m->pi.rom.bytes, .rom_size = m->pi.rom.size}, NULL);
     d->has_read_symbols = true;
     return d->symbols;
 }

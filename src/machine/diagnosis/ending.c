@@ -46,7 +46,7 @@ void glow64_diagnose_failure(machine *m) {
     if (m->desc->ending) m->desc->ending->stack = d->gave_up_at.count ? d->gave_up_at : glow64_backtrace(m);
     if (!m->error || !m->pi.overrun || strstr(m->error->message, "cut short")) return;
     glow64_fail(m->error, "%s. It had read beyond its %zu bytes: is the file cut short?", m->error->message,
-                m->pi.size);
+                m->pi.rom.size);
 }
 
 void glow64_diagnose_progress(machine *m) {

@@ -141,6 +141,9 @@ static loaded load_uncached(machine *m, uint32_t physical, unsigned size) {
     wait_to_read(m, STALL_UNCACHED_READ + (size == 8 ? STALL_SECOND_WORD : 0) + (on_screen ? STALL_BANK_ON_SCREEN : 0));
     if (physical >= RDRAM_SIZE) return (loaded){.completed = true};
     if (!ready_for_cpu(m, physical, size, false)) return (loaded){0};
+    uint64_t value;
+    if (m->mi.intercepts && glow64_mi_load(m, physical, size, &value))
+        return (loaded){.value = value, .completed = true};
     return (loaded){.value = read_bytes(m->rdram->bytes, physical, size), .completed = true};
 }
 
@@ -169,6 +172,7 @@ INLINE bool store(machine *m, bytes_at stored, translation place) {
     if (place.cached) return glow64_data_cache_store(m, stored, physical);
     queue_write(m, BUS_UNCACHED_WRITE);
     if (!ready_for_cpu(m, physical, stored.size, true)) return false;
+    if (m->mi.intercepts && glow64_mi_store(m, physical, stored.size, stored.value)) return true;
     if (m->core.data_cache.lines_in_page[physical >> PAGE_BITS])
         glow64_data_cache_bypass(m, (memory_range){.start = physical, .end = physical + stored.size, .written = true});
     write_bytes(m->rdram->bytes, physical, stored.size, stored.value);
@@ -196,7 +200,7 @@ bool glow64_memory_fetch(machine *m, uint32_t *word) {
     uint32_t physical = in_memory_order(m, place.physical, 4);
     if (physical < RDRAM_SIZE && place.cached) return glow64_code_cache_fetch(m, address, physical, word);
     if (physical >= RDRAM_SIZE && physical - SP_MEMORY_BASE >= 2 * GLOW64_RSP_MEMORY_SIZE &&
-        physical - ROM_BASE >= m->pi.size)
+        physical - ROM_BASE >= m->pi.rom.size)
         return glow64_machine_fail(m, "the ROM crashed: it ran on to 0x%08x, where there is no code (ra is 0x%08x)",
                                    m->cpu.pc, (uint32_t)m->cpu.gpr[GPR_RA]);
     loaded fetched = load_uncached(m, physical, 4);
