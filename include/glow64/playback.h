@@ -107,4 +107,6 @@ typedef struct {
     // Asked just before `show`: whether it will look at this frame's pixels or wraps. If not, they may not be drawn.
     bool (*looks_at)(void *user, uint32_t frame_index);
     glow64_profiler profiler;
+    // The RSP has worked this many of its cycles on what the latest `caller` queued. It comes only along with `caller`.
+    void (*rsp_worked)(void *user, uint64_t cycles);
 } glow64_playback;

@@ -1,7 +1,7 @@
 // glow64 inspect: explains a frame, or one pixel of it.
 #include "cli/source_options.h"
-#include "inspect/page.h"
-#include "inspect/recorder.h"
+#include "inspect/page/page.h"
+#include "inspect/record/recorder.h"
 #include "inspect/report.h"
 #include "process/child.h"
 
@@ -54,7 +54,7 @@ static bool check_choice(const inspection *job, const frame_record *record, glow
                        layout->width, layout->height);
 }
 
-static bool explain(const inspection *job, frame_record *record, pixel_choice focus, glow64_error *error) {
+static bool explain(const inspection *job, const frame_record *record, pixel_choice focus, glow64_error *error) {
     printf("%s, frame %u\n", job->source.name, record->index);
     if (job->pixel.given)
         print_history(stdout, record, focus);
@@ -69,7 +69,12 @@ static bool trace_frame(void *user, glow64_error *error) {
     inspection *job = user;
     position centre = {job->survey->screen.width / 2, job->survey->screen.height / 2};
     pixel_choice focus = {job->surface, job->pixel.given ? job->pixel.at : centre};
-    recorder *tape = recorder_create(&job->source, job->survey, focus);
+    record_purpose purpose = {.keep = job->page          ? KEEP_FOR_PAGE
+                                      : job->pixel.given ? KEEP_ONE_HISTORY
+                                                         : KEEP_TOTALS,
+                              .focus = focus,
+                              .history_bytes = job->page ? PAGE_HISTORY_BYTES : REPORT_HISTORY_BYTES};
+    recorder *tape = recorder_create(&job->source, job->survey, purpose);
     glow64_playback playback = recorder_playback(tape);
     frame_record *record =
         glow64_source_play(&job->source, job->survey->index, &playback, error) ? recorder_result(tape, error) : NULL;
@@ -93,7 +98,7 @@ exit_status command_inspect(int argc, char **argv) {
         {0},
     };
     const cli_syntax syntax = {"SOURCE [options]",
-                               "Explains a frame: its estimated time on a console, its wraps and overdraw, its dearest "
+                               "Explains a frame: its estimated time on a console, its wraps and overdraw, its slowest "
                                "draws, and what would go wrong on a console.",
                                options, 1, INT_MAX};
     cli_operands words = cli_parse(&syntax, argc, argv);

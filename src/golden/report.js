@@ -1,18 +1,22 @@
 
 const BLINK_MS = 500;
-const HINT = 'Point for pixel values. Click, then scroll, to zoom; drag to pan.';
+const DIFFERENCE_KEY = [[[255, 0, 0], 'differs a little'], [[255, 255, 0], 'a lot'], [[64, 64, 64], 'matches'],
+                        [[32, 32, 144], 'ignored']];
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+// Returns a function from x and y to [red, green, blue] of a loaded image, or null outside it.
+function pixelsOf(image) {
+  const {naturalWidth: width, naturalHeight: height} = image;
+  const context = element('canvas', {width, height}).getContext('2d');
+  context.drawImage(image, 0, 0);
+  const {data} = context.getImageData(0, 0, width, height);
+  return (x, y) => x < width && y < height ? [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)] : null;
 }
 
 // Replaces the expected, actual and difference images in `root` with views of them that zoom together.
 function compare(root) {
   const images = [...root.querySelectorAll('img')];
-  const {expected, actual} = Object.fromEntries(images.map(image => [image.alt, image]));
-  const values = element('output', {className: 'dim'}, HINT);
+  const {expected, actual, difference} = Object.fromEntries(images.map(image => [image.alt, image]));
+  const values = element('output', {className: 'dim'}, VIEWER_HINT);
   const width = Math.max(...images.map(image => image.naturalWidth));
   const height = Math.max(...images.map(image => image.naturalHeight));
 
@@ -28,36 +32,40 @@ function compare(root) {
                            changes.some(Boolean) ? element('span', {className: 'bad'}, `change ${change}`) : '');
   }});
 
-  const figure = (captions, ...pictures) => element('figure', {},
-      element('figcaption', {}, ...captions.map(text => element('span', {}, text))),
-      viewer.pane(...pictures.map(picture => picture.cloneNode())));
+  function figure(captions, ...pictures) {
+    const pane = viewer.pane(...pictures.map(picture => picture.cloneNode()));
+    pane.style.aspectRatio = `${width} / ${height}`;
+    return element('figure', {}, element('figcaption', {}, ...captions.map(text => element('span', {}, text))), pane);
+  }
   const views = {'Side by side': images.map(image => figure([image.alt], image))};
+  if (difference) {
+    const key = DIFFERENCE_KEY.map(([color, meaning]) => element('span', {}, swatch(color), meaning));
+    views['Side by side'].at(-1).append(element('p', {className: 'key dim'}, ...key));
+  }
   if (expected) {
     views.Slider = [slider(figure(['expected', 'actual'], expected, actual))];
     views.Blink = [blink(figure(['actual'], expected, actual))];
   }
 
-  const stage = element('div', {className: 'views'}, ...Object.values(views).flat());
-  const tabs = Object.keys(views).map(name => element('button', {onclick: () => choose(name)}, name));
-  let region = [];
-  const show = (...bounds) => viewer.fit(...region = bounds);
+  const tabs = Object.keys(views).map(name => viewer.button(name, () => choose(name)));
   function choose(chosen) {
     for (const [name, figures] of Object.entries(views)) figures.forEach(each => each.hidden = name !== chosen);
     for (const tab of tabs) tab.setAttribute('aria-pressed', tab.textContent === chosen);
-    viewer.fit(...region);
+    viewer.draw();
   }
 
-  const tool = (label, onclick) => element('button', {onclick}, label);
-  const tools = [tool('Zoom in', () => viewer.zoom(2)), tool('Zoom out', () => viewer.zoom(0.5)),
-                 tool('Whole', () => show())];
-  if (root.dataset.box) {
+  // The marker goes to the first pixel that differs, so that the arrows and the zoom start from there.
+  function showDifference() {
     const [left, top, right, bottom] = root.dataset.box.split(',').map(Number);
-    tools.push(tool('Difference', () => show(left - 2, top - 2, right - left + 5, bottom - top + 5)));
+    let x = left;
+    while (difference && x < right && colorAt(difference, x, top)[0] !== 255) x++;
+    viewer.showRegion(left - 2, top - 2, right - left + 5, bottom - top + 5);
+    viewer.pick(x, top);
   }
-  const bar = element('div', {className: 'tools'}, ...tabs, element('span', {className: 'gap'}), ...tools);
-  root.replaceChildren(bar, stage, values);
+  const tools = [...viewer.zoomButtons(), ...root.dataset.box ? [viewer.button('Difference', showDifference)] : []];
+  root.replaceChildren(element('div', {className: 'tools'}, ...tabs, element('span', {className: 'gap'}), ...tools),
+                       element('div', {className: 'views'}, ...Object.values(views).flat()), values);
   choose('Side by side');
-  addEventListener('resize', () => viewer.fit(...region));
 }
 
 // Both take a figure with the actual picture in a layer over the expected one.
@@ -70,6 +78,16 @@ function slider(figure) {
     divider.style.left = `${input.value}%`;
   };
   input.oninput();
+  divider.onpointerdown = event => {
+    event.stopPropagation(); // or the picture would pan
+    divider.setPointerCapture(event.pointerId);
+  };
+  divider.onpointermove = event => {
+    if (!divider.hasPointerCapture(event.pointerId)) return;
+    const pane = divider.parentNode.getBoundingClientRect();
+    input.value = 100 * (event.clientX - pane.left) / pane.width;
+    input.oninput();
+  };
   top.after(divider);
   figure.append(input);
   return figure;

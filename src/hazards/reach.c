@@ -58,16 +58,11 @@ void reach_spoil(hazard_reach *self, finding_set findings, uint32_t size) {
     self->in_images |= findings;
 }
 
-// The video may start a row or two into an image.
-static bool is_shown(const drawn_image *image, const glow64_framebuffer *picture) {
-    return picture->address - image->address <= 2 * image->stride;
-}
-
 finding_set reach_show(hazard_reach *self, const glow64_framebuffer *picture) {
     finding_set shown = 0;
     uint64_t finished = UINT64_MAX; // stays so if the RDP did not draw the picture
     for (drawn_image *image = self->images; image < self->images + self->count; image++) {
-        if (!is_shown(image, picture)) continue;
+        if (!shows_image(picture, image->address)) continue;
         image->is_displayed = true;
         shown |= image->spoilt_by;
         finished = image->last_used;

@@ -29,6 +29,11 @@ typedef struct {
     finding_set in_images, everywhere;
 } hazard_reach;
 
+// The video may start a row or two into the image that it shows.
+static inline bool shows_image(const glow64_framebuffer *picture, uint32_t address) {
+    return picture->address - address <= 2 * picture->stride;
+}
+
 // Takes each command, with the state that includes it.
 void reach_follow(hazard_reach *self, const rdp_state *state, uint64_t word);
 

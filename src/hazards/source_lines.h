@@ -19,8 +19,9 @@ glow64_call_stack call_stack_of(const void *const *return_addresses, size_t coun
 uint32_t call_stacks_add(call_stacks *stacks, const glow64_call_stack *stack);
 void call_stacks_free(call_stacks *stacks);
 
-// Returns a line for each stack, as "game.c:12", or "" if it has none. Call it in the process that played the source.
-glow64_strings find_source_lines(const glow64_source *source, const call_stacks *stacks);
+// Returns a line for each stack, as "game.c:12", or "" if it has none. Call it in the process that played the source
+// from `first_frame`.
+glow64_strings find_source_lines(const glow64_source *source, uint32_t first_frame, const call_stacks *stacks);
 
 // The `callers_from_frame` that gives stacks to a frame: a program may queue it while others are still to be shown.
 static inline uint32_t glow64_callers_for_frame(uint32_t frame) {

@@ -22,9 +22,8 @@ struct glow64_watch {
     glow64_validator validator;
     glow64_rdp_observer next;
     hazard_reach reach;
-    rdp_state state;
     finding_set recent;
-    uint32_t frames_shown;
+    uint32_t first_frame, frames_shown;
     bool has_error;
 
     glow64_call_stack command_stack; // of the RDP command that runs now
@@ -92,14 +91,8 @@ static void on_follow(void *user, const glow64_rdp_command *command) {
 }
 
 static void on_command(void *user, const uint64_t *words, size_t count) {
-    glow64_watch *self = user;
-    if (self->next.command) self->next.command(self->next.user, words, count);
-    rdp_state before = self->state;
-    glow64_rdp_state_apply(&self->state, words[0]);
-    on_follow(self, &(glow64_rdp_command){.words = words,
-                                          .count = count,
-                                          .state = &self->state,
-                                          .changes_register = memcmp(&before, &self->state, sizeof before) != 0});
+    const glow64_rdp_observer *next = &((glow64_watch *)user)->next;
+    next->command(next->user, words, count);
 }
 
 static bool on_watching(void *user) {
@@ -120,7 +113,8 @@ static void on_drawn(void *user, const glow64_rdp_work *work) {
 glow64_rdp_observer glow64_watch_observer(glow64_watch *self, glow64_rdp_observer next) {
     self->next = next;
     return (glow64_rdp_observer){.user = self,
-                                 .command = on_command,
+                                 .follow = on_follow,
+                                 .command = next.command ? on_command : NULL,
                                  .watching = next.watching ? on_watching : NULL,
                                  .pixel = next.pixel ? on_pixel : NULL,
                                  .drawn = next.drawn ? on_drawn : NULL};
@@ -131,6 +125,7 @@ void glow64_watch_caller(glow64_watch *self, const void *const *return_addresses
 }
 
 bool glow64_watch_show(glow64_watch *self, const glow64_frame *frame, bool checked) {
+    if (!self->frames_shown) self->first_frame = frame->index;
     self->frames_shown = frame->index + 1;
     finding_set reaching = reach_show(&self->reach, &frame->framebuffer);
     for (; checked && reaching; reaching &= reaching - 1) {
@@ -156,7 +151,7 @@ void glow64_watch_finish(glow64_watch *self, glow64_severity least) {
     for (size_t i = 0; i < self->findings->count; i++) {
         glow64_finding *finding = &self->findings->items[i];
         if (!finding->has_stack || !is_wanted(finding, least)) continue;
-        if (!lines.count) lines = find_source_lines(self->source, &self->stacks);
+        if (!lines.count) lines = find_source_lines(self->source, self->first_frame, &self->stacks);
         for (unsigned k = 0; k < self->stacks_of[i].count; k++)
             glow64_finding_add_line(finding, lines.items[self->stacks_of[i].numbers[k] - 1]);
     }

@@ -91,11 +91,15 @@ void glow64_markup(FILE *out, const char *format, ...) {
 
 void glow64_markup_base64(FILE *out, const void *data, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const uint8_t *bytes = data;
+    char text[4096];
+    size_t length = 0;
     for (size_t at = 0; at < size; at += 3) {
-        uint8_t bytes[3] = {0};
-        size_t count = size - at < 3 ? size - at : 3;
-        memcpy(bytes, (const uint8_t *)data + at, count);
-        uint32_t group = (uint32_t)(bytes[0] << 16 | bytes[1] << 8 | bytes[2]);
-        for (size_t i = 0; i < 4; i++) putc_unlocked(i <= count ? digits[group >> (18 - 6 * i) & 63] : '=', out);
+        size_t left = size - at;
+        uint32_t group = bytes[at] << 16 | (left > 1 ? bytes[at + 1] << 8 : 0) | (left > 2 ? bytes[at + 2] : 0);
+        for (size_t i = 0; i < 4; i++) text[length++] = (char)(i <= left ? digits[group >> (18 - 6 * i) & 63] : '=');
+        if (length < sizeof text && left > 3) continue;
+        fwrite(text, 1, length, out);
+        length = 0;
     }
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 struct audit {
     bool timed, rdp_started;
-    rdp_state state;
+    rdp_state state; // of the latest draw
     totals now, accounted;
     double unaccounted_rsp_cycles;
 
@@ -56,25 +56,26 @@ static void mark_draws(audit *self) {
     self->drawn_size = 0;
 }
 
-static void on_command(void *user, const uint64_t *words, size_t count) {
-    (void)count;
-    audit *self = user;
-    const rdp_state *state = &self->state;
+void audit_command(audit *self, const glow64_rdp_command *command) {
+    const uint64_t *words = command->words;
+    const rdp_state *state = command->state;
     rdp_opcode opcode = rdp_opcode_of(words[0]);
     if (opcode == RDP_SET_COLOR_IMAGE) mark_draws(self);
 
     self->rdp_started = true;
     self->now.events++;
-    glow64_rdp_state_apply(&self->state, words[0]);
     if (self->timed) self->now.rdp_cycles += glow64_rdp_command_cycles(state, words[0]);
 
     if (rdp_is_primitive(opcode)) {
         const rdp_image *image = &state->color_image;
+        if (self->timed) self->state = *state;
         self->drawn_address = image->address;
         self->drawn_size = max32(self->drawn_size, scissored_bytes(state));
     }
     if (opcode == RDP_SYNC_FULL) mark_draws(self);
 }
+
+static void on_command(void *user, const glow64_rdp_command *command) { audit_command(user, command); }
 
 static void on_drawn(void *user, const glow64_rdp_work *work) {
     audit *self = user;
@@ -83,7 +84,7 @@ static void on_drawn(void *user, const glow64_rdp_work *work) {
 }
 
 glow64_rdp_observer audit_observer(audit *self) {
-    return (glow64_rdp_observer){.user = self, .command = on_command, .drawn = self->timed ? on_drawn : NULL};
+    return (glow64_rdp_observer){.user = self, .follow = on_command, .drawn = self->timed ? on_drawn : NULL};
 }
 
 void audit_rsp_dma(audit *self, uint32_t address, uint32_t size, bool to_rdram) {

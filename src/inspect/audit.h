@@ -28,6 +28,7 @@ audit *audit_create(bool timed);
 void audit_destroy(audit *self);
 
 glow64_rdp_observer audit_observer(audit *self);
+void audit_command(audit *self, const glow64_rdp_command *command); // what an untimed observer does
 void audit_rsp_dma(audit *self, uint32_t address, uint32_t size, bool to_rdram);
 
 // Call it for every frame shown, wanted or not.

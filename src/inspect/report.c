@@ -5,178 +5,203 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define RGB_FORMAT "(%u, %u, %u)"
-#define RGB_OF(color) (color)[RED], (color)[GREEN], (color)[BLUE]
+enum { LISTED = 8 }; // of a ranking
 
 static void print_action(FILE *out, const frame_record *record, uint32_t index) {
     const action *done = &record->actions[index];
     fprintf(out, "#%u %s%s%s", index, done->name, *done->text ? " " : "", done->text);
-    if (done->line) fprintf(out, "  [%s]", done->line);
+    if (done->line) fprintf(out, "  [%s]", line_text(record, done->line));
     fputc('\n', out);
 }
 
 // ---- The frame ----
 
-static void print_time(FILE *out, const frame_audit *result) {
-    double total = frame_audit_ms(result);
+static void print_time(FILE *out, const frame_record *record) {
+    frame_cost cost = cost_of_frame(record);
     fprintf(out, "\nEstimated time on a console\n");
-    fprintf(out, "  RDP  %7.2f ms%s\n", result->rdp_ms,
-            result->extrapolated ? "  (the part in RGBA32 is an extrapolation)" : "");
-    fprintf(out, "  RSP  %7.2f ms\n", result->rsp_ms);
-    fprintf(out, "  both %7.2f ms  allows %u frames per second, the CPU aside\n", total, frames_per_second(total));
+    if (cost.whole_ms > 0) fprintf(out, "  CPU  %7.2f ms\n", cost.cpu_ms);
+    fprintf(out, "  RSP  %7.2f ms\n", cost.rsp_ms);
+    fprintf(out, "  RDP  %7.2f ms%s\n", cost.rdp_ms,
+            record->audit.extrapolated ? "  (the part in RGBA32 is an extrapolation)" : "");
+    fprintf(out, "  %s\n", cost.verdict);
 }
 
-static void print_surfaces(FILE *out, const frame_record *record) {
-    fprintf(out, "\nSurfaces\n");
-    for (int i = 0; i < record->surface_count; i++) {
-        const glow64_framebuffer *layout = &record->surfaces[i].layout;
-        if (layout->width == 0) continue;
-        surface_summary summary = summarize_surface(record, i);
-        fprintf(out, "  %d  %ux%u %s at 0x%06X%s\n", i, layout->width, layout->height,
-                format_name(&record->surfaces[i]), layout->address, i == SCREEN ? ", the screen" : "");
-        if (record->surfaces[i].is_depth) continue;
-        fprintf(out, "     overdraw %.2f, at most %u; ", summary.mean_draws, summary.most_draws);
-        if (summary.wrapped)
-            fprintf(out, "%u pixel%s wrapped, the first at %u,%u\n", summary.wrapped, glow64_plural(summary.wrapped),
-                    summary.first_wrapped.x, summary.first_wrapped.y);
+static void print_surface(FILE *out, const frame_record *record, int index) {
+    const record_surface *surface = &record->surfaces[index];
+    surface_summary summary = summarize_surface(record, index);
+    fprintf(out, "  %d  %ux%u %s at 0x%06X%s\n", index, surface->layout.width, surface->layout.height,
+            format_name(surface), surface->layout.address, index == SCREEN ? ", the screen" : "");
+    if (surface->format == PIXELS_DEPTH) {
+        fprintf(out, "     %" PRIu64 " depth test%s failed\n", summary.hidden_draws,
+                glow64_plural(summary.hidden_draws));
+        return;
+    }
+    fprintf(out, "     overdraw %.2f, at most %u; ", summary.mean_draws, summary.most_draws);
+    if (!summary.wrapped) {
+        fprintf(out, "nothing wrapped; least headroom %u\n", summary.least_headroom);
+        return;
+    }
+    fprintf(out, "%u pixel%s wrapped, the first at %u,%u", summary.wrapped, glow64_plural(summary.wrapped),
+            summary.first_wrapped.x, summary.first_wrapped.y);
+    if (summary.wrapped_in_combiner) fprintf(out, "; %u of them in the combiner", summary.wrapped_in_combiner);
+    fputc('\n', out);
+}
+
+static void print_ranking(FILE *out, const frame_record *record, const ranking *list, bool by_line) {
+    if (list->count) fprintf(out, "\nSlowest %s\n   RDP ms   RSP ms   pixels\n", by_line ? "source lines" : "draws");
+    for (const expense *item = list->items; item < list->items + min32(list->count, LISTED); item++) {
+        fprintf(out, "  %7.3f  %7.3f %8" PRIu64 "  ", item->rdp_ms, item->rsp_ms, item->pixels);
+        if (!by_line)
+            print_action(out, record, item->index);
+        else if (item->draws)
+            fprintf(out, "%s, %u draw%s\n", line_text(record, item->index), item->draws, glow64_plural(item->draws));
         else
-            fprintf(out, "nothing wrapped; least headroom %u\n", summary.least_headroom);
+            fprintf(out, "%s\n", line_text(record, item->index));
     }
 }
 
 void print_summary(FILE *out, const frame_record *record) {
-    print_time(out, &record->audit);
-    print_surfaces(out, record);
-
-    ranking lines = dearest_lines(record), draws = dearest_draws(record);
-    if (lines.count) fprintf(out, "\nDearest source lines\n");
-    for (const expense *line = lines.items; line < lines.items + lines.count; line++)
-        fprintf(out, "  %7.3f ms %8" PRIu64 " pixels  %s, %u draw%s\n", line->ms, line->pixels,
-                record->actions[line->action].line, line->draws, glow64_plural(line->draws));
-    if (draws.count) fprintf(out, "\nDearest draws\n");
-    for (const expense *draw = draws.items; draw < draws.items + draws.count; draw++) {
-        fprintf(out, "  %7.3f ms %8" PRIu64 " pixels  ", draw->ms, draw->pixels);
-        print_action(out, record, draw->action);
-    }
+    print_time(out, record);
+    fprintf(out, "\nSurfaces\n");
+    for (int i = 0; i < record->surface_count; i++)
+        if (record->surfaces[i].layout.width) print_surface(out, record, i);
+    ranking lines = slowest_lines(record), draws = slowest_draws(record);
+    print_ranking(out, record, &lines, true);
+    print_ranking(out, record, &draws, false);
 }
 
 void print_warnings(FILE *out, const frame_record *record) {
-    if (record->findings.count) fputs("\nWarnings\n", out);
-    for (size_t i = 0; i < record->findings.count; i++) {
-        char *message = glow64_finding_message(&record->findings.items[i]);
-        fprintf(out, "  %s\n", message);
+    if (record->frame_findings) fputs("\nWarnings\n", out);
+    for (uint64_t rest = record->frame_findings; rest; rest &= rest - 1) {
+        const glow64_finding *finding = &record->findings.items[__builtin_ctzll(rest)];
+        char *message = glow64_finding_message(finding);
+        fprintf(out, "  %s%s\n", finding->fails ? "" : "note: ", message);
         free(message);
+        uint32_t first = 0;
+        while (first < record->action_count && !(record->actions[first].findings & rest & -rest)) first++;
+        if (first == record->action_count) continue;
+        fputs("    first at ", out);
+        print_action(out, record, first);
     }
 }
 
 // ---- A pixel ----
 
-static void print_rgba(FILE *out, const char *label, const uint8_t color[CHANNELS], const char *formula) {
-    fprintf(out, "      %-9s (%u, %u, %u, %u)", label, RGB_OF(color), color[ALPHA]);
-    if (formula) fprintf(out, " = %s", formula);
+typedef struct {
+    found_step *steps;
+    size_t count;
+} history;
+
+static pixel_choice pixel_of(const int32_t numbers[4]) {
+    return (pixel_choice){numbers[0], {(uint32_t)numbers[1], (uint32_t)numbers[2]}};
+}
+
+// Whether the step took its colour from another pixel, and which.
+static bool find_source(const step *taken, pixel_choice *source) {
+    const uint8_t *bytes = taken->values;
+    for (const uint8_t *row = taken->shape.rows; *row; row++) {
+        const char *text = step_rows[*row].text;
+        size_t length;
+        for (const value_type *type; (type = step_next_value(&text, &length));) {
+            int32_t numbers[4] = {0};
+            step_read_value(type, &bytes, numbers);
+            if (type->kind != VALUE_PIXEL) continue;
+            *source = pixel_of(numbers);
+            return true;
+        }
+    }
+    return false;
+}
+
+static int by_action(const void *a, const void *b) {
+    return (int)((const found_step *)a)->action - (int)((const found_step *)b)->action;
+}
+
+static bool same_pixel(pixel_choice a, pixel_choice b) {
+    return a.surface == b.surface && a.at.x == b.at.x && a.at.y == b.at.y;
+}
+
+// A source's steps count only up to when it was taken, so the latest taking of each source is the one to follow.
+static history history_of(const frame_record *record, pixel_choice pixel) {
+    history all = {0};
+    all.steps = store_find(record->steps, pixel, record->action_count, NULL, &all.count);
+    if (!all.count) return all;
+    qsort(all.steps, all.count, sizeof *all.steps, by_action);
+    for (size_t own = all.count, i = own; i-- > 0;) {
+        pixel_choice source;
+        if (!find_source(&all.steps[i].step, &source)) continue;
+        size_t known = own;
+        while (known < all.count && !same_pixel(all.steps[known].pixel, source)) known++;
+        if (known == all.count)
+            all.steps = store_find(record->steps, source, all.steps[i].action, all.steps, &all.count);
+    }
+    qsort(all.steps, all.count, sizeof *all.steps, by_action);
+    return all;
+}
+
+static void print_numbers(FILE *out, const int32_t *numbers, int count, unsigned shift) {
+    for (int i = 0; i < count; i++) fprintf(out, "%s%d", i ? ", " : "(", numbers[i] >> shift);
+    fputc(')', out);
+}
+
+static void print_row(FILE *out, const frame_record *record, const action *done, const row_wording *row,
+                      const uint8_t **bytes) {
+    fprintf(out, "      %-9s ", row->label);
+    int32_t color[4] = {0};
+    for (const char *text = row->text; *text;) {
+        const char *words = text;
+        size_t length;
+        const value_type *type = step_next_value(&text, &length);
+        fwrite(words, 1, length, out);
+        if (!type) break;
+        int32_t numbers[4] = {0};
+        step_read_value(type, bytes, numbers);
+        switch (type->kind) {
+        case VALUE_NUMBER: fprintf(out, "%d", numbers[0]); break;
+        case VALUE_COLOR:
+        case VALUE_COLOR5: print_numbers(out, memcpy(color, numbers, sizeof color), type->count, 0); break;
+        case VALUE_STORED: print_numbers(out, color, 3, 3); break;
+        case VALUE_WORD: fputs(step_words[numbers[0]], out); break;
+        case VALUE_FORMULA: fputs(done->formulas[numbers[0]], out); break;
+        case VALUE_PIXEL:
+            fprintf(out, "pixel %d,%d of surface %d%s", numbers[1], numbers[2], numbers[0],
+                    store_keeps(record->steps, numbers[0], numbers[2]) ? "" : history_words.source_not_kept);
+            break;
+        }
+    }
     fputc('\n', out);
 }
 
-static void print_blend(FILE *out, const action *draw, const glow64_rdp_pixel *pixel, unsigned cycle) {
-    const glow64_rdp_blend *blend = &pixel->blend[cycle];
-    bool is_last = cycle + 1 == pixel->blend_count;
-    if (!blend->blended) return;
-    unsigned whole = draw->normalizes && is_last ? blend->a + blend->b : 32;
-    fprintf(out, "      blender   %s\n", draw->blender[is_last]);
-    fprintf(out, "                " RGB_FORMAT " * %u/%u + " RGB_FORMAT " * %u/%u = " RGB_FORMAT "\n", RGB_OF(blend->p),
-            blend->a, whole, RGB_OF(blend->q), blend->b, whole, RGB_OF(blend->sum));
-    for (int c = RED; c <= BLUE; c++) {
-        static const char *const names[] = {"red", "green", "blue"};
-        if (blend->sum[c] > UINT8_MAX)
-            fprintf(out, "      WRAPS     %s %u becomes %u\n", names[c], blend->sum[c], blend->sum[c] & UINT8_MAX);
-    }
-}
-
-static void print_combining(FILE *out, const action *draw, const glow64_rdp_pixel *pixel) {
-    if (draw->usage.texel0) print_rgba(out, "texel", pixel->texel[0], NULL);
-    if (draw->usage.texel1) print_rgba(out, "texel 1", pixel->texel[1], NULL);
-    if (draw->usage.shade) print_rgba(out, "shade", pixel->shade, NULL);
-    print_rgba(out, "combiner", pixel->combined, draw->combiner);
-    if (pixel->coverage < 8) fprintf(out, "      coverage  %u/8\n", pixel->coverage);
-}
-
-static void print_drawn(FILE *out, const frame_record *record, const action *draw, const glow64_rdp_pixel *pixel) {
-    if (draw->combiner && pixel->fate != GLOW64_PIXEL_UNCOVERED) print_combining(out, draw, pixel);
-    if (pixel->fate != GLOW64_PIXEL_WRITTEN) {
-        fprintf(out, "      not written: %s\n", fate_text(pixel->fate));
-        return;
-    }
-    for (unsigned cycle = 0; cycle < pixel->blend_count; cycle++) print_blend(out, draw, pixel, cycle);
-    fprintf(out, "      writes    " RGB_FORMAT "%s", RGB_OF(pixel->result), draw->dithers ? " after dither" : "");
-    if (record->surfaces[draw->surface].layout.bytes_per_pixel == 2)
-        fprintf(out, ", stored as " RGB_FORMAT, pixel->result[RED] >> 3, pixel->result[GREEN] >> 3,
-                pixel->result[BLUE] >> 3);
-    fputc('\n', out);
-}
-
-static void print_rewrite(FILE *out, const frame_record *record, const rewrite *change) {
-    if (change->was_read) fprintf(out, "      reads     " RGB_FORMAT "\n", RGB_OF(change->before));
-    int surface = change->source_kind == SOURCE_NONE ? NO_SURFACE : record_surface_at(record, change->source);
-    if (surface != NO_SURFACE) {
-        position at = position_of(&record->surfaces[surface].layout, change->source);
-        fprintf(out, "      takes     " RGB_FORMAT " from pixel %u,%u of surface %d", RGB_OF(change->source_color),
-                at.x, at.y, surface);
-        if (change->scale > 1) fprintf(out, ", scaled up %u times with its neighbours", change->scale);
-        fputs(record_has_steps(record, surface, at.y) ? "\n" : ", whose history there was no room for\n", out);
-    }
-    fprintf(out, "      stores    " RGB_FORMAT "%s\n", RGB_OF(change->after),
-            change->source_kind == SOURCE_CLAMPED ? " = min(each, 31)" : "");
-}
-
-// Walks back in time, so that a source's steps count only up to when it was taken. Returns them latest first.
-static uint32_t *history_of(const frame_record *record, uint32_t address, size_t *count) {
-    uint32_t *found = NULL, *wanted = glow64_grow(NULL, 0, sizeof *wanted);
-    size_t wanted_count = 1;
-    wanted[0] = address;
-    for (uint32_t index = record->step_count; index-- > 0;) {
-        const step *next = &record->steps[index];
-        size_t match = 0;
-        while (match < wanted_count && wanted[match] != next->address) match++;
-        if (match == wanted_count) continue;
-        found = glow64_grow(found, *count, sizeof *found);
-        found[(*count)++] = index;
-        if (record->actions[next->action].kind == ACTION_DRAW || next->rewritten.source_kind == SOURCE_NONE) continue;
-        wanted = glow64_grow(wanted, wanted_count, sizeof *wanted);
-        wanted[wanted_count++] = next->rewritten.source;
-    }
-    free(wanted);
-    return found;
+static void print_ending(FILE *out, const record_surface *surface, position at) {
+    fprintf(out, "\nPixel %u,%u ends as ", at.x, at.y);
+    uint8_t color[3];
+    shown_color(surface, at, color);
+    if (surface->format == PIXELS_DEPTH)
+        fprintf(out, "depth %u.\n", surface_depth(surface, at));
+    else
+        fprintf(out, "(%u, %u, %u).\n", color[RED], color[GREEN], color[BLUE]);
 }
 
 void print_history(FILE *out, const frame_record *record, pixel_choice pixel) {
-    const record_surface *chosen = &record->surfaces[pixel.surface];
-    size_t count = 0;
-    uint32_t *history = history_of(record, address_of(&chosen->layout, pixel.at), &count);
-    if (!record_has_steps(record, pixel.surface, pixel.at.y))
-        fprintf(out, "\nIts row has more than %d steps, which is too many to keep.\n", RECORD_MAX_STEPS);
-    else if (count == 0)
-        fprintf(out, "\nNeither the RDP nor the RSP touched it in this frame.\n");
+    history all = history_of(record, pixel);
+    if (!store_keeps(record->steps, pixel.surface, pixel.at.y))
+        fprintf(out, "\n%s\n", history_words.not_kept);
+    else if (all.count == 0)
+        fprintf(out, "\n%s\n", history_words.untouched);
 
-    for (size_t i = count; i-- > 0;) {
-        const step *next = &record->steps[history[i]];
-        const action *done = &record->actions[next->action];
-        const glow64_framebuffer *layout = &record->surfaces[done->surface].layout;
-        if (i + 1 == count || record->steps[history[i + 1]].address != next->address) {
-            position at = position_of(layout, next->address);
-            fprintf(out, "\nPixel %u,%u of surface %d (%ux%u %s%s)\n", at.x, at.y, done->surface, layout->width,
-                    layout->height, format_name(&record->surfaces[done->surface]),
-                    done->surface == SCREEN ? ", the screen" : "");
-        }
+    for (size_t i = 0; i < all.count; i++) {
+        const found_step *next = &all.steps[i];
+        const record_surface *surface = &record->surfaces[next->pixel.surface];
+        if (i == 0 || !same_pixel(next[-1].pixel, next->pixel))
+            fprintf(out, "\nPixel %u,%u of surface %d (%ux%u %s%s)\n", next->pixel.at.x, next->pixel.at.y,
+                    next->pixel.surface, surface->layout.width, surface->layout.height, format_name(surface),
+                    next->pixel.surface == SCREEN ? ", the screen" : "");
         fputs("  ", out);
         print_action(out, record, next->action);
-        if (done->kind == ACTION_DRAW)
-            print_drawn(out, record, done, &next->drawn);
-        else
-            print_rewrite(out, record, &next->rewritten);
+        const uint8_t *bytes = next->step.values;
+        for (const uint8_t *row = next->step.shape.rows; *row; row++)
+            print_row(out, record, &record->actions[next->action], &step_rows[*row], &bytes);
     }
-    free(history);
-
-    uint8_t color[3];
-    shown_color(chosen, pixel.at, color);
-    fprintf(out, "\nPixel %u,%u ends as " RGB_FORMAT ".\n", pixel.at.x, pixel.at.y, RGB_OF(color));
+    free(all.steps);
+    print_ending(out, &record->surfaces[pixel.surface], pixel.at);
 }

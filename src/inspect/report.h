@@ -1,11 +1,13 @@
 // A record as text.
 #pragma once
 
-#include "inspect/record.h"
+#include "inspect/record/record.h"
 
 #include <stdio.h>
 
-// The time, the surfaces and the dearest draws.
+enum { REPORT_HISTORY_BYTES = 128 << 20 }; // for the steps of a record that is not for a page, compressed
+
+// The time, the surfaces and the slowest draws.
 void print_summary(FILE *out, const frame_record *record);
 
 // Prints nothing for a frame without hazards.

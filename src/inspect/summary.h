@@ -1,13 +1,14 @@
 // The figures and words that both the report and the page give.
 #pragma once
 
-#include "inspect/record.h"
+#include "inspect/record/record.h"
 
 // For the screen, these include the surfaces that were converted or mixed into it.
 typedef struct {
     double mean_draws; // per pixel
     unsigned most_draws;
-    uint32_t wrapped;
+    uint64_t hidden_draws; // pixels that failed the depth test
+    uint32_t wrapped, wrapped_in_combiner;
     position first_wrapped;
     unsigned least_headroom;
 } surface_summary;
@@ -17,26 +18,29 @@ surface_summary summarize_surface(const frame_record *record, int surface);
 // What can still be added to the pixel's highest channel before it wraps.
 static inline unsigned headroom_of(const pixel_tally *tally) { return tally->wrapped ? 0 : UINT8_MAX - tally->level; }
 
-enum { DEAREST = 8 };
+enum { RANKED = 32 };
 
+// What a draw, an RSP job or a source line costs.
 typedef struct {
-    uint32_t action; // the first
+    uint32_t index; // the action's, or the line's number
     uint32_t draws;
     uint64_t pixels;
-    double ms;
+    double rdp_ms, rsp_ms;
 } expense;
 
 typedef struct {
-    expense items[DEAREST]; // the dearest first
+    expense items[RANKED]; // the slowest first
     unsigned count;
 } ranking;
 
-ranking dearest_draws(const frame_record *record);
-// A source line's draws together, with the loads and syncs before each. Empty where there are no lines.
-ranking dearest_lines(const frame_record *record);
+ranking slowest_draws(const frame_record *record);
+// A source line's commands together. Empty where there are no lines.
+ranking slowest_lines(const frame_record *record);
 
-// Why a pixel was not written.
-const char *fate_text(glow64_pixel_fate fate);
+// What a frame takes on a console. `cpu_ms` and `whole_ms` are 0 where the CPU's time is not known.
+typedef struct {
+    double cpu_ms, rsp_ms, rdp_ms, whole_ms;
+    char verdict[128]; // the frame rate, or why there is none
+} frame_cost;
 
-// 60, 30, 20 and so on: the rate that a frame of this length allows on a 60 Hz screen. At least 1.
-unsigned frames_per_second(double ms);
+frame_cost cost_of_frame(const frame_record *record);

@@ -105,6 +105,11 @@ static void relay_hazard(void *user, const glow64_hazard *hazard) {
     caller->hazard(caller->user, hazard);
 }
 
+static void relay_rsp_worked(void *user, uint64_t cycles) {
+    const glow64_playback *caller = ((relay *)user)->caller;
+    caller->rsp_worked(caller->user, cycles);
+}
+
 static void relay_start(void *user, const glow64_rdram *rdram) {
     const relay *self = user;
     if (self->caller->start) self->caller->start(self->caller->user, rdram);
@@ -122,6 +127,7 @@ static glow64_playback relayed(relay *self) {
     playback.start = relay_start;
     if (playback.caller) playback.caller = relay_caller;
     if (playback.rsp_dma) playback.rsp_dma = relay_rsp_dma;
+    if (playback.rsp_worked) playback.rsp_worked = relay_rsp_worked;
     if (playback.hazard) playback.hazard = relay_hazard;
     return playback;
 }

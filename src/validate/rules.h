@@ -14,12 +14,6 @@ void report_rule(const glow64_validator *self, glow64_hazard_kind kind, glow64_s
 
 static inline bool was_sent(const glow64_validator *self, rdp_opcode opcode) { return self->last_word[opcode] != 0; }
 
-static inline bool uses_combiner(const rdp_modes *modes) { return modes->cycle_type <= CYCLE_TWO; }
-
-static inline bool uses_depth(const rdp_modes *modes) {
-    return uses_combiner(modes) && (modes->depth_test || modes->depth_write);
-}
-
 // targets.c: the images and the scissor, at the first draw after they or the modes change.
 void check_target(const glow64_validator *self);
 

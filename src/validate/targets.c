@@ -7,6 +7,7 @@
 
 enum {
     IMAGE_ALIGNMENT = 64,
+    TESTED_ALIGNMENT = 16, // n64-systemtest draws on such images, and passes on a console
     EXCEPTION_VECTORS_END = 0x400,
     DETACHED = GLOW64_RDRAM_8MIB, // libdragon points an image just past memory when it has none
 };
@@ -18,7 +19,9 @@ static unsigned declared_height(uint64_t word) {
 }
 
 static void check_address(const glow64_validator *self, uint32_t address) {
-    if (address % IMAGE_ALIGNMENT) FAIL(self, RENDER_TARGET, "a colour or depth image is not aligned to 64 bytes");
+    if (address % IMAGE_ALIGNMENT)
+        FAIL_IF_SEEN(self, address % TESTED_ALIGNMENT, RENDER_TARGET,
+                     "a colour or depth image is not aligned to 64 bytes");
     if (address <= EXCEPTION_VECTORS_END)
         FAIL(self, RENDER_TARGET, "a colour or depth image lies on the exception vectors: is its pointer NULL?");
     if (address > GLOW64_RDRAM_8MIB) NOTE(self, RENDER_TARGET, "a colour or depth image lies past the end of memory");

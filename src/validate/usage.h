@@ -15,6 +15,12 @@ typedef struct {
 
 mode_usage mode_usage_of(const rdp_state *state);
 
+static inline bool uses_combiner(const rdp_modes *modes) { return modes->cycle_type <= CYCLE_TWO; }
+
+static inline bool uses_depth(const rdp_modes *modes) {
+    return uses_combiner(modes) && (modes->depth_test || modes->depth_write);
+}
+
 static inline bool uses_input(const mode_usage *usage, rdp_input input) { return usage->inputs >> input & 1; }
 
 // 32-bit and YUV texels are split between the two halves of TMEM.

@@ -2,7 +2,7 @@
 #include "../inspect/rig.h"
 
 #include "image/page.h"
-#include "inspect/page.h"
+#include "inspect/page/page.h"
 #include "inspect/report.h"
 
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static void play_input(rig *on) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    recorder *tape = rig_record(play_input, &(input){data, size}, 0, (position){0, 0});
+    recorder *tape = rig_record(play_input, &(input){data, size}, 0, for_page((position){0, 0}));
     frame_record *record = recorder_result(tape, NULL);
     if (record) {
         glow64_page text;
@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         print_warnings(text.out, record);
         for (int i = 0; i < record->surface_count; i++)
             if (record->surfaces[i].layout.width) print_history(text.out, record, (pixel_choice){i, {0, 0}});
-        write_page_data(text.out, record, 1000);
+        write_page_data(text.out, record);
         fclose(text.out);
         free(text.text);
     }

@@ -1,6 +1,25 @@
 #!/bin/sh
-# glow64 inspect, as a user runs it.
-. "$(dirname "$0")/common.sh"
+# glow64 inspect, as a user runs it. The argument is the glow64 program.
+set -eu
+glow64=$1
+program=$(dirname "$0")/programs/ninth.c
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export XDG_CACHE_HOME="$work/cache"
+unset N64_INST
+
+# Fails unless the latest output has each argument.
+expect() {
+    for text; do
+        grep -qF -- "$text" "$work/out" && continue
+        echo "missing: $text"
+        cut -c 1-400 "$work/out"
+        exit 1
+    done
+}
+
+# The place in the program that ends with this comment.
+line_of() { echo "ninth.c:$(grep -n "// $1\$" "$program" | cut -d: -f1)"; }
 
 inspect() { "$glow64" inspect "$@" >"$work/out" 2>&1; }
 
@@ -14,8 +33,9 @@ refused() {
 }
 
 inspect "$program"
-expect "ninth, frame 0" "the part in RGBA32 is an extrapolation" "allows 60 frames per second" \
+expect "ninth, frame 0" "the part in RGBA32 is an extrapolation" "no frame rate" \
     "200 pixels wrapped, the first at 80,80" "$(line_of layers), 9 draws"
+grep -Eq "^ +0\.000 +[0-9]\.[0-9]*[1-9][0-9]* +76800  $(line_of conversion)$" "$work/out" # the RSP's time
 [ "$(grep -c started "$work/out")" = 1 ]
 [ "$(grep -c Warnings "$work/out")" = 0 ]
 
@@ -29,7 +49,7 @@ inspect "$program" --pixel 75,75 --surface 1
 expect "ends as (248, 248, 248)"
 
 inspect "$program" --frame 1
-expect "the RDP's noise" "[$(line_of noise)]"
+expect "the RDP's noise" "$(line_of noise): a draw"
 
 # A built-in scene, whose layer is clamped in place and scaled up.
 inspect hundred-layers-half --pixel 160,120

@@ -1,7 +1,8 @@
 // A source for the recorder without a CPU or an RSP: a function that runs commands on the real RDP and moves bytes.
 #pragma once
 
-#include "inspect/recorder.h"
+#include "inspect/page/page.h"
+#include "inspect/record/recorder.h"
 
 typedef struct {
     glow64_playback playback;
@@ -40,11 +41,15 @@ static inline void rig_play(rig_script *script, const void *user, glow64_playbac
 static const glow64_source rig_source = {.kind = GLOW64_SOURCE_CAPTURE,
                                          .options = &(const glow64_source_options){.allowed = 0}};
 
-static inline recorder *rig_record(rig_script *script, const void *user, uint32_t frame, position focus) {
+static inline record_purpose for_page(position focus) {
+    return (record_purpose){.keep = KEEP_FOR_PAGE, .focus = {SCREEN, focus}, .history_bytes = PAGE_HISTORY_BYTES};
+}
+
+static inline recorder *rig_record(rig_script *script, const void *user, uint32_t frame, record_purpose purpose) {
     frame_survey survey = {.index = frame};
     rig_play(script, user, survey_playback(&survey));
     survey_end(&survey);
-    recorder *tape = recorder_create(&rig_source, &survey, (pixel_choice){SCREEN, focus});
+    recorder *tape = recorder_create(&rig_source, &survey, purpose);
     rig_play(script, user, recorder_playback(tape));
     return tape;
 }

@@ -16,7 +16,9 @@ enum {
 static void run(audit *watcher, const uint64_t *words, size_t count) {
     glow64_rdp_observer observer = audit_observer(watcher);
     for (size_t i = 0; i < count; i++) {
-        observer.command(observer.user, &words[i], 1);
+        static rdp_state state;
+        glow64_rdp_state_apply(&state, words[i]);
+        observer.follow(observer.user, &(glow64_rdp_command){.words = &words[i], .count = 1, .state = &state});
         if (observer.drawn && rdp_is_primitive(rdp_opcode_of(words[i])))
             observer.drawn(observer.user, &(glow64_rdp_work){1, RCP_CYCLES_PER_MS, RCP_CYCLES_PER_MS});
     }

@@ -1,4 +1,4 @@
-#include "inspect/describe.h"
+#include "inspect/record/describe.h"
 #include "rdp_words.h"
 #include "suites.h"
 #include "testing.h"
@@ -38,10 +38,11 @@ TEST(a_triangle_is_given_by_its_corners) {
 TEST(a_combiner_shows_the_cycles_and_constants_in_use) {
     rdp_state registers = {.prim_color = {1, 2, 3, 4}};
     glow64_rdp_state_apply(&registers, COMBINE(FROM_SHADE, FROM_TEXEL, FROM_PRIM, FROM_COMBINED));
-    assert_text(describe_combiner(&registers), "TEX0 * PRIM + COMBINED, alpha COMBINED_ALPHA; PRIM is (1, 2, 3, 4)");
+    assert_text(describe_combiner(&registers, 1), "TEX0 * PRIM + COMBINED, alpha COMBINED_ALPHA; PRIM is (1, 2, 3, 4)");
     glow64_rdp_state_apply(&registers, COMBINE(FROM_SHADE, A_ZERO, C_ZERO, FROM_COMBINED));
     glow64_rdp_state_apply(&registers, MODES(TWO, 0));
-    assert_text(describe_combiner(&registers), "SHADE, alpha 0; then COMBINED, alpha COMBINED_ALPHA");
+    assert_text(describe_combiner(&registers, 0), "SHADE, alpha 0");
+    assert_text(describe_combiner(&registers, 1), "COMBINED, alpha COMBINED_ALPHA");
 }
 
 int test_describe(void) {

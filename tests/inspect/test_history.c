@@ -1,5 +1,5 @@
 #include "image/page.h"
-#include "inspect/page.h"
+#include "inspect/page/page.h"
 #include "inspect/report.h"
 #include "inspect/summary.h"
 #include "rdp_words.h"
@@ -14,7 +14,8 @@ static const glow64_framebuffer screen = {FIRST, 2 * SIDE, SIDE, SIDE, 2};
 
 // Records a frame, and checks that a pixel's history has these pieces in order. One that starts with ! is absent.
 static void check_history(rig_script *script, uint32_t frame, position at, const char *const *pieces) {
-    recorder *tape = rig_record(script, NULL, frame, at);
+    recorder *tape =
+        rig_record(script, NULL, frame, (record_purpose){KEEP_ONE_HISTORY, {SCREEN, at}, REPORT_HISTORY_BYTES});
     const frame_record *record = recorder_result(tape, NULL);
     assert_non_null(record);
     glow64_page text;
@@ -52,12 +53,44 @@ static void add_with_a_wrap(rig *on) {
 TEST(a_blend_is_given_with_its_real_factors) {
     assert_history(add_with_a_wrap, 0, 2, 3, "#5 Fill Rectangle (0, 0) to (8, 8)", "writes    (63, 141, 170)",
                    "#9 Fill Rectangle (2, 3) to (5, 5)", "combiner  (171, 42, 226, 255) = PRIM",
-                   "IN_RGB * IN_ALPHA + MEMORY_RGB * ONE",
+                   "the alpha and depth tests are off", "IN_RGB * IN_ALPHA + MEMORY_RGB * ONE",
                    "(171, 42, 226) * 31/32 + (63, 141, 170) * 32/32 = (228, 181, 388)", "blue 388 becomes 132",
-                   "not written: it fails the alpha test", "ends as (228, 181, 132)", "!CPU rewrites");
+                   "alpha     0 against the threshold 255: fails", "not written: it fails the alpha test",
+                   "ends as (228, 181, 132)", "!CPU rewrites");
     assert_history(add_with_a_wrap, 0, 1, 3, "ends as (63, 141, 170)", "!WRAPS",
-                   "at most 2; 6 pixels wrapped, the first at 2,3", "Dearest draws", "#5 Fill", "#9 Fill",
-                   "Sync Pipe is missing");
+                   "at most 2; 6 pixels wrapped, the first at 2,3", "Slowest draws", "#5 Fill", "#9 Fill",
+                   "Sync Pipe is missing", "first at #11 Set Other Modes");
+}
+
+// Texels 4 to 7 are opaque. They are alpha-tested in two cycles.
+static void cut_out(rig *on) {
+    glow64_rdram_write(on->rdram, LAYER, "\xF8\0\xF8\0\xF8\0\xF8\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF", 16);
+    const uint64_t texel_first = (COMBINE(FROM_TEXEL, A_ZERO, C_ZERO, FROM_COMBINED) & ~AT(7, 9)) | AT(FROM_TEXEL, 9);
+    rig_run(on, WORDS(IMAGE(COLOR, SIZE_16, SIDE, FIRST), SCISSOR(SIDE, SIDE), IMAGE(TEXTURE, SIZE_16, 16, LAYER),
+                      TILE(0, 0), LOAD(0), COLOR(BLEND, 128), MODES(TWO, ALPHA_TEST), texel_first, TEXTURED(0),
+                      AT(1024, 16), SYNC(FULL)));
+    rig_show(on, screen);
+}
+
+TEST(two_cycles_test_the_next_pixels_alpha) {
+    assert_history(cut_out, 0, 3, 0, "cycle 1   (255, 0, 0, 0) = TEX0", "combiner  (255, 0, 0, 0) = COMBINED",
+                   "alpha     255 against the threshold 128: passes", "the next pixel's alpha", "the depth test is off",
+                   "writes    (255, 0, 0)");
+}
+
+// 1 * PRIM + PRIM, which is clamped up to 383 and wraps beyond.
+static void add_in_the_combiner(rig *on) {
+    enum { FROM_ONE = 6 };
+    rig_run(on, WORDS(IMAGE(COLOR, SIZE_16, SIDE, FIRST), SCISSOR(SIDE, SIDE), MODES(ONE, 0),
+                      COMBINE(FROM_PRIM, FROM_ONE, FROM_PRIM, FROM_PRIM), COLOR(PRIM, 0xC8961400),
+                      RECTANGLE(0, 0, 2, 2), SYNC(FULL)));
+    rig_show(on, screen);
+}
+
+TEST(the_combiner_wraps_too) {
+    assert_history(add_in_the_combiner, 0, 1, 1, "combiner  (0, 255, 40, 0)",
+                   "WRAPS     red (256 - 0) * 200/256 + 200 = 400 becomes -112", "!WRAPS     green",
+                   "4 pixels wrapped, the first at 0,0; 4 of them in the combiner");
 }
 
 static void draw_ahead(rig *on) {
@@ -140,29 +173,26 @@ TEST(a_conversion_by_the_cpu_is_known_by_its_result) {
 
 enum { LARGE = 512 };
 
-static void draw_too_many_pixels(rig *on) {
-    rig_run(on, WORDS(IMAGE(COLOR, SIZE_16, LARGE, LAYER), SCISSOR(LARGE, LARGE), MODES(FILL, 0)));
-    for (int i = 0; i <= RECORD_MAX_STEPS / LARGE / LARGE; i++)
-        rig_run(on, WORDS(RECTANGLE(0, 0, LARGE - 1, LARGE - 1)));
+static void fill_a_large_screen(rig *on) {
+    rig_run(on, WORDS(IMAGE(COLOR, SIZE_16, LARGE, LAYER), SCISSOR(LARGE, LARGE), MODES(FILL, 0),
+                      RECTANGLE(0, 0, LARGE - 1, LARGE - 1)));
     rig_show(on, (glow64_framebuffer){LAYER, 2 * LARGE, LARGE, LARGE, 2});
 }
 
-TEST(a_heavy_frame_keeps_the_rows_around_its_focus) {
-    recorder *tape = rig_record(draw_too_many_pixels, NULL, 0, (position){0, 500});
-    frame_record *record = recorder_result(tape, NULL);
-    assert_false(record_has_steps(record, SCREEN, 0));
-    assert_int_equal(summarize_surface(record, SCREEN).mean_draws, 9); // the maps are whole
+TEST(without_room_the_rows_around_the_focus_keep_their_steps) {
+    record_purpose cramped = for_page((position){0, 500});
+    cramped.history_bytes = 2000;
+    recorder *tape = rig_record(fill_a_large_screen, NULL, 0, cramped);
+    const frame_record *record = recorder_result(tape, NULL);
+    assert_false(store_keeps(record->steps, SCREEN, 0));
+    assert_in_range(record->steps->size, 1, cramped.history_bytes);
+    size_t count = 0;
+    free(store_find(record->steps, (pixel_choice){SCREEN, {LARGE - 1, 500}}, record->action_count, NULL, &count));
+    assert_int_equal(count, 1);
 
-    uint32_t steps_before = record->step_count;
-    glow64_page page;
-    glow64_page_open(&page);
-    write_page_data(page.out, record, 2000);
-    fclose(page.out);
-    free(page.text);
-    assert_in_range(record->step_count, 1, steps_before / 2);
-    uint32_t in_focus_row = 0;
-    for (uint32_t i = 0; i < record->step_count; i++) in_focus_row += record->steps[i].drawn.y == 500;
-    assert_int_equal(in_focus_row, 9 * LARGE);
+    // The maps and the outlines stay whole.
+    assert_int_equal(summarize_surface(record, SCREEN).mean_draws, 1);
+    assert_int_equal(record->actions[record->action_count - 1].run_count, LARGE);
     recorder_destroy(tape);
 }
 
@@ -172,7 +202,7 @@ static void run_too_many_commands(rig *on) {
 }
 
 TEST(a_frame_of_too_many_commands_is_refused) {
-    recorder *tape = rig_record(run_too_many_commands, NULL, 0, (position){0, 0});
+    recorder *tape = rig_record(run_too_many_commands, NULL, 0, for_page((position){0, 0}));
     glow64_error error;
     assert_null(recorder_result(tape, &error));
     assert_non_null(strstr(error.message, "more than 200000 commands"));
@@ -182,11 +212,13 @@ TEST(a_frame_of_too_many_commands_is_refused) {
 int test_history(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blend_is_given_with_its_real_factors),
+        cmocka_unit_test(two_cycles_test_the_next_pixels_alpha),
+        cmocka_unit_test(the_combiner_wraps_too),
         cmocka_unit_test(a_frame_has_its_own_draws_whenever_they_ran),
         cmocka_unit_test(a_conversion_is_followed_in_order),
         cmocka_unit_test(a_scaled_layer_is_followed_by_position),
         cmocka_unit_test(a_conversion_by_the_cpu_is_known_by_its_result),
-        cmocka_unit_test(a_heavy_frame_keeps_the_rows_around_its_focus),
+        cmocka_unit_test(without_room_the_rows_around_the_focus_keep_their_steps),
         cmocka_unit_test(a_frame_of_too_many_commands_is_refused),
     };
     return cmocka_run_group_tests_name("history", tests, NULL, NULL);

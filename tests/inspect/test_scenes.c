@@ -1,12 +1,15 @@
 // The recorder on the built-in scenes, where the real kernels run, against what is known by other means.
 #include "catalog.h"
-#include "inspect/recorder.h"
+#include "inspect/record/recorder.h"
+#include "inspect/report.h"
 #include "inspect/summary.h"
 #include "rig.h"
 #include "suites.h"
 #include "testing.h"
 
 #include <glow64/host.h>
+
+#include <stdlib.h>
 
 static void play(const char *name, glow64_playback playback) {
     glow64_scene scene;
@@ -20,36 +23,39 @@ static recorder *record_scene(const char *name) {
     frame_survey survey = {0};
     play(name, survey_playback(&survey));
     survey_end(&survey);
-    recorder *tape = recorder_create(&rig_source, &survey, (pixel_choice){SCREEN, {160, 120}});
+    recorder *tape = recorder_create(&rig_source, &survey, for_page((position){160, 120}));
     play(name, recorder_playback(tape));
     return tape;
 }
 
-static void assert_follows(const char *name, action_kind writer, source_kind kind, unsigned scale) {
+static void assert_follows(const char *name, const char *writer, const char *words, unsigned scale) {
     recorder *tape = record_scene(name);
     const frame_record *record = recorder_result(tape, NULL);
-    uint32_t followed = 0;
-    for (const step *next = record->steps; next < record->steps + record->step_count; next++) {
-        const action *done = &record->actions[next->action];
-        if (done->kind == ACTION_DRAW || done->surface != SCREEN) continue;
-        assert_int_equal(done->kind, writer);
-        assert_int_equal(next->rewritten.source_kind, kind);
-        const glow64_framebuffer *layer = &record->surfaces[record_surface_at(record, next->rewritten.source)].layout;
-        position to = position_of(&record->surfaces[SCREEN].layout, next->address);
-        assert_int_equal(next->rewritten.source, address_of(layer, (position){to.x / scale, to.y / scale}));
-        assert_memory_equal(next->rewritten.source_color, record->tallies[next->rewritten.source].stored, 3);
-        followed++;
+    for (position at = {140, 100}; at.x < 180; at.x += 3, at.y += 3) {
+        char *text = NULL;
+        size_t size;
+        FILE *out = open_memstream(&text, &size);
+        print_history(out, record, (pixel_choice){SCREEN, at});
+        fclose(out);
+        // The source is the same place in the layer, and has the colour that its own history ends with.
+        int layer = record->surface_count - 1;
+        position from = {at.x / scale, at.y / scale};
+        const uint8_t *color = record->tallies[address_of(&record->surfaces[layer].layout, from)].stored;
+        char *taken = glow64_format("(%u, %u, %u) from pixel %u,%u of surface %d", color[RED], color[GREEN],
+                                    color[BLUE], from.x, from.y, layer);
+        if (!strstr(text, writer) || !strstr(text, words) || !strstr(text, taken)) fail_msg("%s\nin%s", taken, text);
+        free(taken);
+        free(text);
     }
-    assert_in_range(followed, 10000, 320 * 240);
     recorder_destroy(tape);
 }
 
 TEST(every_technique_is_followed_to_the_right_pixel) {
-    assert_follows("explosion-cpu", ACTION_CPU, SOURCE_CLAMPED, 1);
-    assert_follows("explosion-rsp", ACTION_RSP, SOURCE_CLAMPED, 1);
-    assert_follows("explosion-full", ACTION_RSP, SOURCE_OTHER, 1);
-    assert_follows("explosion-half", ACTION_RSP, SOURCE_OTHER, 2);
-    assert_follows("explosion-quarter", ACTION_RSP, SOURCE_OTHER, 4);
+    assert_follows("explosion-cpu", "CPU converts", "min(each, 31)", 1);
+    assert_follows("explosion-rsp", "RSP converts", "min(each, 31)", 1);
+    assert_follows("explosion-full", "RSP mixes", "reads", 1);
+    assert_follows("explosion-half", "RSP mixes", "scaled up 2", 2);
+    assert_follows("explosion-quarter", "RSP mixes", "scaled up 4", 4);
 }
 
 typedef struct {

@@ -40,11 +40,13 @@ TEST(fills_and_loads_move_eight_bytes_a_cycle) {
     assert_float_equal(glow64_rdp_command_cycles(&registers, WORD(RDP_LOAD_BLOCK, AT(2047, 12))), 4096 / 8.0, 60);
 }
 
-TEST(a_frame_waits_for_a_whole_field) {
-    assert_int_equal(frames_per_second(0), 60);
-    assert_int_equal(frames_per_second(16.6), 60);
-    assert_int_equal(frames_per_second(16.7), 30);
-    assert_int_equal(frames_per_second(33.4), 20);
+TEST(a_frame_rate_needs_the_cpus_time) {
+    static frame_record record = {.audit = {.rdp_ms = 2, .rsp_ms = 1}, .field_rate = 60};
+    assert_non_null(strstr(cost_of_frame(&record).verdict, "no frame rate"));
+    record.times = (glow64_frame_times){.cpu = GLOW64_CPU_HZ / 50, .whole = GLOW64_CPU_HZ / 46};
+    assert_non_null(strstr(cost_of_frame(&record).verdict, "21.74 ms side by side, which allows 46 frames per second"));
+    record.times.whole /= 2;
+    assert_non_null(strstr(cost_of_frame(&record).verdict, "allows 60 frames"));
 }
 
 int test_timing(void) {
@@ -53,7 +55,7 @@ int test_timing(void) {
         cmocka_unit_test(blending_in_32_bits_takes_almost_twice_as_long),
         cmocka_unit_test(depth_costs_more_when_it_passes_and_in_the_same_bank),
         cmocka_unit_test(fills_and_loads_move_eight_bytes_a_cycle),
-        cmocka_unit_test(a_frame_waits_for_a_whole_field),
+        cmocka_unit_test(a_frame_rate_needs_the_cpus_time),
     };
     return cmocka_run_group_tests_name("timing", tests, NULL, NULL);
 }

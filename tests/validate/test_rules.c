@@ -130,6 +130,7 @@ TEST(a_draw_needs_its_images_and_scissor) {
                             BOX);
     assert_fails("no colour image", IMAGE(COLOR, SIZE_16, 32, GLOW64_RDRAM_8MIB), SPRITE);
     assert_fails("64 bytes", IMAGE(COLOR, SIZE_16, 32, SCREEN + 8), SPRITE);
+    assert_noted("64 bytes", IMAGE(COLOR, SIZE_16, 32, SCREEN + 16), SPRITE);
     assert_fails("exception vectors", IMAGE(COLOR, SIZE_16, 32, 0), SPRITE);
     assert_fails("4 bits", IMAGE(COLOR, SIZE_4, 32, SCREEN), SPRITE);
     assert_noted("past the end", IMAGE(COLOR, SIZE_16, 32, 0x900000), SPRITE);

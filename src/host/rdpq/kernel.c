@@ -65,8 +65,11 @@ static void run_kernel(const void *payload) {
     glow64_rsp_set_scalar(kernels.rsp, REGISTER_S0, DATA_BASE);
     glow64_rsp_set_scalar(kernels.rsp, REGISTER_RA, RETURN_ADDRESS);
     glow64_error error;
+    uint64_t before = kernels.cycles;
     if (!glow64_rsp_run_to_break(kernels.rsp, CODE_BASE + call->entry, CYCLE_LIMIT, &kernels.cycles, &error))
         glow64_host_fail("%s", error.message);
+    const glow64_playback *playback = glow64_host.playback;
+    if (playback->rsp_worked) playback->rsp_worked(playback->user, kernels.cycles - before);
 }
 
 static void queue_kernel(const void *payload) {

@@ -1,4 +1,5 @@
-// Nine white layers at 1/8 intensity, of which the last wraps, then a conversion. Frame 1 adds a draw with noise.
+// Nine white layers at 1/8 intensity, of which the last wraps, then a conversion. Frame 1 adds three squares, and a
+// draw with noise.
 #include <addblend.h>
 #include <libdragon.h>
 
@@ -20,6 +21,7 @@ int main(void) {
         rdpq_mode_blender(RDPQ_BLENDER((IN_RGB, FOG_ALPHA, MEMORY_RGB, ONE)));
         for (int layer = 0; layer < 9; layer++) rdpq_fill_rectangle(10 * layer, 10 * layer, 100, 90); // layers
         if (frame == 1) {
+            for (int x = 120; x <= 160; x += 20) rdpq_fill_rectangle(x, 150, x + 10, 160); // squares
             rdpq_mode_dithering(DITHER_NOISE_NONE);
             rdpq_fill_rectangle(200, 200, 210, 210); // noise
         }

@@ -1,4 +1,4 @@
-#include "inspect/rsp_pass.h"
+#include "inspect/record/rsp_pass.h"
 
 #include <stdlib.h>
 
@@ -73,6 +73,7 @@ static pairing pair_up(const frame_record *record, const transfer *first, const 
         extend(wide ? &pairs.read : &pairs.written, layout_of(record, moved), moved);
     }
     pairs.in_order = !target_was_read && pairs.read.pixels == pairs.written.pixels;
+    if (!one_each) pairs.source = NO_SURFACE;
     if (pairs.in_order) return pairs;
 
     // What was read may be a little larger than it need be, for the filter's sake.
@@ -80,7 +81,7 @@ static pairing pair_up(const frame_record *record, const transfer *first, const 
     while ((written->right - written->left) >> pairs.shift > read->right - read->left ||
            (written->bottom - written->top) >> pairs.shift > read->bottom - read->top)
         pairs.shift++;
-    if (!one_each || pairs.shift > LARGEST_SHIFT) pairs.source = NO_SURFACE;
+    if (pairs.shift > LARGEST_SHIFT) pairs.source = NO_SURFACE;
     return pairs;
 }
 
@@ -115,20 +116,22 @@ static void add_steps(frame_record *record, pairing *pairs, const seen_pixel *se
     add_action(record, pairs, moved);
     for (uint32_t offset = 0; offset < moved->size; offset += layout->bytes_per_pixel) {
         uint32_t address = moved->address + offset;
+        position at = position_of(layout, address);
         rewrite change = {.was_read = seen[address].known};
         memcpy(change.before, seen[address].color, sizeof change.before);
         stored_color(moved->bytes + offset, layout->bytes_per_pixel, change.after);
         if (!is_wide(record, moved) && pairs->source != NO_SURFACE) {
-            uint32_t source = source_of(pairs, record, position_of(layout, address));
-            if (source < GLOW64_RDRAM_8MIB && seen[source].known) {
-                change.source = source;
+            uint32_t source = source_of(pairs, record, at);
+            const glow64_framebuffer *wide = &record->surfaces[pairs->source].layout;
+            if (holds(wide, source) && seen[source].known) {
+                change.source = (pixel_choice){pairs->source, position_of(wide, source)};
                 change.scale = 1 << pairs->shift;
                 memcpy(change.source_color, seen[source].color, sizeof change.source_color);
                 bool clamped = pairs->in_order && is_clamp_of(change.after, change.source_color);
                 change.source_kind = clamped ? SOURCE_CLAMPED : SOURCE_OTHER;
             }
         }
-        record_add_rewrite(record, address, &change);
+        record_add_rewrite(record, at, &change);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "inspect/describe.h"
+#include "inspect/record/describe.h"
 
 #include "io/text.h"
 #include "rdp/commands/footprint.h"
@@ -87,14 +87,17 @@ static void put_equation(FILE *out, const rdp_equation *equation, bool moved_up)
     if (equation->d != INPUT_ZERO) fprintf(out, " + %s", d);
 }
 
+static void put_cycle(FILE *out, const rdp_combiner_cycle *cycle, bool moved_up) {
+    put_equation(out, &cycle->color, moved_up);
+    fputs(", alpha ", out);
+    put_equation(out, &cycle->alpha, moved_up);
+}
+
 // A command alone does not say how many cycles will run, so its selectors keep their plain names.
-static void put_combiner(FILE *out, const rdp_state *state, int first_cycle, bool running) {
-    for (int cycle = first_cycle; cycle < 2; cycle++) {
-        if (cycle > first_cycle) fputs("; then ", out);
-        put_equation(out, &state->combiner[cycle].color, running && cycle > first_cycle);
-        fputs(", alpha ", out);
-        put_equation(out, &state->combiner[cycle].alpha, running && cycle > first_cycle);
-    }
+static void put_combiner(FILE *out, const rdp_state *state) {
+    put_cycle(out, &state->combiner[0], false);
+    fputs("; then ", out);
+    put_cycle(out, &state->combiner[1], false);
 }
 
 static void put_constant(phrase *words, const char *name, const uint8_t color[CHANNELS]) {
@@ -104,9 +107,9 @@ static void put_constant(phrase *words, const char *name, const uint8_t color[CH
     put_color(words->out, color);
 }
 
-char *describe_combiner(const rdp_state *state) {
+char *describe_combiner(const rdp_state *state, unsigned cycle) {
     phrase words;
-    put_combiner(begin(&words), state, state->modes.cycle_type != CYCLE_TWO, true);
+    put_cycle(begin(&words), &state->combiner[cycle], cycle == 1 && state->modes.cycle_type == CYCLE_TWO);
     put_constant(&words, "PRIM", state->prim_color);
     put_constant(&words, "ENV", state->env_color);
     return finish(&words);
@@ -228,7 +231,7 @@ static void put_tile_command(FILE *out, const rdp_state *state, uint64_t word) {
 static void put_register(FILE *out, const rdp_state *state, rdp_opcode opcode) {
     switch (opcode) {
     case RDP_SET_OTHER_MODES: put_modes(out, &state->modes); break;
-    case RDP_SET_COMBINE: put_combiner(out, state, 0, false); break;
+    case RDP_SET_COMBINE: put_combiner(out, state); break;
     case RDP_SET_COLOR_IMAGE: put_image(out, &state->color_image); break;
     case RDP_SET_TEXTURE_IMAGE: put_image(out, &state->texture_image); break;
     case RDP_SET_DEPTH_IMAGE: fprintf(out, "at 0x%06X", state->depth_address); break;

@@ -6,8 +6,8 @@
 // A command's operands. `state` includes the command.
 char *describe_command(const rdp_state *state, const uint64_t *words);
 
-// The equations of the cycles in use, and the value of each constant colour in them.
-char *describe_combiner(const rdp_state *state);
+// A cycle's equations, and the value of each constant colour in them. 1-cycle mode uses cycle 1.
+char *describe_combiner(const rdp_state *state, unsigned cycle);
 
 // As in "IN_RGB * FOG_ALPHA + MEMORY_RGB * ONE".
 char *describe_blender(const rdp_state *state, unsigned cycle);

@@ -5,7 +5,7 @@
 //  - otherwise by position, laying the rectangle that was read over the one that was written, at a scale of 1, 2 or 4.
 #pragma once
 
-#include "inspect/record.h"
+#include "inspect/record/record.h"
 
 typedef struct {
     uint32_t address, size;

@@ -1,4 +1,4 @@
-#include "inspect/cpu_changes.h"
+#include "inspect/record/cpu_changes.h"
 
 static bool is_clamped_at(const frame_record *record, int source, position at, rewrite *change) {
     surface_color(&record->surfaces[SCREEN], at, change->after);
@@ -29,13 +29,12 @@ void add_cpu_changes(frame_record *record) {
 
     bool begun = false;
     FOR_EACH_PIXEL(at, &screen->layout) {
-        uint32_t address = address_of(&screen->layout, at);
-        const pixel_tally *tally = &record->tallies[address];
+        const pixel_tally *tally = &record->tallies[address_of(&screen->layout, at)];
         rewrite change = {.scale = 1};
         surface_color(screen, at, change.after);
         if (source > SCREEN && is_clamped_at(record, source, at, &change)) {
             change.source_kind = SOURCE_CLAMPED;
-            change.source = address_of(&record->surfaces[source].layout, at);
+            change.source = (pixel_choice){source, at};
         } else if (!tally->written || memcmp(tally->stored, change.after, sizeof change.after) == 0) {
             continue;
         }
@@ -45,6 +44,6 @@ void add_cpu_changes(frame_record *record) {
             record_add_action(record, (action){.kind = ACTION_CPU, .name = "CPU", .text = text, .surface = SCREEN});
             begun = true;
         }
-        record_add_rewrite(record, address, &change);
+        record_add_rewrite(record, at, &change);
     }
 }
