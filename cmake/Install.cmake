@@ -47,6 +47,6 @@ set(CPACK_STRIP_FILES OFF) # the inspector reads the scenes' line numbers
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev") # `glow64 render` compiles programs
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, make")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, ffmpeg, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdeflate-dev, liblz4-dev, libpng-dev, libstb-dev") # to link glow64::host
 include(CPack)

@@ -24,10 +24,20 @@ exit_status cli_fail(const char *format, ...) {
 }
 
 bool cli_may_replace(const char *path, const char *suffix, glow64_error *error) {
+    if (glow64_ends_with(path, suffix)) return true;
     struct stat status;
-    if (glow64_ends_with(path, suffix) || stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
-        return true;
-    return glow64_fail(error, "%s exists and is not a %s file, so it is left as it is", path, suffix);
+    if (!stat(path, &status) && S_ISREG(status.st_mode) && status.st_size)
+        return glow64_fail(error, "%s exists and is not a %s file, so it is left as it is", path, suffix);
+    return !glow64_suffix(path) ||
+           glow64_fail(error, "%s: what is written here is a %s file, not %s", path, suffix, glow64_suffix(path));
+}
+
+bool cli_may_be_folder(const char *path, glow64_error *error) {
+    struct stat status;
+    if (!glow64_suffix(path) || (!stat(path, &status) && S_ISDIR(status.st_mode))) return true;
+    return glow64_fail(
+        error, "each frame becomes a PNG, so -o names a folder, not a %s file; if %s is meant as one, end it with /",
+        glow64_suffix(path), path);
 }
 
 bool cli_numbers(const char *text, const char *separators, uint32_t *numbers) {

@@ -61,9 +61,12 @@ cli_reader cli_strings; // adds to a glow64_strings
 // Reads decimal or 0x numbers with the given characters between them: "," reads "3,4". Nothing else may follow.
 bool cli_numbers(const char *text, const char *separators, uint32_t *numbers);
 
-// Fails if `path` is a file with something in it, whose name lacks the `suffix` of what is to be written there. So a
-// slip such as `-o a.c b.c` costs nothing.
+// Fails if `path` has another suffix than that of what is to be written there, or has none and is a file with something
+// in it. So a slip such as `-o a.c b.c` costs nothing.
 bool cli_may_replace(const char *path, const char *suffix, glow64_error *error);
+
+// Fails if a folder for PNGs does not exist yet, and has a name like a file's.
+bool cli_may_be_folder(const char *path, glow64_error *error);
 
 // Prints "glow64: " and the message on stderr, and returns STATUS_ERROR.
 exit_status cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

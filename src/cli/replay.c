@@ -63,7 +63,8 @@ static bool play(replay *self, glow64_capture_desc *desc, const char *path, glow
                  glow64_error *error) {
     FILE *file = strcmp(path, "-") ? fopen(path, "rbe") : stdin;
     if (!file) return glow64_fail(error, "cannot read %s: %s", path, strerror(errno));
-    bool played = !target->folder || glow64_make_folder(target->folder, error);
+    bool played =
+        !target->folder || (cli_may_be_folder(target->folder, error) && glow64_make_folder(target->folder, error));
     if (played && target->folder)
         self->pictures = glow64_frame_queue_create(desc->playback.threads != 1,
                                                    self->tv ? GLOW64_VIEW_TV_OF_MEMORY : GLOW64_VIEW_FRAMEBUFFER,

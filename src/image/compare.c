@@ -8,19 +8,13 @@ bool glow64_sizes_differ(const glow64_difference *difference) {
     return memcmp(difference->expected_size, difference->actual_size, sizeof difference->actual_size) != 0;
 }
 
-// Marks the ignored pixels of a row, and returns how many are left.
-static uint32_t mask_row(const glow64_compare_rules *rules, uint32_t y, uint32_t width, uint8_t *ignored) {
-    uint32_t left = width;
-    memset(ignored, 0, width);
+bool glow64_is_ignored(const glow64_compare_rules *rules, uint32_t x, uint32_t y) {
     for (size_t i = 0; i < rules->ignored_count; i++) {
         const glow64_region *region = &rules->ignored[i];
-        if (y < region->y || y - region->y >= region->height) continue;
-        for (uint32_t x = region->x; x < width && x - region->x < region->width; x++) {
-            left -= !ignored[x];
-            ignored[x] = 1;
-        }
+        if (x >= region->x && x - region->x < region->width && y >= region->y && y - region->y < region->height)
+            return true;
     }
-    return left;
+    return false;
 }
 
 static void count_pixel(glow64_difference *difference, uint32_t x, uint32_t y, uint32_t distance) {
@@ -31,7 +25,7 @@ static void count_pixel(glow64_difference *difference, uint32_t x, uint32_t y, u
     difference->bottom = y;
 }
 
-static void paint_pixel(uint8_t *to, const uint8_t *expected, bool ignored, uint8_t distance) {
+void glow64_paint_difference(uint8_t *to, const uint8_t *expected, bool ignored, uint8_t distance) {
     uint8_t grey = (uint8_t)((expected[0] + 2 * expected[1] + expected[2]) / 12);
     memcpy(to, distance ? (uint8_t[]){255, distance, 0} : (uint8_t[]){grey, grey, grey + (ignored ? 112 : 0)}, 3);
 }
@@ -45,19 +39,19 @@ glow64_difference glow64_compare(const glow64_image *expected, const glow64_imag
     if (glow64_sizes_differ(&difference)) return difference;
     uint32_t width = expected->width;
     if (picture) glow64_image_resize(picture, width, expected->height);
-    uint8_t *ignored = glow64_allocated(malloc(width + 1));
     for (uint32_t y = 0; y < expected->height; y++) {
         const uint8_t *a = glow64_image_at(expected, 0, y), *b = glow64_image_at(actual, 0, y);
-        difference.compared += mask_row(rules, y, width, ignored);
-        if (!picture && memcmp(a, b, 3 * (size_t)width) == 0) continue;
+        difference.compared += width;
+        if (!picture && !rules->ignored_count && memcmp(a, b, 3 * (size_t)width) == 0) continue;
         for (uint32_t x = 0; x < width; x++, a += 3, b += 3) {
             uint32_t distance = (uint32_t)max32(abs(a[0] - b[0]), max32(abs(a[1] - b[1]), abs(a[2] - b[2])));
-            if (ignored[x] || distance <= rules->tolerance) distance = 0;
+            const bool ignored = glow64_is_ignored(rules, x, y);
+            difference.compared -= ignored;
+            if (ignored || distance <= rules->tolerance) distance = 0;
             if (distance) count_pixel(&difference, x, y, distance);
-            if (picture) paint_pixel(glow64_image_at(picture, x, y), a, ignored[x], (uint8_t)distance);
+            if (picture) glow64_paint_difference(glow64_image_at(picture, x, y), a, ignored, (uint8_t)distance);
         }
     }
-    free(ignored);
     return difference;
 }
 

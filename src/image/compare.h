@@ -29,6 +29,10 @@ typedef struct {
 glow64_difference glow64_compare(const glow64_image *expected, const glow64_image *actual,
                                  const glow64_compare_rules *rules, glow64_image *picture);
 
+bool glow64_is_ignored(const glow64_compare_rules *rules, uint32_t x, uint32_t y);
+// One pixel of the picture of a difference. A distance of 0 is a match.
+void glow64_paint_difference(uint8_t *to, const uint8_t *expected, bool ignored, uint8_t distance);
+
 bool glow64_sizes_differ(const glow64_difference *difference);
 static inline bool glow64_differs(const glow64_difference *difference) {
     return difference->pixels || glow64_sizes_differ(difference);

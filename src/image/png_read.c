@@ -22,7 +22,10 @@ static void ignore_warning(png_structp png, const char *message) { (void)png, (v
 
 static void supply(png_structp png, uint8_t *to, size_t size) {
     reader *self = png_get_io_ptr(png);
-    if (size > self->left) png_error(png, "it is cut short");
+    if (size > self->left) {
+        glow64_fail(self->error, "the PNG is cut short");
+        png_longjmp(png, 1);
+    }
     memcpy(to, self->rest, size);
     self->rest += size;
     self->left -= size;
@@ -73,6 +76,7 @@ bool glow64_png_decode(const uint8_t *data, size_t size, glow64_image *image, gl
     static const char lfs_pointer[] = "version https://git-lfs";
     if (size >= sizeof lfs_pointer && memcmp(data, lfs_pointer, sizeof lfs_pointer - 1) == 0)
         return glow64_fail(error, "a Git LFS pointer, not a PNG: run git lfs pull");
+    if (glow64_is_jpeg(data, size)) return glow64_fail(error, "a JPEG, not a PNG: only `diff --screenshot` takes one");
     if (!glow64_is_png(data, size)) return glow64_fail(error, "not a PNG file");
 
     reader self = {.rest = data, .left = size, .error = error};

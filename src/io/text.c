@@ -69,6 +69,12 @@ char *glow64_join_path(const char *folder, const char *name) {
     return glow64_format("%s%s%s", folder, glow64_ends_with(folder, "/") ? "" : "/", name);
 }
 
+const char *glow64_suffix(const char *path) {
+    enum { LONGEST = sizeof ".xhtml" - 1 };
+    const char *dot = strrchr(glow64_file_name(path), '.');
+    return dot && isalpha((unsigned char)dot[1]) && strlen(dot) <= LONGEST ? dot : NULL;
+}
+
 char *glow64_stem(const char *path) {
     const char *name = glow64_file_name(path), *suffix = strrchr(name, '.');
     return glow64_allocated(strndup(name, suffix && suffix != name ? (size_t)(suffix - name) : strlen(name)));

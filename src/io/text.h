@@ -25,6 +25,8 @@ const char *glow64_file_name(const char *path);               // what follows th
 char *glow64_stem(const char *path);                          // the file name without its suffix; the caller frees it
 char *glow64_folder_of(const char *path);                     // "." if it names none; the caller frees it
 char *glow64_join_path(const char *folder, const char *name); // the caller frees it
+// A dot and what a kind of file is called, as in ".png"; or NULL, also for endings such as ".2" and mktemp's.
+const char *glow64_suffix(const char *path);
 static inline const char *glow64_plural(size_t count) { return count == 1 ? "" : "s"; }
 
 // A list that owns its strings. Zero is empty; otherwise `items` ends with NULL.

@@ -187,7 +187,7 @@ void glow64_run_batch(glow64_job *jobs, size_t count, unsigned threads, const ch
     batch all = {.activity = activity};
     for (glow64_job *job = jobs; job < jobs + count; job++) {
         job->succeeded = true;
-        if (job->source->kind == GLOW64_SOURCE_SCENE && job->in_order) {
+        if (job->source->kind == GLOW64_SOURCE_SCENE && job->in_order && job->frames.count) {
             add_part(&all, job, (glow64_range){job->frames.ranges[0].first, glow64_frames_last(&job->frames)});
         } else if (job->source->kind == GLOW64_SOURCE_SCENE) {
             add_scene_parts(&all, job, threads);
