@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// The ticks between two checks for an idle CPU. The gap doubles for as long as it is found at work.
-enum { SHORTEST_GAP = 256, LONGEST_GAP = 16384 };
+enum { SAMPLE_TICKS = 1021 }; // a prime, so that samples do not keep step with a loop
 
 // The first failure is the one that is reported.
 bool glow64_machine_fail(machine *m, const char *format, ...) {
@@ -36,6 +35,9 @@ machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom,
         return NULL;
     }
     m->desc = desc;
+    m->clock.is_steady = desc->clock == GLOW64_CLOCK_STEADY;
+    glow64_steady_start(m);
+    m->clock.idle.long_check_at = TICKS_PER_SECOND / 10; // after the boot
     m->vi.tv = TV_NTSC;
     m->error = error;
     m->rdram = glow64_rdram_create(RDRAM_SIZE);
@@ -51,6 +53,10 @@ machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom,
 
 static void happen(machine *m, event which) {
     m->due[which] = NEVER;
+    if (which == EVENT_PI) {
+        glow64_steady_note_loading(m);
+        glow64_times_note_setup(m);
+    }
     switch (which) {
     case EVENT_COMPARE:
         m->cpu.cop0[COP0_CAUSE] |= LINE_TIMER;
@@ -71,26 +77,44 @@ static event next_event(const machine *m) {
     return first;
 }
 
+void glow64_machine_catch_up(machine *m) {
+    if (m->ahead.active) return;
+    for (event next; !m->stopped && m->due[next = next_event(m)] <= clock_now(m);) happen(m, next);
+}
+
+static void run_cpu(machine *m, ticks next_event_at) {
+    const glow64_profiler *profiler = &m->desc->playback.profiler;
+    bool is_profiled = !m->clock.is_steady && (profiler->sample || profiler->span);
+    m->deadline = earlier(work_until(m, next_event_at), m->clock.idle.check_at);
+    if (m->rsp.busy) m->deadline = earlier(m->deadline, m->now + RSP_TURN);
+    if (is_profiled) m->deadline = earlier(m->deadline, m->clock.work.sampled_at + SAMPLE_TICKS);
+    glow64_cpu_run(m);
+    glow64_rcp_run_until(m, m->now);
+    if (is_profiled) glow64_times_note_cpu(m);
+}
+
 void glow64_machine_run(machine *m, ticks until) {
-    ticks gap = SHORTEST_GAP, check_at = 0;
+    const machine_clock *clock = &m->clock;
+    const steady_clock *steady = &clock->steady;
     while (!m->stopped && m->now < until) {
         event next = next_event(m);
-        ticks turn_end = m->rsp.short_turn_end > m->now ? m->rsp.short_turn_end : m->now + RSP_TURN;
-        ticks limit = earlier(m->due[next], m->rsp.busy ? turn_end : NEVER);
-        if (limit <= m->now) {
+        ticks now = clock_now(m), due = m->due[next];
+        if (clock->handover.needs_look) {
+            glow64_look_for_handover(m);
+        } else if (due <= now) {
             happen(m, next);
         } else if (interrupt_pending(&m->cpu)) {
             m->in_delay_slot = false;
+            glow64_clock_note_interrupt(m);
             glow64_cop0_raise(m, EXCEPTION_INTERRUPT);
-        } else if (m->now < check_at) {
-            m->deadline = earlier(limit, check_at);
-            glow64_cpu_run(m);
-            glow64_rcp_run_until(m, m->now);
-        } else if (glow64_skip_idle(m, limit)) {
-            gap = SHORTEST_GAP;
+        } else if (now < steady->held_until && !clock->handover.in_handler) {
+            glow64_clock_pass(m, earlier(due, steady->held_until) - now);
+        } else if (clock->is_steady && m->now >= steady->stall_at) {
+            glow64_steady_note_stall(m);
+        } else if (m->now < clock->idle.check_at) {
+            run_cpu(m, due);
         } else {
-            check_at = m->now + gap;
-            gap = earlier(2 * gap, LONGEST_GAP);
+            glow64_skip_idle(m, due);
         }
     }
 }

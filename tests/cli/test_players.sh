@@ -16,8 +16,10 @@ still_rom big 0xF801F801 >still.z64
 still_rom little 0xF801F801 >still.c # the content counts, not the suffix
 still_rom big 0xF801FFFF >other.z64
 
-refuses "--field N" render still.z64 -o a.png
-still_rom big 0xF801F801 3C08B3FF $(store 0x20 0x68690A00) $(store 0x14 3) >greeting.z64 # prints "hi" first
+run 0 render still.z64 -o a.png # its first buffer holds a picture
+still_rom big 0 >blank.z64
+refuses "--field N" render blank.z64 -o a.png
+still_rom big 0 3C08B3FF $(store 0x20 0x68690A00) $(store 0x14 3) >greeting.z64 # prints "hi" first
 refuses "--field N" render greeting.z64 -o a.png
 run 0 render greeting.z64 --until hi
 run 0 render still.z64 -o a.png --field 2

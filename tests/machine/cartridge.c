@@ -3,6 +3,7 @@
 #include "base/bits.h"
 
 uint8_t rom[ROM_SIZE];
+glow64_clock rom_clock;
 static size_t rom_used;
 static const glow64_rdram *rdram;
 
@@ -10,6 +11,7 @@ enum { PROGRAM_OFFSET = 0x1000, SAVED_REGISTERS = 0x300000 };
 
 void begin_rom(void) {
     memset(rom, 0, sizeof rom);
+    rom_clock = GLOW64_CLOCK_CONSOLE;
     store_be32(rom, 0x80371240);
     store_be32(rom + 8, ENTRY);
     rom_used = PROGRAM_OFFSET;
@@ -161,7 +163,7 @@ outcome run_with(glow64_console_desc desc) {
     return result;
 }
 
-outcome run(void) { return run_with((glow64_console_desc){.patience = 2}); }
+outcome run(void) { return run_with((glow64_console_desc){.patience = 2, .clock = rom_clock}); }
 
 outcome run_to_here(void) {
     point(AT, 0xA0000000 + SAVED_REGISTERS);

@@ -38,6 +38,7 @@ enum { CONTEXT = 4, BAD_ADDRESS = 8, COUNT, ENTRY_HI, COMPARE, STATUS, CAUSE, EP
 
 enum { ROM_SIZE = 0x4000 };
 extern uint8_t rom[ROM_SIZE];
+extern glow64_clock rom_clock; // of `run` and those below it; begin_rom sets it to the console's
 
 void begin_rom(void);
 uint32_t here(void);

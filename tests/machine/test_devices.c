@@ -158,6 +158,7 @@ static void fill_target(void) {
 
 TEST(the_cpu_sees_drawing_at_once) {
     begin_rom();
+    rom_clock = GLOW64_CLOCK_STEADY;
     fill_target();
     peek(V0, SCRATCH + 28);
     fill_target();
@@ -176,6 +177,7 @@ TEST(a_texture_may_change_once_it_is_loaded) {
                              0x3D10000300000000 | TEXTURE, 0x3510020000000000, 0x340000000000C000,
                              0x2400C00000000000,           0x0000000010000400};
     begin_rom();
+    rom_clock = GLOW64_CLOCK_STEADY;
     poke(UNCACHED + TEXTURE, 0x11112223);
     draw(copy, COUNT_OF(copy));
     poke(UNCACHED + TEXTURE, 0);
@@ -216,6 +218,7 @@ static void start_dma(uint32_t length_register, uint32_t rdram_address) {
 
 TEST(the_rsp_sees_drawing_at_once) {
     begin_rom();
+    rom_clock = GLOW64_CLOCK_STEADY;
     fill_target();
     start_dma(8, TARGET);
     peek(V0, 0xA4000000);

@@ -1,16 +1,18 @@
-// Joins the RSP to the console. It runs behind the CPU, and catches up whenever the CPU looks at it.
+// Joins the RSP to the console. On the steady clock it does all its work inside the write that starts it. On the
+// console clock it runs behind the CPU, and catches up whenever the CPU touches anything that they share.
 #include "base/bits.h"
 #include "machine/machine.h"
 
 enum { SP_REGISTERS = 0x04040000, SP_PC = 0x04080000, DP_REGISTERS = 0x04100000 };
 
-// The RSP's clock is 62.5 MHz.
-static uint64_t to_cycles(ticks time) { return time * 2 / 3; }
-static ticks to_ticks(uint64_t cycles) { return cycles * 3 / 2; }
+// Microcode that has not come to rest after this many cycles never may, and goes on beside the CPU.
+enum { LONGEST_JOB = 16000000 };
+enum { NEWS_TICKS = 384 };
+enum { SP_DMA_BITS = 0xC, DP_CLEAR_CLOCK = 1 << 9 };
 
 static void before_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
     machine *m = user;
-    if (m->desc->playback.rsp_dma) glow64_rdp_queue_flush(m); // an observer hears of everything in order
+    if (m->desc->playback.rsp_dma) glow64_rdp_finish(m->rdp); // an observer hears of everything in order
     glow64_memory_prepare(m, (memory_range){address, address + size, to_rdram});
 }
 
@@ -19,43 +21,86 @@ static void after_dma(void *user, uint32_t address, uint32_t size, bool to_rdram
     if (!m->stopped) m->desc->playback.rsp_dma(m->desc->playback.user, address, size, to_rdram);
 }
 
-static bool feed_rdp(void *user, const uint64_t *words, size_t count) {
-    machine *m = user;
-    bool synced = glow64_rdp_queue_add(m, words, count);
-    if (synced) glow64_mi_set(m, MI_DP, true);
-    return synced;
-}
-
 static void interrupt(void *user, bool raised) { glow64_mi_set(user, MI_SP, raised); }
 
 bool glow64_rcp_create(machine *m) {
     const glow64_playback *playback = &m->desc->playback;
-    m->rdp = glow64_rdp_create(&(glow64_rdp_desc){.rdram = m->rdram,
-                                                  .threads = playback->threads,
-                                                  .track_wraps = playback->track_wraps,
-                                                  .observer = playback->rdp});
-    m->rsp.model = glow64_rsp_create(&(glow64_rsp_desc){.rdram = m->rdram,
-                                                        .user = m,
-                                                        .feed_rdp = feed_rdp,
-                                                        .interrupt = interrupt,
-                                                        .before_dma = before_dma,
-                                                        .dma = playback->rsp_dma ? after_dma : NULL});
-    return m->rdp && m->rsp.model;
+    m->rsp.model = glow64_rsp_create(
+        &(glow64_rsp_desc){.rdram = m->rdram,
+                           .user = m,
+                           .feed_rdp = glow64_drawing_feed,
+                           .rdp_cycles = m->clock.is_steady ? NULL : glow64_drawing_take_cycles,
+                           .interrupt = interrupt,
+                           .before_dma = before_dma,
+                           .dma = playback->rsp_dma ? after_dma : NULL,
+                           .dma_rate = m->clock.is_steady ? GLOW64_DMA_RATE_ARES : GLOW64_DMA_RATE_CONSOLE,
+                           .returns_when_waiting = true});
+    return m->rsp.model && glow64_drawing_create(m);
 }
 
-static void note_activity(machine *m) {
-    m->rsp.busy = !glow64_rsp_halted(m->rsp.model) || glow64_rsp_read_register(m->rsp.model, GLOW64_SP_DMA_BUSY);
-}
-
-ticks glow64_rcp_run_until(machine *m, ticks time) {
+// Within one turn, each processor's work is taken to come first.
+static void run_for_profiler(machine *m, uint64_t cycles) {
     rsp_link *rsp = &m->rsp;
-    if (!rsp->busy || rsp->cycles >= to_cycles(time)) return time;
-    bool halted = glow64_rsp_halted(rsp->model);
-    uint64_t passed = glow64_rsp_run(rsp->model, to_cycles(time) - rsp->cycles);
-    rsp->cycles += passed;
-    if (!halted) rsp->cycles_worked += passed; // the CPU's own DMA, as when a loader clears memory, is not its work
-    note_activity(m);
-    return rsp->busy ? time : earlier(time, to_ticks(rsp->cycles));
+    ticks start = ticks_of_rcp_cycles(rsp->cycles);
+    glow64_rsp_activity before = glow64_rsp_activity_of(rsp->model);
+    rsp->cycles += glow64_rsp_run(rsp->model, cycles);
+    glow64_rsp_activity after = glow64_rsp_activity_of(rsp->model);
+    glow64_times_note_span(m, (glow64_span){.processor = GLOW64_PROCESSOR_RSP,
+                                            .start = start,
+                                            .end = start + ticks_of_rcp_cycles(after.cycles - before.cycles),
+                                            .overlay = after.code_address});
+    glow64_times_note_span(m, (glow64_span){.processor = GLOW64_PROCESSOR_RDP,
+                                            .start = start,
+                                            .end = start + ticks_of_rcp_cycles(after.rdp_cycles - before.rdp_cycles)});
+}
+
+void glow64_rcp_run_until(machine *m, ticks time) {
+    rsp_link *rsp = &m->rsp;
+    if (!rsp->busy || rsp->cycles >= rcp_cycles_of(time)) return;
+    uint64_t cycles = rcp_cycles_of(time) - rsp->cycles;
+    if (m->desc->playback.profiler.span)
+        run_for_profiler(m, cycles);
+    else
+        rsp->cycles += glow64_rsp_run(rsp->model, cycles);
+    rsp->busy = glow64_rsp_is_working(rsp->model);
+}
+
+static uint64_t news(const machine *m) {
+    uint64_t sp_status = glow64_rsp_read_register(m->rsp.model, GLOW64_SP_STATUS) & ~SP_DMA_BITS;
+    return sp_status << 32 | m->mi_raised;
+}
+
+ticks glow64_rcp_run_until_news(machine *m, ticks time) {
+    uint64_t known = news(m);
+    ticks reached = m->now;
+    do {
+        reached = earlier(reached + NEWS_TICKS, time);
+        glow64_rcp_run_until(m, reached);
+    } while (reached < time && m->rsp.busy && news(m) == known);
+    ticks rested = ticks_of_rcp_cycles(m->rsp.cycles);
+    return !m->rsp.busy && rested > m->now ? earlier(rested, reached) : reached;
+}
+
+uint64_t glow64_rcp_take_cycles(machine *m) {
+    uint64_t before = m->rsp.cycles_shown;
+    m->rsp.cycles_shown = glow64_rsp_activity_of(m->rsp.model).cycles;
+    return m->rsp.cycles_shown - before;
+}
+
+// Brings the RCP's clock up to the CPU's, whether it works or rests.
+static void catch_up(machine *m) {
+    rsp_link *rsp = &m->rsp;
+    glow64_rcp_run_until(m, m->now);
+    if (rsp->busy || rsp->cycles >= rcp_cycles_of(m->now)) return;
+    if (!m->clock.is_steady) glow64_rsp_rest(rsp->model, rcp_cycles_of(m->now) - rsp->cycles);
+    rsp->cycles = rcp_cycles_of(m->now);
+}
+
+// libdragon's entropy includes it, so on the steady clock it must not count the RSP's work.
+static uint32_t read_dp_clock(machine *m) {
+    uint64_t now = rcp_cycles_of(glow64_clock_read(m));
+    if (m->clock.is_steady) return bit_field(now - m->rsp.clock_cleared, 0, 24);
+    return bit_field(glow64_rsp_read_register(m->rsp.model, GLOW64_DP_CLOCK) + now - m->rsp.cycles, 0, 24);
 }
 
 static glow64_rsp_register register_at(uint32_t address) {
@@ -65,21 +110,21 @@ static glow64_rsp_register register_at(uint32_t address) {
 static bool is_pc(uint32_t address) { return address >= SP_PC && address < DP_REGISTERS; }
 
 uint32_t glow64_rcp_read(machine *m, uint32_t address) {
-    if (!m->ahead.active) glow64_rcp_run_until(m, m->now);
+    if (!m->ahead.active) catch_up(m);
     if (address < SP_REGISTERS) {
         uint8_t word[4];
         glow64_rsp_read_memory(m->rsp.model, address % (2 * GLOW64_RSP_MEMORY_SIZE), word, sizeof word);
         return load_be32(word);
     }
     if (is_pc(address)) return glow64_rsp_pc(m->rsp.model);
+    if (register_at(address) == GLOW64_DP_CLOCK) return read_dp_clock(m);
     if (register_at(address) == GLOW64_SP_SEMAPHORE && only_looking_ahead(m)) return 0; // reading takes it
     return glow64_rsp_read_register(m->rsp.model, register_at(address));
 }
 
 void glow64_rcp_write(machine *m, uint32_t address, uint32_t value) {
     rsp_link *rsp = &m->rsp;
-    glow64_rcp_run_until(m, m->now);
-    if (!rsp->busy) rsp->cycles = to_cycles(m->now);
+    catch_up(m);
     if (address < SP_REGISTERS) {
         uint8_t word[4];
         store_be32(word, value);
@@ -88,9 +133,11 @@ void glow64_rcp_write(machine *m, uint32_t address, uint32_t value) {
         glow64_rsp_set_pc(rsp->model, value);
     } else {
         glow64_diagnose_rcp_write(m, register_at(address), value);
+        if (register_at(address) == GLOW64_DP_STATUS && value & DP_CLEAR_CLOCK)
+            rsp->clock_cleared = rcp_cycles_of(clock_now(m));
         glow64_rsp_write_register(rsp->model, register_at(address), value);
     }
-    note_activity(m);
-    rsp->short_turn_end = m->now + RSP_TURN_AFTER_WRITE;
-    if (rsp->busy) m->deadline = earlier(m->deadline, rsp->short_turn_end);
+    if (m->clock.is_steady && !rsp->busy) glow64_rsp_run(rsp->model, LONGEST_JOB);
+    rsp->busy = glow64_rsp_is_working(rsp->model);
+    if (rsp->busy) m->deadline = earlier(m->deadline, m->now + RSP_TURN);
 }

@@ -1,19 +1,20 @@
-// The video interface: its line counter and interrupt, and which picture it shows. Its filters are in src/vi.
+// The beam: where it is, when it interrupts, and when it starts on a picture.
 #include "base/video.h"
 #include "base/bits.h"
 #include "machine/machine.h"
 
-// NTSC's timing stands in for one that is unset, or that no television could show.
-static ticks line_ticks(const video_interface *vi) {
-    uint64_t clocks = bit_field(vi->registers[VI_LINE_LENGTH], 0, 12) + 1;
-    return (clocks < 1024 ? 3094 : clocks) * TICKS_PER_SECOND / VIDEO_CLOCK_HZ;
-}
-
+// The console's own standard stands in for a timing that is unset, or that no television could show.
 static uint32_t half_lines(const video_interface *vi) {
     uint32_t count = bit_field(vi->registers[VI_HALF_LINES], 0, 10) + 1;
-    return count < 256 ? 526 : count;
+    return count >= 256 ? count : vi->tv == TV_PAL ? 626 : 526;
 }
 
+static uint64_t line_clocks(const video_interface *vi) {
+    uint32_t clocks = bit_field(vi->registers[VI_LINE_LENGTH], 0, 12) + 1;
+    return clocks >= 1024 ? clocks : vi->tv == TV_PAL ? 3178 : 3094;
+}
+
+bool glow64_vi_alternates(const video_interface *vi) { return half_lines(vi) % 2; }
 static uint32_t field_lines(const video_interface *vi) { return (half_lines(vi) + !vi->odd_field) / 2; }
 static uint32_t interrupt_line(const video_interface *vi) { return bit_field(vi->registers[VI_INTERRUPT_LINE], 1, 9); }
 
@@ -21,10 +22,27 @@ static uint32_t first_picture_line(const video_interface *vi) {
     return min32(bit_field(vi->registers[VI_VERTICAL_RANGE], 17, 9), field_lines(vi) - 1);
 }
 
-static uint32_t line_at(const video_interface *vi, ticks time) { return (time - vi->field_start) / line_ticks(vi); }
+// On the steady clock a field is exactly 1/60 s, or 1/50.
+ticks glow64_vi_field_ticks(const machine *m) {
+    const video_interface *vi = &m->vi;
+    if (m->clock.is_steady) return TICKS_PER_SECOND / (half_lines(vi) > 550 ? 50 : 60);
+    return line_clocks(vi) * half_lines(vi) * TICKS_PER_SECOND / (2 * video_clock_hz(m));
+}
+
+// From the start of the field. An interlaced field's odd half-line falls to its last line.
+static ticks line_offset(const machine *m, uint32_t line) {
+    ticks field = glow64_vi_field_ticks(m);
+    return line >= field_lines(&m->vi) ? field : (2 * field * line + half_lines(&m->vi) - 1) / half_lines(&m->vi);
+}
+
+static uint32_t current_line(const machine *m) {
+    ticks field = glow64_vi_field_ticks(m), offset = clock_now(m) - m->vi.field_start;
+    return min32(earlier(offset, field) * half_lines(&m->vi) / (2 * field), field_lines(&m->vi) - 1);
+}
 
 ticks glow64_vi_next_line(const machine *m) {
-    return m->vi.field_start + (line_at(&m->vi, m->now) + 1) * line_ticks(&m->vi);
+    ticks next = m->vi.field_start + line_offset(m, current_line(m) + 1);
+    return next > clock_now(m) ? next : clock_now(m);
 }
 
 static uint32_t next_eventful_line(const video_interface *vi) {
@@ -35,71 +53,72 @@ static uint32_t next_eventful_line(const video_interface *vi) {
 }
 
 static void schedule_line(machine *m) {
-    schedule(m, EVENT_VIDEO, m->vi.field_start + next_eventful_line(&m->vi) * line_ticks(&m->vi));
-}
-
-static void show(machine *m, glow64_framebuffer picture, bool is_new_buffer) {
-    const glow64_playback *playback = &m->desc->playback;
-    glow64_rdp_queue_flush(m);
-    if (m->stopped) return;
-    glow64_frame frame = {.index = m->vi.pictures++,
-                          .rdram = m->rdram,
-                          .framebuffer = picture,
-                          .wraps = glow64_wraps_of_picture(m, picture, is_new_buffer),
-                          .rsp_cycles = m->rsp.cycles_worked,
-                          .field = m->vi.fields};
-    memcpy(frame.video, m->vi.registers, sizeof frame.video);
-    frame.video[VI_ORIGIN] = picture.address;
-    m->rsp.cycles_worked = 0;
-    glow64_rdp_set_frame(m->rdp, m->vi.pictures);
-    if (playback->show || !m->desc->show_fields) m->diagnosis.shown_at = m->now;
-    if (playback->show && !playback->show(playback->user, &frame)) m->stopped = true;
-}
-
-// An interlaced ROM starts every other field one line into its buffer. Which field that is shows once a buffer has
-// stayed for two of them.
-static uint32_t start_of_buffer(video_interface *vi, glow64_framebuffer picture) {
-    if (!(vi->registers[VI_CONTROL] & VI_INTERLACED)) return picture.address;
-    bool *offset = &vi->offsets[vi->odd_field];
-    if (picture.address + picture.stride == vi->buffer) {
-        vi->buffer = picture.address;
-        vi->offsets[!vi->odd_field] = true;
-    }
-    if (picture.address == vi->buffer) *offset = false;
-    if (picture.address == vi->buffer + picture.stride) *offset = true;
-    return picture.address - (*offset && picture.address > picture.stride ? picture.stride : 0);
-}
-
-static void begin_picture(machine *m) {
-    glow64_framebuffer picture = glow64_framebuffer_of(m->vi.registers);
-    if (!picture.address || m->diagnosis.rsp_crashed) return;
-    picture.address = start_of_buffer(&m->vi, picture);
-    bool changed = picture.address != m->vi.buffer;
-    m->vi.buffer = picture.address;
-    if (changed || m->desc->show_fields) show(m, picture, changed);
+    schedule(m, EVENT_VIDEO, m->vi.field_start + line_offset(m, next_eventful_line(&m->vi)));
 }
 
 void glow64_vi_event(machine *m) {
     video_interface *vi = &m->vi;
     uint32_t line = next_eventful_line(vi);
     if (line >= field_lines(vi)) {
-        vi->field_start += line * line_ticks(vi);
+        vi->field_start += glow64_vi_field_ticks(m);
         vi->fields++;
-        vi->odd_field = half_lines(vi) % 2 && !vi->odd_field;
+        vi->odd_field = glow64_vi_alternates(vi) && !vi->odd_field;
         vi->next_line = 0;
     } else {
         vi->next_line = line + 1;
         if (line == interrupt_line(vi) && vi->registers[VI_CONTROL] & VI_ON) glow64_mi_set(m, MI_VI, true);
-        if (line == first_picture_line(vi)) begin_picture(m);
+        if (line == first_picture_line(vi)) {
+            if (!vi->is_shown_early) glow64_vi_begin_picture(m, vi->odd_field);
+            vi->is_shown_early = false;
+        }
     }
     schedule_line(m);
 }
 
+void glow64_vi_restart_field(machine *m, ticks time) {
+    video_interface *vi = &m->vi;
+    uint32_t line = min32(interrupt_line(vi), field_lines(vi) - 1);
+    vi->field_start = time - line_offset(m, line); // which may wrap round, just after power-on
+    vi->next_line = line + 1;
+    schedule_line(m);
+}
+
+void glow64_vi_show_early(machine *m) {
+    video_interface *vi = &m->vi;
+    if (!m->clock.is_steady || !glow64_vi_has_next_picture(m)) return;
+    bool is_in_next_field = vi->next_line > first_picture_line(vi);
+    vi->fields += is_in_next_field;
+    glow64_vi_begin_picture(m, vi->odd_field != (is_in_next_field && glow64_vi_alternates(vi)));
+    vi->fields -= is_in_next_field;
+    vi->is_shown_early = true;
+}
+
+void glow64_vi_note_end_of_handler(machine *m) {
+    if (m->vi.moved_in_handler) glow64_vi_show_early(m);
+    m->vi.moved_in_handler = false;
+}
+
 uint32_t glow64_vi_read(machine *m, unsigned index) {
     const video_interface *vi = &m->vi;
+    if (m->ahead.rehearsing && index == VI_ORIGIN) return m->ahead.origin;
     if (index != VI_CURRENT_LINE) return vi->registers[index];
+    if (m->ahead.rehearsing) return interrupt_line(vi) << 1 | m->ahead.odd_field;
     m->ahead.read_line = true;
-    return min32(line_at(vi, m->ahead.active ? m->ahead.time : m->now), field_lines(vi) - 1) << 1 | vi->odd_field;
+    if (m->clock.is_steady && !m->ahead.active) glow64_steady_note_line_reading(m);
+    bool is_over = clock_now(m) - vi->field_start >= glow64_vi_field_ticks(m); // and its event is about to happen
+    return is_over ? glow64_vi_alternates(vi) && !vi->odd_field : current_line(m) << 1 | vi->odd_field;
+}
+
+// On the steady clock, a program that swaps again before its last picture was shown is not waiting for the beam. That
+// picture is given its field now.
+static void prepare_to_swap(machine *m, uint32_t origin) {
+    video_interface *vi = &m->vi;
+    glow64_diagnose_giving_up(m);
+    vi->moved_in_handler = m->clock.handover.in_handler;
+    if (!m->clock.is_steady || vi->moved_in_handler || origin == vi->registers[VI_ORIGIN]) return;
+    if (!glow64_vi_has_next_picture(m)) return;
+    glow64_steady_hold(m, 1);
+    glow64_vi_show_early(m);
 }
 
 void glow64_vi_write(machine *m, unsigned index, uint32_t value) {
@@ -108,15 +127,19 @@ void glow64_vi_write(machine *m, unsigned index, uint32_t value) {
         glow64_mi_set(m, MI_VI, false);
         return;
     }
-    if (index == VI_ORIGIN) glow64_diagnose_giving_up(m);
     if (index == VI_CONTROL && value & ~vi->registers[VI_CONTROL] & VI_ON) {
-        vi->field_start = m->now;
+        vi->field_start = clock_now(m);
         vi->next_line = 0;
+        glow64_times_note_setup(m);
     }
     // Lines that have passed stay passed, though an event that is already due still happens.
-    if (m->now < m->due[EVENT_VIDEO]) vi->next_line = max32(vi->next_line, line_at(vi, m->now));
+    if (clock_now(m) < m->due[EVENT_VIDEO]) vi->next_line = max32(vi->next_line, current_line(m));
+    if (index == VI_ORIGIN) prepare_to_swap(m, value);
     vi->registers[index] = value;
     uint32_t address = glow64_framebuffer_of(vi->registers).address;
-    if (!address || !vi->buffer) vi->buffer = address; // the buffer that video starts on is not a frame
+    if (!address || !vi->buffer) {
+        vi->buffer = address;
+        vi->is_first_buffer = true;
+    }
     schedule_line(m);
 }

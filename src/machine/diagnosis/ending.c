@@ -8,7 +8,7 @@ enum { WATCHDOG_TICKS = TICKS_PER_SECOND / 25 }; // longer than a field, so that
 enum { DEFAULT_PATIENCE_SECONDS = 30, PATIENCE_WHILE_PRINTING = 20 };
 
 static void end(machine *m, bool exited) {
-    glow64_rdp_queue_flush(m);
+    glow64_rdp_finish(m->rdp);
     m->stopped = true;
     if (!m->desc->ending || m->failed) return;
     *m->desc->ending = (glow64_console_ending){

@@ -21,17 +21,14 @@ void glow64_caches_bypass(machine *m, memory_range range) {
 }
 
 void glow64_memory_prepare(machine *m, memory_range range) {
-    if (glow64_rdp_queue_conflicts(&m->queue, range)) glow64_rdp_queue_flush(m);
+    glow64_drawing_wait(m, range);
     glow64_caches_bypass(m, range);
 }
 
 bool glow64_memory_clear_way(machine *m, memory_range range) {
     if (m->rsp.busy && !m->ahead.active) glow64_rcp_run_until(m, m->now);
     uint8_t marks = m->page_marks[range.start >> PAGE_BITS];
-    if (marks & ~PAGE_HAS_CODE && glow64_rdp_queue_conflicts(&m->queue, range)) {
-        if (only_looking_ahead(m)) return false;
-        glow64_rdp_queue_flush(m);
-    }
+    if (marks & ~PAGE_HAS_CODE) glow64_drawing_wait_for_cpu(m, range);
     if (marks & PAGE_HAS_CODE && range.written) glow64_code_cache_bypass(m, range);
     return !m->stopped;
 }
@@ -131,6 +128,7 @@ static loaded load_from_device(machine *m, uint32_t physical, unsigned size) {
                             m, "the ROM crashed at 0x%08x: a 64-bit load from the device at 0x%08x freezes a console",
                             m->cpu.pc, physical | UNCACHED_BASE)};
     wait_to_read(m, STALL_DEVICE_READ);
+    glow64_machine_catch_up(m);
     bool completed = glow64_bus_read(m, physical, &word);
     return (loaded){.value = word << 8 * (physical % 4) >> (32 - 8 * size), .completed = completed};
 }
@@ -160,6 +158,7 @@ loaded glow64_memory_load(machine *m, uint64_t address, unsigned size, unsigned 
 // A device takes a whole word, whatever the size of the store: the register, shifted into place.
 static bool store_to_device(machine *m, bytes_at stored, uint32_t physical) {
     unsigned end = physical % 4 + stored.size;
+    if (m->ahead.rehearsing) return glow64_rehearse_write(m, physical, stored.value);
     queue_write(m, BUS_DEVICE_WRITE);
     return glow64_bus_write(m, physical & ~3U,
                             end <= 4 ? stored.value << 8 * (4 - end) : stored.value >> 8 * (end - 4));

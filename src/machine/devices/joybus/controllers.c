@@ -93,9 +93,10 @@ static unsigned use_pak(controller_port *port, joybus_message *message) {
     return PAK_BLOCK_SIZE + 1;
 }
 
-static unsigned read_buttons(const machine *m, unsigned port, uint8_t *reply) {
+static unsigned read_buttons(machine *m, unsigned port, uint8_t *reply) {
     const glow64_playback *playback = &m->desc->playback;
     glow64_controller state = {0};
+    glow64_vi_show_early(m);
     if (playback->controllers)
         state = playback->controllers(playback->user, port, m->vi.pictures);
     else if (playback->controller && port == 0)

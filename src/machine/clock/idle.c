@@ -1,0 +1,164 @@
+// Skips the time in which the CPU only waits.
+//
+// libdragon's waits are not tight loops: they call functions, use the stack, mask interrupts and watch COUNT for a
+// timeout. So no pattern is matched. Instead the CPU runs ahead with the clock stopped, and is then put back. If it
+// goes round a loop, and a further lap changes no register and no memory, then only a device or the clock can get it
+// out.
+#include "machine/machine.h"
+
+#include <string.h>
+
+// The cycles between two checks. The gap doubles for as long as the CPU is found at work.
+enum { SHORTEST_GAP = 512, LONGEST_GAP = 65536 };
+// In branches. A lap with loops of its own, such as one that polls the controllers, is slow to follow, and is looked
+// for only when the CPU has not waited for more than a field.
+enum { SHORT_LAP = 48, LONG_LAP = 1500, LONG_GAP = TICKS_PER_SECOND / 40 };
+// The RSP can also end a wait by writing to memory, which is looked for this often.
+enum { LONGEST_WAIT_FOR_RSP = 16384 };
+
+void glow64_look_ahead(machine *m, ticks time, checkpoint *start) {
+    lookahead *ahead = &m->ahead;
+    start->cpu = m->cpu;
+    start->now = m->now;
+    start->last_branch = m->core.last_branch;
+    ahead->active = true;
+    ahead->spoiled = ahead->read_count = ahead->read_line = false;
+    ahead->time = time;
+}
+
+bool glow64_look_further(machine *m) {
+    m->deadline = m->now + 1;
+    glow64_cpu_run(m);
+    return !m->ahead.spoiled;
+}
+
+void glow64_put_back(machine *m, const checkpoint *start) {
+    glow64_memory_undo_lookahead(m);
+    m->ahead.active = m->ahead.rehearsing = false;
+    m->cpu = start->cpu;
+    m->now = start->now;
+    m->core.last_branch = start->last_branch;
+}
+
+typedef struct {
+    uint64_t path;           // a hash of the branches passed, or 0 if the CPU is not in a loop
+    bool is_one_instruction; // that branches to itself
+} lap;
+
+typedef struct {
+    uint32_t places[2 * LONG_LAP + 1]; // where the CPU started, and where each branch took it
+    unsigned branches;
+} trail;
+
+static bool step(machine *m, trail *so_far) {
+    if (!glow64_look_further(m) || interrupt_pending(&m->cpu)) return false;
+    so_far->places[++so_far->branches] = m->cpu.pc;
+    return true;
+}
+
+// A function that one lap calls twice has two return addresses.
+static bool is_at(const cpu_registers *cpu, const cpu_registers *place) {
+    return cpu->pc == place->pc && cpu->gpr[GPR_SP] == place->gpr[GPR_SP] && cpu->gpr[GPR_RA] == place->gpr[GPR_RA];
+}
+
+// The CPU must be in the loop already, and not only on its way there.
+static lap lap_of(const machine *m, const trail *whole, unsigned length) {
+    lap found = {.is_one_instruction = m->core.last_branch == m->cpu.pc};
+    for (unsigned i = 0; i + length <= whole->branches; i++) {
+        if (whole->places[i] != whole->places[i + length]) return (lap){0};
+        found.path = (found.path + whole->places[i]) * 0x9E3779B97F4A7C15 | 1;
+    }
+    return found;
+}
+
+// The first lap lets go of what the registers held before the wait.
+static lap run_two_laps(machine *m, const cpu_registers *start, unsigned longest) {
+    const cpu_registers *cpu = &m->cpu;
+    trail so_far;
+    so_far.places[so_far.branches = 0] = cpu->pc;
+    do
+        if (!step(m, &so_far)) return (lap){0};
+    while (so_far.branches < longest && (longest == LONG_LAP || !is_at(cpu, start)));
+    if (longest == SHORT_LAP && !is_at(cpu, start)) return (lap){0};
+
+    cpu_registers settled = *cpu;
+    size_t first_store = m->ahead.store_count;
+    for (unsigned first_lap = so_far.branches; so_far.branches < 2 * first_lap && step(m, &so_far);)
+        if (is_at(cpu, &settled) && memcmp(cpu, &settled, sizeof settled) == 0)
+            return glow64_memory_unchanged_since(m, first_store) ? lap_of(m, &so_far, so_far.branches - first_lap)
+                                                                 : (lap){0};
+    return (lap){0};
+}
+
+// The loop that the CPU would never leave if the clock stood at `time`.
+static lap endless_lap(machine *m, ticks time, unsigned longest) {
+    checkpoint start;
+    glow64_look_ahead(m, time, &start);
+    lap found = run_two_laps(m, &start.cpu, longest);
+    glow64_put_back(m, &start);
+    return found;
+}
+
+// A wait for a counter ends at the first time that sends the CPU another way.
+static ticks end_of_wait(machine *m, lap wait, ticks limit, unsigned longest) {
+    if (endless_lap(m, limit - 1, longest).path == wait.path) return limit;
+    ticks waits = clock_now(m), goes_on = limit - 1;
+    while (goes_on > waits + 1) {
+        ticks middle = waits + (goes_on - waits) / 2;
+        *(endless_lap(m, middle, longest).path == wait.path ? &waits : &goes_on) = middle;
+    }
+    return goes_on > waits ? goes_on : waits + 1;
+}
+
+void glow64_clock_pass(machine *m, ticks duration) {
+    ticks start = m->now;
+    bool was_busy = m->rsp.busy;
+    m->now =
+        was_busy ? glow64_rcp_run_until_news(m, start + earlier(duration, LONGEST_WAIT_FOR_RSP)) : start + duration;
+    ticks passed = m->now - start;
+    if (m->clock.is_steady)
+        glow64_steady_note_wait(m, passed);
+    else
+        glow64_times_note_wait(m, passed, was_busy);
+    m->clock.repeats = 0;
+    m->clock.idle = (idle_search){.check_at = m->now, .gap = SHORTEST_GAP, .long_check_at = m->now + LONG_GAP};
+}
+
+void glow64_skip_idle(machine *m, ticks limit) {
+    idle_search *search = &m->clock.idle;
+    unsigned longest = SHORT_LAP;
+    lap wait = endless_lap(m, clock_now(m), longest);
+    if (!wait.path && m->now >= search->long_check_at) {
+        wait = endless_lap(m, clock_now(m), longest = LONG_LAP);
+        search->long_check_at = m->now + LONG_GAP;
+    }
+    if (!wait.path) {
+        search->gap = search->gap < SHORTEST_GAP ? SHORTEST_GAP : earlier(2 * search->gap, LONGEST_GAP);
+        search->check_at = m->now + search->gap;
+        return;
+    }
+    if (m->rsp.busy) limit = earlier(limit, clock_now(m) + LONGEST_WAIT_FOR_RSP);
+    if (m->ahead.read_line) limit = earlier(limit, glow64_vi_next_line(m));
+    if (m->ahead.read_count) limit = end_of_wait(m, wait, limit, longest);
+    glow64_clock_pass(m, limit - clock_now(m));
+    if (longest == LONG_LAP) search->long_check_at = m->now;
+
+    m->diagnosis.idle_at = clock_now(m);
+    m->diagnosis.idle_pc = m->cpu.pc;
+    if (wait.is_one_instruction) m->diagnosis.parked_at = clock_now(m);
+}
+
+// Reading the time again from the same place is what a wait does, so it is checked for at once. That also makes the end
+// of a wait independent of where the regular checks happen to fall.
+ticks glow64_clock_read(machine *m) {
+    machine_clock *clock = &m->clock;
+    m->ahead.read_count = true;
+    if (m->ahead.active || clock->handover.in_handler) return clock_now(m);
+    reading_site site = {.pc = m->cpu.pc, .sp = m->cpu.gpr[GPR_SP]};
+    clock->repeats = site.pc == clock->reader.pc && site.sp == clock->reader.sp ? clock->repeats + 1 : 0;
+    clock->reader = site;
+    bool is_power_of_two = clock->repeats && !(clock->repeats & (clock->repeats - 1));
+    if (is_power_of_two) m->deadline = clock->idle.check_at = m->now;
+    if (clock->is_steady) glow64_steady_note_reading(m, site);
+    return clock_now(m);
+}
