@@ -80,6 +80,8 @@ typedef struct {
     uint32_t (*rdp_cycles)(void *user);
     // Makes glow64_rsp_run return early if the processor goes round a loop that only its caller can end.
     bool returns_when_waiting;
+    // The microcode has loaded bytes that had these marks (glow64_rsp_mark), or has sent them to RDRAM.
+    void (*used_marks)(void *user, uint8_t marks);
 } glow64_rsp_desc;
 
 // Starts halted, with all state zero. Returns NULL when out of memory.
@@ -89,6 +91,11 @@ void glow64_rsp_destroy(glow64_rsp *rsp);
 // Big-endian bytes. Addresses 0 to 0xFFF are DMEM, and 0x1000 to 0x1FFF are IMEM.
 void glow64_rsp_read_memory(const glow64_rsp *rsp, uint32_t address, void *to, size_t size);
 void glow64_rsp_write_memory(glow64_rsp *rsp, uint32_t address, const void *from, size_t size);
+
+// From `before_dma`: marks a byte that is on its way to DMEM, until it is overwritten there. Returns false if that byte
+// of RDRAM is not. Microcode often fetches more than it uses, and this tells the two apart.
+bool glow64_rsp_mark(glow64_rsp *rsp, uint32_t rdram_address, uint8_t marks);
+void glow64_rsp_unmark(glow64_rsp *rsp, uint8_t marks);
 
 uint32_t glow64_rsp_read_register(glow64_rsp *rsp, glow64_rsp_register index);
 void glow64_rsp_write_register(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value);

@@ -89,6 +89,7 @@ uint64_t glow64_rsp_run(glow64_rsp *rsp, uint64_t cycles) {
         if (rsp->dma.row_ends <= rsp->now) glow64_rsp_advance_dma(rsp, rsp->now);
         if (rsp->dp.next_step <= rsp->now) glow64_rsp_advance_dp(rsp, rsp->now);
     }
+    if (rsp->marks.used) glow64_rsp_report_marks(rsp);
     return rsp->now - start;
 }
 

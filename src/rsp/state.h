@@ -57,6 +57,14 @@ typedef struct {
     uint64_t cleared[4];                       // what each counter's total was when it was last cleared
 } rsp_dp;
 
+typedef struct {
+    bool any;
+    uint8_t used;         // and not yet reported
+    uint32_t start, end;  // of the marked part of DMEM
+    uint32_t row_to_dmem; // the size of the one that is about to move, or 0
+    uint8_t bytes[GLOW64_RSP_MEMORY_SIZE + 16];
+} rsp_marks;
+
 struct glow64_rsp {
     lanes vectors[32];
     uint32_t scalars[DISCARD + 1];
@@ -85,6 +93,7 @@ struct glow64_rsp {
     // An access that wraps round the end of DMEM goes through a copy of the first bytes, placed after the last.
     _Alignas(16) uint8_t dmem[GLOW64_RSP_MEMORY_SIZE + 16];
     uint8_t imem[GLOW64_RSP_MEMORY_SIZE];
+    rsp_marks marks;
     rsp_block_cache blocks;
 };
 
@@ -109,6 +118,15 @@ void glow64_rsp_break(glow64_rsp *rsp);
 // dma.c
 void glow64_rsp_queue_dma(glow64_rsp *rsp, uint32_t length, bool to_rdram, uint64_t when);
 void glow64_rsp_advance_dma(glow64_rsp *rsp, uint64_t until);
+
+// marks.c
+static inline bool has_marks(const glow64_rsp *rsp) { return __builtin_expect(rsp->marks.any, false); }
+// Inline, as a call would make every load save the accumulator.
+static inline void note_load(glow64_rsp *rsp, uint32_t address, uint32_t size) {
+    for (uint32_t i = 0; has_marks(rsp) && i < size; i++) rsp->marks.used |= rsp->marks.bytes[address + i];
+}
+void glow64_rsp_erase_marks(glow64_rsp *rsp, uint32_t address, uint32_t size);
+void glow64_rsp_report_marks(glow64_rsp *rsp);
 
 // dp.c
 void glow64_rsp_advance_dp(glow64_rsp *rsp, uint64_t until);

@@ -12,6 +12,13 @@
 // What an access to a page of RDRAM must look out for.
 enum { PAGE_HAS_CODE = 1, PAGE_RDP_READS = 2, PAGE_RDP_WRITES = 4 };
 
+// Dirty data that a DMA has taken to the RSP, which is a mistake only if the microcode goes on to use it. Each has one
+// bit of the RSP's marks.
+typedef struct {
+    glow64_hazard hazards[8];
+    unsigned next;
+} suspected_reads;
+
 // All of the CPU but its registers.
 typedef struct {
     cpu_mode mode;           // in which the current run began
@@ -19,6 +26,7 @@ typedef struct {
     bool remembers_mappings; // a key or a recent block rests on the TLB
     uint32_t last_branch;    // the address of the one at which the last run's time was up
     ticks bus_free_at;       // when the write buffer will be empty
+    suspected_reads suspected;
     data_cache data_cache;
     code_cache code_cache;
     cpu_tlb tlb;
@@ -47,6 +55,9 @@ bool glow64_cop0_raise_for_coprocessor(machine *m, cpu_exception exception, unsi
 // A refill is for an address that no entry of the TLB matches.
 void glow64_cop0_raise_for_address(machine *m, cpu_exception exception, uint64_t address, bool is_refill);
 void glow64_cop0_schedule_compare(machine *m);
+
+// memory/mistakes.c. This is the RSP's `used_marks`.
+void glow64_caches_used_by_rsp(void *m, uint8_t marks);
 
 // emux.c
 bool glow64_emux_run(machine *m, uint32_t word, uint64_t *to);

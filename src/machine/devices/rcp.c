@@ -32,6 +32,7 @@ bool glow64_rcp_create(machine *m) {
                            .rdp_cycles = m->clock.is_steady ? NULL : glow64_drawing_take_cycles,
                            .interrupt = interrupt,
                            .before_dma = before_dma,
+                           .used_marks = glow64_caches_used_by_rsp,
                            .dma = playback->rsp_dma ? after_dma : NULL,
                            .dma_rate = m->clock.is_steady ? GLOW64_DMA_RATE_ARES : GLOW64_DMA_RATE_CONSOLE,
                            .returns_when_waiting = true});

@@ -59,6 +59,7 @@ INLINE uint8_t *dmem_at(glow64_rsp *rsp, uint32_t address, size_t size) {
 }
 
 INLINE void write_dmem(glow64_rsp *rsp, uint32_t address, const void *from, size_t size) {
+    if (has_marks(rsp)) memset(rsp->marks.bytes + address, 0, size);
     memcpy(dmem_at(rsp, address, size), from, size);
     if (wraps(address, size)) memcpy(rsp->dmem, rsp->dmem + GLOW64_RSP_MEMORY_SIZE, 16);
 }

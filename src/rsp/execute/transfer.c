@@ -39,6 +39,7 @@ INLINE void replace(lanes *into, bytes index, bytes data) { *into = (lanes)choos
 INLINE void insert(lanes *into, bytes index, bytes from) { replace(into, index, pick_bytes(from, index)); }
 
 INLINE void load(glow64_rsp *rsp, const rsp_op *op, size_t size) {
+    note_load(rsp, address_of(rsp, op), size);
     insert(&VT, op->pattern, read_bytes(rsp, address_of(rsp, op), size));
 }
 
@@ -59,13 +60,17 @@ INSTRUCTION(mfc2) {
 // takes those before the address, into the places that they would have if lqv had run on from the line before.
 INSTRUCTION(lqv) {
     uint32_t address = address_of(rsp, op);
-    insert(&VT, offset_by(op->pattern, address % 16), read_bytes(rsp, address & ~15U, 16));
+    bytes index = offset_by(op->pattern, address % 16);
+    for (int i = 0; has_marks(rsp) && i < 16; i++)
+        if (index[i] >= 0) note_load(rsp, (address & ~15U) + index[i] % 16, 1);
+    insert(&VT, index, read_bytes(rsp, address & ~15U, 16));
 }
 
 // The packed loads see the 16 bytes from an address rounded down to 8 as a ring, and put one byte in each lane.
 INLINE lanes load_packed(glow64_rsp *rsp, const rsp_op *op, int shift) {
     uint32_t address = address_of(rsp, op);
     bytes ring = read_bytes(rsp, address & ~7U, 16);
+    note_load(rsp, address, 8);
     return shift_left((lanes)pick_bytes(ring, offset_by(op->pattern, address % 8)), shift);
 }
 
@@ -83,6 +88,7 @@ INLINE lanes *diagonal(glow64_rsp *rsp, const rsp_op *op, unsigned lane) {
 INSTRUCTION(ltv) {
     uint32_t address = address_of(rsp, op);
     bytes ring = read_bytes(rsp, address & ~7U, 16);
+    note_load(rsp, address & ~7U, 16);
     lanes row = swap_bytes((lanes)pick_bytes(ring, rotation((op->d + (address & 8)) % 16)));
     for (int lane = 0; lane < 8; lane++)
         *diagonal(rsp, op, lane) = choose(LANE_NUMBERS == every_lane(lane), row, *diagonal(rsp, op, lane));

@@ -29,10 +29,14 @@ static unsigned bytes_within(line_state line, uint32_t start, uint32_t end) {
     return (1U << last) - (1U << first);
 }
 
-static void report(const machine *m, glow64_hazard hazard, line_state line, unsigned bytes) {
+static glow64_hazard placed(glow64_hazard hazard, line_state line, unsigned bytes) {
     hazard.severity = GLOW64_SEVERITY_FAILURE;
     hazard.address = line.address + __builtin_ctz(bytes);
     hazard.size = line.address + 32 - __builtin_clz(bytes) - hazard.address;
+    return hazard;
+}
+
+static void report(const machine *m, glow64_hazard hazard) {
     m->desc->playback.hazard(m->desc->playback.user, &hazard);
 }
 
@@ -47,50 +51,70 @@ static glow64_call_stack writer_of(machine *m, unsigned slot) {
                                .in_rom = true};
 }
 
+// The mark that stands for this hazard, or for another from the same store.
+static uint8_t mark_for(machine *m, glow64_hazard hazard) {
+    suspected_reads *suspected = &m->core.suspected;
+    for (unsigned i = 0; i < COUNT_OF(suspected->hazards); i++)
+        if (memcmp(suspected->hazards[i].stack.addresses, hazard.stack.addresses, 2 * sizeof(uintptr_t)) == 0)
+            return 1 << i;
+    unsigned oldest = suspected->next++ % COUNT_OF(suspected->hazards);
+    glow64_rsp_unmark(m->rsp.model, 1 << oldest);
+    suspected->hazards[oldest] = hazard;
+    return 1 << oldest;
+}
+
+void glow64_caches_used_by_rsp(void *user, uint8_t marks) {
+    const machine *m = user;
+    for (; marks; marks &= marks - 1) report(m, m->core.suspected.hazards[__builtin_ctz(marks)]);
+}
+
 void glow64_check_device_read(machine *m, unsigned slot, memory_range range) {
     if (!is_watched(m)) return;
     line_state line = state_of(m, slot);
     unsigned missed = line.newer_in_cache & bytes_within(line, range.start, range.end);
     if (!missed) return;
-    report(m,
-           (glow64_hazard){.kind = GLOW64_HAZARD_DIRTY_CACHE,
-                           .text = "the RDP, the RSP or a DMA reads memory while what the CPU wrote there is still in "
-                                   "its cache; call data_cache_hit_writeback after writing it",
-                           .stack = writer_of(m, slot)},
-           line, missed);
+    glow64_hazard hazard =
+        placed((glow64_hazard){.kind = GLOW64_HAZARD_DIRTY_CACHE, .stack = writer_of(m, slot)}, line, missed);
+    if (!glow64_rsp_mark(m->rsp.model, hazard.address, 0)) {
+        hazard.text = "the RDP or a DMA reads data that is still in the CPU's cache; call data_cache_hit_writeback "
+                      "after writing it";
+        report(m, hazard);
+        return;
+    }
+    hazard.text = "the RSP reads data that is still in the CPU's cache; call data_cache_hit_writeback after writing it";
+    for (uint8_t mark = mark_for(m, hazard); missed; missed &= missed - 1)
+        glow64_rsp_mark(m->rsp.model, line.address + __builtin_ctz(missed), mark);
+}
+
+static void report_stale(const machine *m, const char *text, glow64_call_stack stack, line_state line, unsigned bytes) {
+    report(m, placed((glow64_hazard){.kind = GLOW64_HAZARD_STALE_CACHE, .text = text, .stack = stack}, line, bytes));
 }
 
 void glow64_check_cached_read(machine *m, unsigned slot, uint32_t physical, unsigned size) {
     if (!is_watched(m)) return;
     line_state line = state_of(m, slot);
     unsigned stale = line.newer_in_memory & bytes_within(line, physical, physical + size);
-    if (!stale) return;
-    report(m,
-           (glow64_hazard){.kind = GLOW64_HAZARD_STALE_CACHE,
-                           .text = "the CPU reads old data from its cache, as the memory was written past it; call "
-                                   "data_cache_hit_invalidate before reading it",
-                           .stack = glow64_backtrace(m)},
-           line, stale);
+    if (stale)
+        report_stale(m,
+                     "the CPU reads old data from its cache, as the memory has been written behind it; call "
+                     "data_cache_hit_invalidate before reading it",
+                     glow64_backtrace(m), line, stale);
 }
 
 void glow64_check_write_back(machine *m, unsigned slot) {
     if (!is_watched(m)) return;
     line_state line = state_of(m, slot);
-    if (!line.newer_in_memory) return;
-    report(m,
-           (glow64_hazard){.kind = GLOW64_HAZARD_STALE_CACHE,
-                           .text = "a dirty cache line overwrites newer data in memory; call "
-                                   "data_cache_hit_writeback_invalidate before the memory is written past the cache",
-                           .stack = writer_of(m, slot)},
-           line, line.newer_in_memory);
+    if (line.newer_in_memory)
+        report_stale(m,
+                     "a dirty line of the CPU's cache overwrites newer data; call data_cache_hit_writeback_invalidate "
+                     "before a DMA, the RDP or an uncached pointer writes there",
+                     writer_of(m, slot), line, line.newer_in_memory);
 }
 
 void glow64_report_stale_instruction(machine *m, uint32_t physical) {
-    if (!is_watched(m)) return;
-    report(m,
-           (glow64_hazard){.kind = GLOW64_HAZARD_STALE_CACHE,
-                           .text = "the CPU runs old code from its cache; call inst_cache_hit_invalidate after loading "
-                                   "or changing code",
-                           .stack = glow64_backtrace(m)},
-           (line_state){.address = physical}, 0xF);
+    enum { WHOLE_WORD = 0xF };
+    if (is_watched(m))
+        report_stale(
+            m, "the CPU runs old code from its cache; call inst_cache_hit_invalidate after loading or changing it",
+            glow64_backtrace(m), (line_state){.address = physical}, WHOLE_WORD);
 }
