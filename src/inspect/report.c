@@ -92,19 +92,18 @@ typedef struct {
     size_t count;
 } history;
 
-static pixel_choice pixel_of(const int32_t numbers[4]) {
+static pixel_choice pixel_of(const int32_t *numbers) {
     return (pixel_choice){numbers[0], {(uint32_t)numbers[1], (uint32_t)numbers[2]}};
 }
 
 // Whether the step took its colour from another pixel, and which.
 static bool find_source(const step *taken, pixel_choice *source) {
-    const uint8_t *bytes = taken->values;
+    step_reader reader = {.bytes = taken->values};
     for (const uint8_t *row = taken->shape.rows; *row; row++) {
         const char *text = step_rows[*row].text;
         size_t length;
         for (const value_type *type; (type = step_next_value(&text, &length));) {
-            int32_t numbers[4] = {0};
-            step_read_value(type, &bytes, numbers);
+            const int32_t *numbers = step_read_value(&reader, type);
             if (type->kind != VALUE_PIXEL) continue;
             *source = pixel_of(numbers);
             return true;
@@ -145,22 +144,20 @@ static void print_numbers(FILE *out, const int32_t *numbers, int count, unsigned
 }
 
 static void print_row(FILE *out, const frame_record *record, const action *done, const row_wording *row,
-                      const uint8_t **bytes) {
+                      step_reader *reader) {
     fprintf(out, "      %-9s ", row->label);
-    int32_t color[4] = {0};
     for (const char *text = row->text; *text;) {
         const char *words = text;
         size_t length;
         const value_type *type = step_next_value(&text, &length);
         fwrite(words, 1, length, out);
         if (!type) break;
-        int32_t numbers[4] = {0};
-        step_read_value(type, bytes, numbers);
+        const int32_t *numbers = step_read_value(reader, type);
         switch (type->kind) {
         case VALUE_NUMBER: fprintf(out, "%d", numbers[0]); break;
         case VALUE_COLOR:
-        case VALUE_COLOR5: print_numbers(out, memcpy(color, numbers, sizeof color), type->count, 0); break;
-        case VALUE_STORED: print_numbers(out, color, 3, 3); break;
+        case VALUE_COLOR5: print_numbers(out, numbers, type->count, 0); break;
+        case VALUE_STORED: print_numbers(out, reader->color, 3, 3); break;
         case VALUE_WORD: fputs(step_words[numbers[0]], out); break;
         case VALUE_FORMULA: fputs(done->formulas[numbers[0]], out); break;
         case VALUE_PIXEL:
@@ -198,9 +195,9 @@ void print_history(FILE *out, const frame_record *record, pixel_choice pixel) {
                     next->pixel.surface == SCREEN ? ", the screen" : "");
         fputs("  ", out);
         print_action(out, record, next->action);
-        const uint8_t *bytes = next->step.values;
+        step_reader reader = {.bytes = next->step.values};
         for (const uint8_t *row = next->step.shape.rows; *row; row++)
-            print_row(out, record, &record->actions[next->action], &step_rows[*row], &bytes);
+            print_row(out, record, &record->actions[next->action], &step_rows[*row], &reader);
     }
     free(all.steps);
     print_ending(out, &record->surfaces[pixel.surface], pixel.at);

@@ -47,11 +47,11 @@ const row_wording step_rows[ROW_COUNT + 1] = {
                         ROW_PLAIN},
     [ROW_TESTS_OFF] = {"tests", "{word}", ROW_DETAIL},
     [ROW_BLENDER] = {"blender", "{formula}", ROW_PLAIN},
-    [ROW_BLEND] = {"", "{rgb} * {byte}/{byte} + {rgb} * {byte}/{byte} = {wide rgb}", ROW_PLAIN},
+    [ROW_BLEND] = {"", "{rgb} * {byte}/{byte} + {rgb} * {byte}/{byte} = {sum}", ROW_PLAIN},
     [ROW_BLEND_WRAPS] = {"WRAPS", "{word} {int} becomes {byte}", ROW_WRAP},
     [ROW_UNMIXED] = {"blender", "does not mix here", ROW_DETAIL},
-    [ROW_WRITES] = {"writes", "{rgb}{word}", ROW_PLAIN},
-    [ROW_WRITES_NARROW] = {"writes", "{rgb}{word}, stored as {stored}", ROW_PLAIN},
+    [ROW_WRITES] = {"writes", "{result}{word}", ROW_PLAIN},
+    [ROW_WRITES_NARROW] = {"writes", "{result}{word}, stored as {stored}", ROW_PLAIN},
     [ROW_WRITES_DEPTH] = {"writes", "depth {depth}", ROW_PLAIN},
     [ROW_NOT_WRITTEN] = {"", "not written: {word}", ROW_REJECTION},
     [ROW_READS] = {"reads", "{rgb}", ROW_PLAIN},
@@ -69,7 +69,8 @@ const value_type step_value_types[] = {
     {.name = "depth", .kind = VALUE_NUMBER, .count = 1, .bytes = 3},
     {.name = "rgb", .kind = VALUE_COLOR, .count = 3, .bytes = 1},
     {.name = "rgba", .kind = VALUE_COLOR, .count = 4, .bytes = 1},
-    {.name = "wide rgb", .kind = VALUE_COLOR, .count = 3, .bytes = 2},
+    {.name = "sum", .kind = VALUE_COLOR, .count = 3, .bytes = 2, .guess = GUESS_BLEND},
+    {.name = "result", .kind = VALUE_COLOR, .count = 3, .bytes = 1, .guess = GUESS_LAST_COLOR},
     {.name = "wide rgba", .kind = VALUE_COLOR, .count = 4, .bytes = 2},
     {.name = "rgb5", .kind = VALUE_COLOR5, .count = 3, .bytes = 1},
     {.name = "stored", .kind = VALUE_STORED},
@@ -127,11 +128,12 @@ const history_wording history_words = {
 
 typedef struct {
     uint8_t *row, *value;
+    uint8_t color[3]; // the combiner's or the blender's, whichever came last
 } cursor;
 
 static inline cursor begin(step *made) {
     made->shape = (step_shape){0};
-    return (cursor){made->shape.rows, made->values};
+    return (cursor){.row = made->shape.rows, .value = made->values};
 }
 
 static inline void end(step *made, const cursor *at) {
@@ -187,6 +189,7 @@ static inline void put_combiner(cursor *at, const action *draw, const glow64_rdp
         if (pixel->combiner_wrapped) put_combiner_wraps(at, &pixel->combine[0]);
     }
     put_color_row(at, ROW_COMBINER, pixel->combined, CHANNELS);
+    memcpy(at->color, pixel->combined, sizeof at->color);
     put_byte(at, FORMULA_COMBINER);
     if (pixel->combiner_wrapped) put_combiner_wraps(at, &pixel->combine[pixel->combine_count == 2]);
     if (pixel->coverage < 8) put_word_row(at, ROW_COVERAGE, pixel->coverage);
@@ -209,8 +212,12 @@ static inline void put_depth_test(cursor *at, const glow64_rdp_depth *depth) {
     put_byte(at, depth->passes ? WORD_PASSES : WORD_FAILS);
 }
 
+static inline int32_t guess_blend(int32_t total, int32_t whole) {
+    return whole == 32 ? total / 32 : total / max32(whole, 1);
+}
+
 static inline void put_blend(cursor *at, const glow64_rdp_blend *blend, formula which, bool normalizes) {
-    unsigned whole = normalizes ? blend->a + blend->b : 32;
+    int32_t whole = normalizes ? blend->a + blend->b : 32;
     put_word_row(at, ROW_BLENDER, which);
     put_color_row(at, ROW_BLEND, blend->p, 3);
     put_byte(at, blend->a);
@@ -218,7 +225,10 @@ static inline void put_blend(cursor *at, const glow64_rdp_blend *blend, formula 
     put_bytes(at, blend->q, 3);
     put_byte(at, blend->b);
     put_byte(at, whole);
-    put_bytes(at, blend->sum, sizeof blend->sum);
+    for (int c = RED; c <= BLUE; c++) {
+        put_int(at, (int16_t)(blend->sum[c] - guess_blend(blend->p[c] * blend->a + blend->q[c] * blend->b, whole)));
+        at->color[c] = blend->sum[c];
+    }
     for (int c = RED; c <= BLUE; c++) {
         if (blend->sum[c] <= UINT8_MAX) continue;
         put_word_row(at, ROW_BLEND_WRAPS, c);
@@ -242,7 +252,8 @@ static inline void put_write(cursor *at, const action *draw, pixel_format format
         put_depth(at, depth_of_color((uint8_t[]){color[RED] >> 3, color[GREEN] >> 3, color[BLUE] >> 3}));
         return;
     }
-    put_color_row(at, format == PIXELS_RGBA16 ? ROW_WRITES_NARROW : ROW_WRITES, color, 3);
+    put_row(at, format == PIXELS_RGBA16 ? ROW_WRITES_NARROW : ROW_WRITES);
+    for (int c = RED; c <= BLUE; c++) put_byte(at, color[c] - at->color[c]);
     put_byte(at, draw->dithers ? WORD_DITHERED : WORD_NOTHING);
 }
 
@@ -326,10 +337,20 @@ const value_type *step_next_value(const char **text, size_t *length) {
     return type;
 }
 
-void step_read_value(const value_type *type, const uint8_t **bytes, int32_t numbers[4]) {
-    for (int i = 0; i < type->count; i++, *bytes += type->bytes) {
-        numbers[i] = 0;
-        memcpy(&numbers[i], *bytes, type->bytes);
-        if (type->bytes == 2) numbers[i] = (int16_t)numbers[i];
+const int32_t *step_read_value(step_reader *reader, const value_type *type) {
+    int32_t *numbers = reader->numbers + reader->count;
+    for (int i = 0; i < type->count; i++, reader->bytes += type->bytes) {
+        int32_t number = 0;
+        memcpy(&number, reader->bytes, type->bytes);
+        if (type->bytes == 2) number = (int16_t)number;
+        if (type->guess == GUESS_LAST_COLOR) number = (uint8_t)(number + reader->color[i]);
+        if (type->guess == GUESS_BLEND) {
+            const int32_t *p = numbers - 10, *q = numbers - 5;
+            number += guess_blend(p[i] * p[3] + q[i] * q[3], q[4]);
+        }
+        numbers[i] = number;
     }
+    if (type->kind == VALUE_COLOR) memcpy(reader->color, numbers, type->count * sizeof *numbers);
+    reader->count += type->count;
+    return numbers;
 }

@@ -18,17 +18,26 @@ typedef enum {
     VALUE_NUMBER,
     VALUE_COLOR,   // as (r, g, b) or (r, g, b, a)
     VALUE_COLOR5,  // the same, of 5 bits each
-    VALUE_STORED,  // no bytes: the top 5 bits of each channel of the value before it
+    VALUE_STORED,  // no bytes: the top 5 bits of each channel of the step's latest colour
     VALUE_WORD,    // an index into step_words
     VALUE_FORMULA, // an index into the action's formulas
     VALUE_PIXEL,   // a surface, x and y
 } value_kind;
+
+// Some colours nearly always follow from the values before them. Their bytes hold only the difference from that guess,
+// which is exact and compresses to almost nothing.
+typedef enum {
+    GUESS_NONE,
+    GUESS_LAST_COLOR, // the step's latest colour, or black
+    GUESS_BLEND,      // (p * a + q * b) / whole, from the ten numbers before it: p, a, whole, q, b and whole
+} value_guess;
 
 // `count` little-endian numbers of `bytes` each. Those of two bytes are signed.
 typedef struct {
     const char *name;
     value_kind kind;
     uint8_t count, bytes;
+    value_guess guess;
 } value_type;
 
 // Each ends with an entry of zeros. Row 0 is not used.
@@ -75,5 +84,13 @@ void step_of_rewrite(step *made, pixel_format format, const rewrite *change);
 // A row's text in pieces. Returns the type of the value that follows the first `*length` characters of `*text`, or NULL
 // at its end, and moves `*text` past both.
 const value_type *step_next_value(const char **text, size_t *length);
-// Reads a value's numbers, and moves `*bytes` past them.
-void step_read_value(const value_type *type, const uint8_t **bytes, int32_t numbers[4]);
+
+// Reads a step's values in order. Set `bytes`.
+typedef struct {
+    const uint8_t *bytes;
+    int32_t numbers[STEP_MAX_BYTES], color[4]; // all so far, and the latest colour
+    unsigned count;
+} step_reader;
+
+// Returns the next value's numbers.
+const int32_t *step_read_value(step_reader *reader, const value_type *type);

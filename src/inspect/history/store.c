@@ -3,6 +3,7 @@
 #include "io/text.h"
 
 #include <libdeflate.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 enum {
@@ -13,12 +14,37 @@ enum {
     CHUNK_MAX_STEPS = CHUNK_BYTES / (SHAPE_BYTES + STEP_HEADER_BYTES),
     UNPACKED_MAX_BYTES = CHUNK_BYTES + CHUNK_MAX_STEPS * (TABLE_HEADER_BYTES - SHAPE_BYTES),
     FASTEST_LEVEL = 1,
+    BATCH_CHUNKS = 32,
 };
+
+typedef struct {
+    int surface;
+    uint32_t band;
+    uint8_t *bytes; // its steps, and then their zlib stream
+    size_t size;
+} chunk;
+
+// Packing takes as long as drawing, so a second thread does it, a batch at a time.
+typedef struct chunk_batch {
+    const step_store *store;
+    chunk chunks[BATCH_CHUNKS];
+    size_t count;
+    pthread_t thread;
+    bool has_thread;
+} chunk_batch;
+
+static chunk_batch *new_batch(const step_store *self) {
+    chunk_batch *batch = glow64_allocated(calloc(1, sizeof *batch));
+    batch->store = self;
+    return batch;
+}
 
 step_store *store_create(size_t limit) {
     step_store *self = glow64_allocated(calloc(1, sizeof *self));
     self->limit = limit;
     self->compressor = glow64_allocated(libdeflate_alloc_compressor(FASTEST_LEVEL));
+    self->filling = new_batch(self);
+    self->packing = new_batch(self);
     return self;
 }
 
@@ -34,15 +60,18 @@ static void drop_unkept_bands(step_store *self) {
     for (int surface = 0; surface < STORE_MAX_SURFACES; surface++) {
         step_band *bands = self->surfaces[surface].bands;
         for (uint32_t i = 0; i < STORE_MAX_BANDS; i++)
-            if (bands[i].waiting && !store_keeps(self, surface, i * BAND_ROWS)) drop_band(self, &bands[i]);
+            if ((bands[i].waiting || bands[i].packed) && !store_keeps(self, surface, i * BAND_ROWS))
+                drop_band(self, &bands[i]);
     }
 }
 
 void store_destroy(step_store *self) {
     for (int surface = 0; surface < STORE_MAX_SURFACES; surface++) self->surfaces[surface].reach = 0;
     drop_unkept_bands(self);
+    store_finish(self);
     libdeflate_free_compressor(self->compressor);
-    free(self->shapes);
+    free(self->filling);
+    free(self->packing);
     free(self);
 }
 
@@ -82,50 +111,82 @@ static uint8_t *put_table(uint8_t *to, const step_store *self, const uint8_t *wa
     return to;
 }
 
-static void pack(step_store *self, step_band *band) {
+static void pack(const step_store *self, chunk *steps) {
     uint16_t rest[CHUNK_MAX_STEPS], alike[CHUNK_MAX_STEPS], left = 0;
-    for (size_t at = 0; at < band->waiting_size; at += SHAPE_BYTES + self->shapes[load16(band->waiting + at)].size)
+    for (size_t at = 0; at < steps->size; at += SHAPE_BYTES + self->shapes[load16(steps->bytes + at)].size)
         rest[left++] = at;
     uint8_t tables[UNPACKED_MAX_BYTES], *end = tables;
     while (left) {
-        uint16_t shape = load16(band->waiting + rest[0]), count = 0, others = 0;
+        uint16_t shape = load16(steps->bytes + rest[0]), count = 0, others = 0;
         for (size_t i = 0; i < left; i++) {
-            if (load16(band->waiting + rest[i]) == shape)
+            if (load16(steps->bytes + rest[i]) == shape)
                 alike[count++] = rest[i];
             else
                 rest[others++] = rest[i];
         }
-        end = put_table(end, self, band->waiting, alike, count);
+        end = put_table(end, self, steps->bytes, alike, count);
         left = others;
     }
+    free(steps->bytes);
+    steps->size = end - tables;
+    steps->bytes = store_compress(self, tables, &steps->size);
+}
 
-    size_t size = end - tables;
-    uint8_t *packed = store_compress(self, tables, &size);
-    band->packed = glow64_allocated(realloc(band->packed, band->size + size));
-    memcpy(band->packed + band->size, packed, size);
-    free(packed);
+static void *pack_batch(void *user) {
+    chunk_batch *batch = user;
+    for (size_t i = 0; i < batch->count; i++) pack(batch->store, &batch->chunks[i]);
+    return NULL;
+}
+
+static void add_to_band(step_store *self, const chunk *packed) {
+    step_band *band = &self->surfaces[packed->surface].bands[packed->band];
+    band->packed = glow64_allocated(realloc(band->packed, band->size + packed->size));
+    memcpy(band->packed + band->size, packed->bytes, packed->size);
     band->chunk_sizes = glow64_grow(band->chunk_sizes, band->chunk_count, sizeof *band->chunk_sizes);
-    band->chunk_sizes[band->chunk_count++] = size;
-    band->size += size;
+    band->chunk_sizes[band->chunk_count++] = packed->size;
+    band->size += packed->size;
+    self->size += packed->size;
+}
+
+// Collects the batch that was being packed, and starts on the one that was being filled.
+static void swap_batches(step_store *self) {
+    chunk_batch *done = self->packing;
+    if (done->has_thread) pthread_join(done->thread, NULL);
+    for (const chunk *packed = done->chunks; packed < done->chunks + done->count; packed++) {
+        if (store_keeps(self, packed->surface, packed->band * BAND_ROWS)) add_to_band(self, packed);
+        free(packed->bytes);
+    }
+    *done = (chunk_batch){.store = self};
+    keep_within_limit(self);
+
+    chunk_batch *full = self->packing = self->filling;
+    self->filling = done;
+    full->has_thread = full->count == BATCH_CHUNKS && pthread_create(&full->thread, NULL, pack_batch, full) == 0;
+    if (!full->has_thread) pack_batch(full);
+}
+
+static void end_chunk(step_store *self, int surface, uint32_t index) {
+    step_band *band = &self->surfaces[surface].bands[index];
+    self->filling->chunks[self->filling->count++] =
+        (chunk){.surface = surface, .band = index, .bytes = band->waiting, .size = band->waiting_size};
+    band->waiting = NULL;
     band->waiting_size = 0;
-    self->size += size;
+    if (self->filling->count == BATCH_CHUNKS) swap_batches(self);
 }
 
 static bool is_shape(const step_store *self, uint32_t index, const step *added) {
     return index < self->shape_count && !memcmp(&self->shapes[index].shape, &added->shape, sizeof added->shape);
 }
 
-// Returns false once there are more shapes than 16 bits can number, which no real frame comes near.
+// Returns false once there are too many shapes, which no real frame comes near.
 static bool find_shape(step_store *self, const step *added, uint16_t *found) {
     uint16_t *recent = &self->recent_shapes[(added->size * 7 + added->row_count * 31) % COUNT_OF(self->recent_shapes)];
     if (!is_shape(self, *recent, added)) {
         uint32_t index = 0;
         while (index < self->shape_count && !is_shape(self, index, added)) index++;
-        if (index > UINT16_MAX) return false;
-        if (index == self->shape_count) {
-            self->shapes = glow64_grow(self->shapes, self->shape_count, sizeof *self->shapes);
+        if (index == STORE_MAX_SHAPES) return false;
+        if (index == self->shape_count)
             self->shapes[self->shape_count++] = (known_shape){added->shape, STEP_HEADER_BYTES + added->size};
-        }
         *recent = index;
     }
     *found = *recent;
@@ -141,16 +202,14 @@ void store_add(step_store *self, pixel_choice pixel, uint32_t action_index, cons
                       (uint64_t)(pixel.at.y % BAND_ROWS) << 56;
     memcpy(mempcpy(band->waiting + band->waiting_size, &header, sizeof header), added->values, added->size);
     band->waiting_size += sizeof header + added->size;
-    if (band->waiting_size + LARGEST_STEP <= CHUNK_BYTES) return;
-    pack(self, band);
-    keep_within_limit(self);
+    if (band->waiting_size + LARGEST_STEP > CHUNK_BYTES) end_chunk(self, pixel.surface, pixel.at.y / BAND_ROWS);
 }
 
 void store_finish(step_store *self) {
-    for (surface_steps *steps = self->surfaces; steps < self->surfaces + STORE_MAX_SURFACES; steps++)
-        for (step_band *band = steps->bands; band < steps->bands + STORE_MAX_BANDS; band++)
-            if (band->waiting_size) pack(self, band);
-    keep_within_limit(self);
+    for (int surface = 0; surface < STORE_MAX_SURFACES; surface++)
+        for (uint32_t band = 0; band < STORE_MAX_BANDS; band++)
+            if (self->surfaces[surface].bands[band].waiting) end_chunk(self, surface, band);
+    while (self->filling->count || self->packing->count) swap_batches(self);
 }
 
 // ---- Reading ----
@@ -190,10 +249,10 @@ found_step *store_find(const step_store *self, pixel_choice pixel, uint32_t end_
     const step_band *band = &self->surfaces[pixel.surface].bands[pixel.at.y / BAND_ROWS];
     struct libdeflate_decompressor *decompressor = glow64_allocated(libdeflate_alloc_decompressor());
     search wanted = {.pixel = pixel, .end_action = end_action, .found = found, .count = *count};
-    for (size_t chunk = 0, offset = 0; chunk < band->chunk_count; offset += band->chunk_sizes[chunk++]) {
+    for (size_t i = 0, offset = 0; i < band->chunk_count; offset += band->chunk_sizes[i++]) {
         uint8_t tables[UNPACKED_MAX_BYTES];
         size_t size = 0;
-        libdeflate_zlib_decompress(decompressor, band->packed + offset, band->chunk_sizes[chunk], tables, sizeof tables,
+        libdeflate_zlib_decompress(decompressor, band->packed + offset, band->chunk_sizes[i], tables, sizeof tables,
                                    &size);
         for (uint8_t *table = tables; table < tables + size;) table = search_table(self, table, &wanted);
     }

@@ -12,13 +12,13 @@
 
 #include "inspect/history/step.h"
 
-enum { BAND_ROWS = 8, STORE_MAX_BANDS = 256, STORE_MAX_SURFACES = 16, STEP_HEADER_BYTES = 6 };
+enum { BAND_ROWS = 8, STORE_MAX_BANDS = 256, STORE_MAX_SURFACES = 16, STORE_MAX_SHAPES = 8192, STEP_HEADER_BYTES = 6 };
 
 typedef struct {
     uint8_t *packed;       // the chunks, end to end
     uint32_t *chunk_sizes; // packed
     size_t size, chunk_count;
-    uint8_t *waiting; // steps that are not packed yet
+    uint8_t *waiting; // steps that do not fill a chunk yet
     size_t waiting_size;
 } step_band;
 
@@ -35,10 +35,11 @@ typedef struct {
 typedef struct {
     size_t limit, size; // in packed bytes. Past the limit, the bands that are farthest from their focus are dropped.
     surface_steps surfaces[STORE_MAX_SURFACES];
-    known_shape *shapes;
+    known_shape shapes[STORE_MAX_SHAPES];
     uint32_t shape_count;
     uint16_t recent_shapes[256]; // by hash
     struct libdeflate_compressor *compressor;
+    struct chunk_batch *filling, *packing; // the second is with another thread
 } step_store;
 
 // No surface keeps steps until its `reach` is set.
@@ -67,5 +68,5 @@ typedef struct {
 found_step *store_find(const step_store *self, pixel_choice pixel, uint32_t end_action, found_step *found,
                        size_t *count);
 
-// Returns a zlib stream, which the caller frees, and sets `*size` to its size.
+// For use after store_finish. Returns a zlib stream, which the caller frees, and sets `*size` to its size.
 uint8_t *store_compress(const step_store *self, const void *bytes, size_t *size);

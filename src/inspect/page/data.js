@@ -118,15 +118,24 @@ async function stepsAt(pixel) {
   return steps.sort((a, b) => a.action.index - b.action.index);
 }
 
-// Each row's `parts` are its words, and its values as {kind, numbers}.
+// Each row's `parts` are its words, and its values as {kind, numbers}. history/step.h describes the bytes.
 function readRows(shape, bytes) {
-  const readNumber = size => {
+  const GUESS_LAST_COLOR = 1, GUESS_BLEND = 2, earlier = [];
+  let lastColor = [0, 0, 0];
+  function readNumber({bytes: size, guess}, channel) {
     const number = bytes.splice(0, size).reduceRight((sum, byte) => sum * 256 + byte, 0);
-    return size === 2 ? number << 16 >> 16 : number;
-  };
-  return shape.rows.map(row => ({...row, parts: row.text.split(/[{}]/).map((part, index) => {
-    if (index % 2 === 0) return part;
-    const type = record.types.find(each => each.name === part);
-    return {kind: type.kind, numbers: Array.from({length: type.count}, () => readNumber(type.bytes))};
-  })}));
+    if (guess === GUESS_LAST_COLOR) return (number + lastColor[channel]) & 255;
+    const signed = size === 2 ? number << 16 >> 16 : number;
+    if (guess !== GUESS_BLEND) return signed;
+    const p = earlier.slice(-10), q = earlier.slice(-5);
+    return signed + Math.floor((p[channel] * p[3] + q[channel] * q[3]) / Math.max(q[4], 1));
+  }
+  function readValue(name) {
+    const type = record.types.find(each => each.name === name);
+    const numbers = Array.from({length: type.count}, (_, channel) => readNumber(type, channel));
+    earlier.push(...numbers);
+    if (type.kind === 'color') lastColor = numbers;
+    return {kind: type.kind, numbers};
+  }
+  return shape.rows.map(row => ({...row, parts: row.text.split(/[{}]/).map((part, at) => at % 2 ? readValue(part) : part)}));
 }

@@ -87,7 +87,8 @@ static void write_warnings(FILE *out, const frame_record *record) {
 
 static void write_lists(FILE *out, const frame_record *record) {
     fputs("<section id=\"lists\"><div class=\"tools\"><nav id=\"tabs\"></nav><output></output>"
-          "<input type=\"search\" placeholder=\"Filter: wraps, #653, main.c:20\" aria-label=\"Filter the "
+          "<input type=\"search\" placeholder=\"Filter\" title=\"Words that must all match, as in: triangle main.c:20, "
+          "wraps, #653\" aria-label=\"Filter the "
           "commands\"></div>"
           "<div class=\"tab\" id=\"commands\" data-name=\"Commands\" tabindex=\"0\" role=\"listbox\" "
           "aria-label=\"Commands\"><div></div></div>\n",

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { PAGE_HISTORY_BYTES = 6 << 20 }; // what the pixels' histories may take of a page, compressed
+enum { PAGE_HISTORY_BYTES = 3 << 20 }; // what the pixels' histories may take of a page, compressed
 
 // `chosen` is the pixel whose history shows when the page opens, or NULL.
 bool write_page(const char *path, const char *source_name, const frame_record *record, const pixel_choice *chosen,

@@ -68,7 +68,7 @@ static void put_types(FILE *to, const frame_record *record) {
     for (const value_type *type = step_value_types; type->name; type++) {
         put_text(to, type->name);
         put_text(to, kinds[type->kind]);
-        put_numbers(to, "%u %u ", type->count, type->bytes);
+        put_numbers(to, "%u %u %d ", type->count, type->bytes, type->guess);
     }
 }
 
@@ -175,7 +175,7 @@ static void write_bands(FILE *out, const frame_record *record, int surface) {
 
 void write_page_data(FILE *out, const frame_record *record) {
     write_list(out, record, "rows", "label text style", put_rows);
-    write_list(out, record, "types", "name kind #count #bytes", put_types);
+    write_list(out, record, "types", "name kind #count #bytes #guess", put_types);
     write_list(out, record, "words", "text", put_words);
     write_list(out, record, "shapes", "rows #size", put_shapes);
     write_list(out, record, "lines", "text", put_lines);

@@ -126,7 +126,7 @@ function showReadout(x, y) {
   const {surface} = picture, {maps} = surface, at = y * surface.width + x;
   const facts = [
     isColor(surface) && color(colorAt(maps, at)),
-    isColor(surface) && `headroom ${maps.headroom[at]}`,
+    picture.map.name === 'Headroom' && `headroom ${maps.headroom[at]}`,
     depthImageOf(surface) && `depth ${depthUnder(surface, at)}`,
     counted(wide(maps, 'draws', at), 'write'),
     maps.hiddenDraws[at] && `${maps.hiddenDraws[at]} failed depth`,

@@ -77,14 +77,17 @@ static glow64_pixel_fate fate_of(const pipeline *p, size_t lane) {
     return fetch_one(p->plan.depth_passes, lane) ? GLOW64_PIXEL_CUT_OUT : GLOW64_PIXEL_BEHIND;
 }
 
-static glow64_rdp_pixel pixel_at(const pipeline *p, int32_t x, int32_t y) {
-    uint32_t address = rdp_pixel_address(p->plan.color_layout, y * p->unit.state.color_image.width + x);
-    return (glow64_rdp_pixel){.x = x, .y = y, .address = address & RDP_ADDRESS_MASK};
+static void place_pixel(const pipeline *p, int32_t x, int32_t y, glow64_rdp_pixel *pixel) {
+    pixel->x = x;
+    pixel->y = y;
+    pixel->address =
+        rdp_pixel_address(p->plan.color_layout, y * p->unit.state.color_image.width + x) & RDP_ADDRESS_MASK;
 }
 
 static void describe_pixel(const pipeline *p, size_t lane, glow64_rdp_pixel *pixel) {
     const batch *b = &p->batch;
     const rdp_needs *needs = &p->plan.needs;
+    pixel->combine_count = pixel->blend_count = 0;
     pixel->fate = fate_of(p, lane);
     pixel->coverage = fetch_one(p->plan.final_coverage, lane);
     pixel->combiner_wrapped = p->plan.finds_overflows && b->combiner_wrapped[lane] && b->written[lane];
@@ -110,13 +113,14 @@ static void describe_pixel(const pipeline *p, size_t lane, glow64_rdp_pixel *pix
 
 static void report_pixels(pipeline *p, const slice *part) {
     const glow64_rdp_observer *observer = &p->unit.observer;
+    glow64_rdp_pixel pixel = {0}; // zeroed once, as every pixel of a plan sets the same fields
     FOR_SPANS(s, part) {
         p->work.rows += s->left == p->rows.left[s->y - p->rows.first];
         p->work.pixels += s->pixels;
         for (int32_t i = 0, lane = first_lane_drawn(p, s); i < s->pixels; i++, lane += p->plan.direction) {
             p->work.written += p->batch.written[lane] != 0;
             if (!observer->pixel) continue;
-            glow64_rdp_pixel pixel = pixel_at(p, s->left + lane - s->lane, s->y);
+            place_pixel(p, s->left + lane - s->lane, s->y, &pixel);
             describe_pixel(p, lane, &pixel);
             observer->pixel(observer->user, &pixel);
         }
@@ -136,7 +140,8 @@ void report_raw_pixel(pipeline *p, int32_t x, int32_t y, bool written) {
     p->work.pixels++;
     p->work.written += written;
     if (!observer->pixel) return;
-    glow64_rdp_pixel pixel = pixel_at(p, x, y);
+    glow64_rdp_pixel pixel = {0};
+    place_pixel(p, x, y, &pixel);
     pixel.fate = written ? GLOW64_PIXEL_WRITTEN : GLOW64_PIXEL_CUT_OUT;
     pixel.coverage = 8;
     uint8_t bytes[4];
