@@ -15,7 +15,7 @@ target_link_libraries(glow64_scenes PUBLIC glow64_host)
 target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
-foreach(folder base rdp rsp vi capture symbols machine io draw addblend host process build script play validate hazards image render inspect profile golden verify
+foreach(folder base rdp rsp vi capture symbols machine io draw runtime addblend host process build script play validate hazards image render inspect profile golden verify
                bench cli rom)
   add_subdirectory(src/${folder})
 endforeach()

@@ -10,7 +10,7 @@ install(TARGETS glow64_host EXPORT glow64 INCLUDES DESTINATION ${data}/include/h
 install(DIRECTORY include/glow64 TYPE INCLUDE)
 
 # What a game copies and `glow64 rom` compiles, laid out as in a checkout. src/build adds the headers and the goldens.
-install(DIRECTORY src/addblend src/draw src/rom DESTINATION ${data}/src
+install(DIRECTORY src/addblend src/draw src/rom src/runtime DESTINATION ${data}/src
         REGEX "/(CMakeLists\\.txt|rom/gallery)$" EXCLUDE)
 install(PROGRAMS cmake/glow64-rom TYPE BIN)
 

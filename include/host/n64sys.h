@@ -28,8 +28,8 @@ typedef uint64_t u_uint64_t __attribute__((aligned(1)));
 uint64_t get_ticks(void);
 uint64_t get_ticks_us(void);
 uint64_t get_ticks_ms(void);
-void wait_ticks(unsigned long ticks);
-void wait_ms(unsigned long ms);
+void wait_ticks(uint32_t ticks);
+void wait_ms(uint32_t ms);
 
 // A number that the raw calls of rdpq.h turn back into the pointer. It has the pointer's alignment, and an offset may
 // be added to it, but all 32 bits matter.

@@ -16,11 +16,13 @@ typedef void (*timer_callback1_t)(int ovfl);
 typedef void (*timer_callback2_t)(int ovfl, void *ctx);
 
 typedef struct timer_link {
-    uint64_t due;
+    uint32_t left;
     uint32_t set; // the period
-    int flags;
-    timer_callback1_t callback;
-    timer_callback2_t callback_with_context;
+    int ovfl, flags;
+    union {
+        timer_callback1_t callback;
+        timer_callback2_t callback_with_context;
+    };
     void *ctx;
     struct timer_link *next;
 } timer_link_t;

@@ -61,7 +61,7 @@ static addblend_texels texels_of(const addblend_placed_sprite *sprite, const uin
                              sprite->s.texels, sprite->t.texels, indexed ? palette : NULL};
 }
 
-static bool same_span(glow64_span a, glow64_span b) { return a.start == b.start && a.end == b.end; }
+static bool same_span(glow64_texel_range a, glow64_texel_range b) { return a.start == b.start && a.end == b.end; }
 
 static bool same_texels(const addblend_texels *a, const addblend_texels *b) {
     return a->buffer == b->buffer && a->format == b->format && a->stride == b->stride && same_span(a->s, b->s) &&

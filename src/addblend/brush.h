@@ -17,7 +17,7 @@ typedef struct {
     const void *buffer; // NULL for none
     tex_format_t format;
     int stride;
-    glow64_span s, t;
+    glow64_texel_range s, t;
     const uint16_t *palette; // NULL for a format that has none
 } addblend_texels;
 

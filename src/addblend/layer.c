@@ -180,7 +180,7 @@ static void place(addblend_placed_sprite *sprite, const surface_t *texture, floa
     static const rdpq_blitparms_t default_parms;
     assertf(texture && texture->buffer, "addblend: the texture has no pixels");
     addblend_sprite_place(sprite, texture, x, y, parms ? parms : &default_parms, zoom);
-    glow64_span s = sprite->s.texels, t = sprite->t.texels;
+    glow64_texel_range s = sprite->s.texels, t = sprite->t.texels;
     assertf(s.start >= 0 && s.start < s.end && s.end <= texture->width && t.start >= 0 && t.start < t.end &&
                 t.end <= texture->height,
             "addblend: the texels from %d,%d to %d,%d are no part of a %dx%d texture", s.start, t.start, s.end, t.end,

@@ -49,7 +49,8 @@ static inline addblend_point near_enough(int64_t x, int64_t y) {
                             (int32_t)glow64_limited(y, -FARTHEST, FARTHEST)};
 }
 
-static void find_corners(const addblend_placed_sprite *sprite, glow64_span s, glow64_span t, addblend_point out[4]) {
+static void find_corners(const addblend_placed_sprite *sprite, glow64_texel_range s, glow64_texel_range t,
+                         addblend_point out[4]) {
     const addblend_sprite_axis *across = &sprite->s, *down = &sprite->t;
     int64_t s0 = mirrored(across, s.start) - across->hotspot, s1 = mirrored(across, s.end) - across->hotspot;
     int64_t t0 = mirrored(down, t.start) - down->hotspot, t1 = mirrored(down, t.end) - down->hotspot;
@@ -193,7 +194,7 @@ static void draw_between(const addblend_placed_sprite *sprite, const addblend_po
     draw_along_major(&shape);
 }
 
-static void draw_piece(const void *sprite, glow64_span s, glow64_span t) {
+static void draw_piece(const void *sprite, glow64_texel_range s, glow64_texel_range t) {
     addblend_point corners[4];
     find_corners(sprite, s, t, corners);
     draw_between(sprite, corners);

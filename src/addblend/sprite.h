@@ -8,8 +8,8 @@
 #include "pieces.h"
 
 typedef struct {
-    glow64_span texels; // the crop
-    int hotspot;        // the texel that lands on the sprite's position
+    glow64_texel_range texels; // the crop
+    int hotspot;               // the texel that lands on the sprite's position
     bool flipped;
     int32_t step_x, step_y; // from one texel to the next, in s15.16 pixels
     int32_t per_x, per_y;   // from one pixel to the next, in s10.21 texels

@@ -83,7 +83,7 @@ static glow64_cache_key key_of(const glow64_kit *kit) {
     static const char *const libdragon[] = {"include/n64.mk", "mips64-elf", "bin/n64tool",      "bin/n64elfcompress",
                                             "bin/n64sym",     "bin/mkdfs",  "bin/ed64romconfig"};
     static const char *const toolchain[] = {COMPILER, "libexec/gcc/mips64-elf", "lib/gcc/mips64-elf", "mips64-elf"};
-    static const char *const own[] = {"include", "src/rom", "src/draw", "src/addblend"};
+    static const char *const own[] = {"include", "src/rom", "src/draw", "src/runtime", "src/addblend"};
     bool together = strcmp(kit->toolchain, kit->libdragon) == 0;
     glow64_cache_key key = {0};
     add_files_in(&key, kit->libdragon, libdragon, COUNT_OF(libdragon));

@@ -71,6 +71,8 @@ static char *compile_file(const void *context, size_t index, glow64_error *error
         glow64_add_split(&compiler, options->compiler_flags.items[i]);
     glow64_strings_add_all(&preprocessor, &compiler);
     glow64_strings_add_all(&preprocessor, &job->flags);
+    if (language <= GLOW64_LANGUAGE_CXX)
+        glow64_strings_take(&preprocessor, glow64_format("-include%s/src/rom/scene.h", job->kit.glow64));
     glow64_bytes text = {0};
     char *object = NULL;
     if (ready && glow64_preprocess(&preprocessor, options, names[language].source, file, &text, error))

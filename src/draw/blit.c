@@ -8,7 +8,7 @@
 enum { X, Y };
 
 typedef struct {
-    glow64_span source;
+    glow64_texel_range source;
     int hotspot;    // the texel that lands on `position`
     float position; // pixels
     float scale;
@@ -31,14 +31,14 @@ static float within_reach(float value) { return value > 0x1p14F ? 0x1p14F : valu
 
 static int32_t to_fixed(float value) { return (int32_t)(within_reach(value) * 65536 + (value < 0 ? -0.5F : 0.5F)); }
 
-static blit_axis make_axis(glow64_span source, int center, float position, float scale, bool flip) {
+static blit_axis make_axis(glow64_texel_range source, int center, float position, float scale, bool flip) {
     return (blit_axis){source, source.start + center, position, scale == 0 ? 1 : scale, flip, .copies = 1};
 }
 
 // As in libdragon, the scales act along the screen's axes, after the rotation; but the hotspot is found as though they
 // acted before it, so it strays when the two scales differ.
-static void rotate(layout *blit, const rdpq_blitparms_t *parms) {
-    glow64_direction direction = glow64_direction_of(parms->theta);
+static void rotate(layout *blit, float theta) {
+    glow64_direction direction = glow64_direction_of(theta);
     int64_t sines[2];
     for (int i = X; i <= Y; i++) {
         blit_axis *axis = &blit->axes[i];
@@ -50,13 +50,11 @@ static void rotate(layout *blit, const rdpq_blitparms_t *parms) {
     blit->matrix[Y][X] = -sines[Y];
     blit->origin[X] = to_fixed(blit->axes[X].position) + blit->axes[Y].hotspot * (sines[X] - sines[Y]);
     blit->origin[Y] = to_fixed(blit->axes[Y].position) + blit->axes[X].hotspot * (sines[X] - sines[Y]);
-    // libdragon repeats only a rotated picture, and draws one more column than it was asked for.
-    if (parms->nx || parms->ny) blit->axes[X].copies = parms->nx + 1, blit->axes[Y].copies = parms->ny;
 }
 
 static layout lay_out(const surface_t *surface, float x, float y, const rdpq_blitparms_t *parms) {
-    glow64_span s = glow64_crop(parms->s0, parms->width, surface->width);
-    glow64_span t = glow64_crop(parms->t0, parms->height, surface->height);
+    glow64_texel_range s = glow64_crop(parms->s0, parms->width, surface->width);
+    glow64_texel_range t = glow64_crop(parms->t0, parms->height, surface->height);
     bool scaled = parms->scale_x != 0 || parms->scale_y != 0;
     layout blit = {
         .placement = parms->theta != 0 ? ROTATED : (scaled ? SCALED : UNSCALED),
@@ -64,7 +62,7 @@ static layout lay_out(const surface_t *surface, float x, float y, const rdpq_bli
         .axes = {make_axis(s, parms->cx, x, parms->scale_x, parms->flip_x),
                  make_axis(t, parms->cy, y, parms->scale_y, parms->flip_y)},
     };
-    if (blit.placement == ROTATED) rotate(&blit, parms);
+    if (blit.placement == ROTATED) rotate(&blit, parms->theta);
     return blit;
 }
 
@@ -77,7 +75,7 @@ static float upright_edge(const blit_axis *axis, int texel) {
     return within_reach(axis->scale * (float)texel + (axis->position - (float)axis->hotspot * axis->scale));
 }
 
-static void draw_upright(const void *context, glow64_span s, glow64_span t) {
+static void draw_upright(const void *context, glow64_texel_range s, glow64_texel_range t) {
     const layout *blit = context;
     float x0 = upright_edge(&blit->axes[X], s.start), x1 = upright_edge(&blit->axes[X], s.end);
     float y0 = upright_edge(&blit->axes[Y], t.start), y1 = upright_edge(&blit->axes[Y], t.end);
@@ -107,7 +105,7 @@ static void place_corner(glow64_vertex *corner, const layout *blit, int s, int t
     glow64_vertex_set_texture(corner, s * 32, t * 32, GLOW64_NEAREST_WEIGHT);
 }
 
-static void draw_rotated(const void *context, glow64_span s, glow64_span t) {
+static void draw_rotated(const void *context, glow64_texel_range s, glow64_texel_range t) {
     const layout *blit = context;
     const rdpq_trifmt_t format = {.shade_offset = -1, .tex_tile = blit->tile, .z_offset = -1};
     for (int row = 0; row < blit->axes[Y].copies; row++) {
@@ -124,8 +122,14 @@ static void draw_rotated(const void *context, glow64_span s, glow64_span t) {
 
 void glow64_draw_blit(const surface_t *surface, float x, float y, const rdpq_blitparms_t *parms) {
     static const rdpq_blitparms_t default_parms;
-    if (!parms) parms = &default_parms;
+    glow64_draw_repeated_blit(surface, x, y, parms ? parms : &default_parms, 0, 0);
+}
+
+void glow64_draw_repeated_blit(const surface_t *surface, float x, float y, const rdpq_blitparms_t *parms, int nx,
+                               int ny) {
     layout blit = lay_out(surface, x, y, parms);
+    // libdragon repeats only a rotated picture, and draws one more column than it was asked for.
+    if (nx || ny) blit.axes[X].copies = nx + 1, blit.axes[Y].copies = ny;
     const glow64_pieces pieces = {.surface = surface,
                                   .s = blit.axes[X].source,
                                   .t = blit.axes[Y].source,

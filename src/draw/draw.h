@@ -11,3 +11,6 @@ void glow64_draw_triangle(const rdpq_trifmt_t *format, const float *v1, const fl
 
 // As rdpq_tex_blit. `parms` may be NULL.
 void glow64_draw_blit(const surface_t *surface, float x, float y, const rdpq_blitparms_t *parms);
+// The same, with the `nx` and `ny` that rdpq_blitparms_t had until 2025. `parms` may not be NULL.
+void glow64_draw_repeated_blit(const surface_t *surface, float x, float y, const rdpq_blitparms_t *parms, int nx,
+                               int ny);

@@ -1,20 +1,17 @@
 #include "pieces.h"
 
-enum { TMEM_BYTES = 4096, NARROW_COLUMNS = 128 };
+enum { NARROW_COLUMNS = 128 };
 
-// RGBA32 puts half of each texel in either half of TMEM. Rows are padded to 8 bytes, and 4-bit texels load in pairs.
-static int row_bytes(tex_format_t format, glow64_span s) {
-    int bits = TEX_FORMAT_BITDEPTH(format), width = bits == 4 ? s.end - (s.start & ~1) : s.end - s.start;
-    return (width * (bits == 32 ? 16 : bits) + 63) / 64 * 8;
+// 4-bit texels load in pairs.
+static int row_bytes(tex_format_t format, glow64_texel_range s) {
+    return glow64_tmem_pitch(format, s.end - (TEX_FORMAT_BITDEPTH(format) == 4 ? s.start & ~1 : s.start));
 }
 
-// YUV is split as RGBA32 is, and a palette takes the upper half.
-static int rows_that_fit(tex_format_t format, glow64_span s) {
-    bool half = format == FMT_RGBA32 || format == FMT_YUV16 || format == FMT_CI4 || format == FMT_CI8;
-    return (half ? TMEM_BYTES / 2 : TMEM_BYTES) / row_bytes(format, s);
+static int rows_that_fit(tex_format_t format, glow64_texel_range s) {
+    return glow64_tmem_capacity(format) / row_bytes(format, s);
 }
 
-static void load(const glow64_pieces *picture, tex_loader_t *loader, glow64_span s, glow64_span t) {
+static void load(const glow64_pieces *picture, tex_loader_t *loader, glow64_texel_range s, glow64_texel_range t) {
     if (picture->as_libdragon || surface_get_format(picture->surface) != FMT_RGBA32) {
         tex_loader_load(loader, s.start, t.start, s.end, t.end);
         return;
@@ -26,11 +23,11 @@ static void load(const glow64_pieces *picture, tex_loader_t *loader, glow64_span
 }
 
 typedef struct {
-    glow64_span loaded, drawn;
+    glow64_texel_range loaded, drawn;
 } piece;
 
 // The piece of `whole` that draws from `start` on, and loads at most `capacity` texels.
-static piece cut(const glow64_pieces *picture, glow64_span whole, int start, int capacity) {
+static piece cut(const glow64_pieces *picture, glow64_texel_range whole, int start, int capacity) {
     int overlap = picture->filtering;
     int first = start > (picture->as_libdragon ? 0 : whole.start) ? start - overlap : start;
     if (first + capacity >= whole.end) return (piece){{first, whole.end}, {start, whole.end}};
@@ -38,7 +35,7 @@ static piece cut(const glow64_pieces *picture, glow64_span whole, int start, int
 }
 
 int glow64_pieces_draw(const glow64_pieces *picture) {
-    glow64_span s = picture->s, t = picture->t;
+    glow64_texel_range s = picture->s, t = picture->t;
     assertf(s.start >= 0 && s.start <= s.end, "Invalid texture load: s0:%d s1:%d", s.start, s.end);
     assertf(t.start >= 0, "Invalid texture load: t0:%d t1:%d", t.start, t.end);
     if (s.start == s.end) return 0;

@@ -3,6 +3,7 @@
 #include "host/memory/watch.h"
 
 #include "base/bits.h"
+#include "runtime/clock.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -41,7 +41,6 @@ void glow64_host_warn(bool *warned, const char *format, ...) __attribute__((form
 // Each returns its part to the state at power-on, and frees what it holds.
 void glow64_assets_reset(void);
 void glow64_attach_reset(void);
-void glow64_clock_reset(void);
 void glow64_display_reset(void);
 void glow64_files_reset(void);
 void glow64_images_reset(void);

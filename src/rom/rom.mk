@@ -14,6 +14,8 @@ N64_ROM_ELFCOMPRESS = 0
 N64_C_AND_CXX_FLAGS += -fno-fast-math -fno-math-errno -ffp-contract=off -fsigned-char -fwrapv -fno-strict-aliasing -Wno-error
 # Early processors can get the second of two adjacent multiplications wrong.
 N64_C_AND_CXX_FLAGS += -mfix4300 -fdiagnostics-color=never
+# Variables that are read before they are set have the same value on every branch, and on the host.
+N64_C_AND_CXX_FLAGS += -ftrivial-auto-var-init=pattern
 # include/math.h must come before newlib's.
 N64_CFLAGS := -Iinclude $(N64_CFLAGS) -Iglow64/include -std=gnu17 -Werror=implicit-function-declaration
 N64_CXXFLAGS += -Iglow64/include
@@ -25,7 +27,7 @@ N64_CXXFLAGS += -Iglow64/include
 %.o: RSPASFLAGS = $(N64_RSPASFLAGS) -Wa,-Iworking-folder
 
 objects_of = $(patsubst %,$(BUILD_DIR)/%.o,$(basename $(wildcard $(addprefix glow64/src/,$(1)))))
-RUNTIME := $(call objects_of,draw/*.c rom/*.c)
+RUNTIME := $(call objects_of,draw/*.c runtime/*.c rom/*.c)
 ADDBLEND := $(call objects_of,addblend/*.c addblend/console/*.c addblend/console/*.S)
 
 # The kit.
@@ -34,6 +36,9 @@ ADDBLEND := $(call objects_of,addblend/*.c addblend/console/*.c addblend/console
 kit: $(RUNTIME) $(BUILD_DIR)/addblend.a C.flags CXX.flags AS.flags RSPAS.flags
 
 $(RUNTIME) $(ADDBLEND): | include/math.h
+$(RUNTIME): include/libdragon_facts.h
+include/libdragon_facts.h: | include/math.h
+	sh glow64/src/rom/probe.sh $(N64_GCCPREFIX_TRIPLET) $(N64_LIBDIR)/libdragon.a $(N64_CFLAGS) >$@
 include/math.h:
 	mkdir -p $(@D)
 	ln -s ../glow64/include/host/math.h $@

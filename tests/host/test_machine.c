@@ -40,18 +40,12 @@ TEST(a_long_has_32_bits_in_the_log) {
 
 static int by_first(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
-static int sort_with_a_tie(void) {
-    int pairs[][2] = {{2, 0}, {1, 0}, {1, 0}};
-    qsort(pairs, 3, sizeof *pairs, by_first);
-    debugf("%d;", pairs[2][0]);
-    pairs[0][1] = 1;
-    qsort(pairs, 3, sizeof *pairs, by_first);
-    return 0;
-}
-
-TEST(a_sort_that_depends_on_the_library_is_named) {
-    run_ok(sort_with_a_tie);
-    assert_contains(last.log, "2;glow64: warning: qsort");
+// The order is that of newlib's qsort, in a ROM.
+PROGRAM(a_sort_leaves_ties_as_the_consoles_does) {
+    int pairs[10][2];
+    for (int i = 0; i < 10; i++) pairs[i][0] = i * 7 % 3, pairs[i][1] = i;
+    qsort(pairs, 10, sizeof *pairs, by_first);
+    for (int i = 0; i < 10; i++) CHECK(pairs[i][1] == "0369417582"[i] - '0');
 }
 
 FAILING_PROGRAM(exit_ends_only_the_program, "status 3") { exit(3); }
@@ -232,7 +226,7 @@ TEST(the_playback_hears_of_wraps_callers_and_the_rsp) {
     glow64_host_desc desc = {.playback = {.track_wraps = true, .caller = log_caller, .rsp_dma = log_transfer}};
     run_with(desc, draw_copy_and_show);
     assert_true(last.succeeded);
-    assert_string_equal(last.log, "cccrw");
+    assert_string_equal(last.log, "cccccrw");
     assert_int_equal(last.corner[0], (128 + 255 * 31 / 32 - 256) / 8 << 11 | 1);
     assert_int_equal(last.last_frame.wraps.pixels, 6);
     assert_in_range(last.last_frame.rsp_cycles, 11, 100);
@@ -265,7 +259,7 @@ int test_machine(void) {
         cmocka_unit_test(arguments_are_evaluated_from_left_to_right),
         cmocka_unit_test(arithmetic_is_the_consoles),
         cmocka_unit_test(a_long_has_32_bits_in_the_log),
-        cmocka_unit_test(a_sort_that_depends_on_the_library_is_named),
+        cmocka_unit_test(a_sort_leaves_ties_as_the_consoles_does),
         cmocka_unit_test(exit_ends_only_the_program),
         cmocka_unit_test(an_assertion_says_what_and_where),
         cmocka_unit_test(the_playback_can_end_a_program_as_it_prints),

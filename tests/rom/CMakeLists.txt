@@ -1,11 +1,7 @@
-add_executable(rom_hazards hazards.c)
-target_include_directories(rom_hazards PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(rom_hazards PRIVATE glow64_tools)
-
 function(add_rom_test name script)
   add_test(NAME rom-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(rom-${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS rom
-                       ENVIRONMENT "GLOW64=$<TARGET_FILE:glow64>;HAZARDS=$<TARGET_FILE:rom_hazards>")
+                       ENVIRONMENT "GLOW64=$<TARGET_FILE:glow64>")
 endfunction()
 
 add_rom_test(big-endian big_endian.sh)

@@ -16,4 +16,10 @@ skip() {
     exit 77
 }
 
+# log_of FILE SOURCE OPTION...: keeps what a source prints, which must include no hazard.
+log_of() {
+    "$GLOW64" render "${@:2}" 2>"$1" || fail "$(tail -n 5 "$1")"
+    ! grep -E '^warning: .*\[(missing-sync|dirty-cache|stale-cache|race)\]' "$1" || fail "$2 would go wrong on a console"
+}
+
 need_libdragon() { [[ ${N64_INST-} ]] || skip "N64_INST does not name an installed libdragon"; }

@@ -5,5 +5,5 @@ need_libdragon
 
 rm -f "$2/glow64.z64"
 "$1" --build "$2" --target rom
-"$HAZARDS" "$2/glow64.z64" 'log complete' >log
+log_of log "$2/glow64.z64" --until 'log complete'
 "$GLOW64" verify log

@@ -5,7 +5,6 @@
 #include "host/memory/queue.h"
 #include "host/memory/regions.h"
 #include "host/memory/watch.h"
-#include "host/rdpq/tmem.h"
 
 #include "base/bits.h"
 #include "io/text.h"
@@ -13,7 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { RECENT_BITS = 10 };
+enum { RECENT_BITS = 10, SMALL_IMAGE = 4096 };
 
 // A part of a region that unfinished work uses.
 typedef struct {
@@ -286,7 +285,7 @@ void glow64_mirror_use(const glow64_area *image, glow64_area area, bool written)
     if (!written && !(entry && entry->queued)) entry = find_use(part, false);
 
     // What is queued is checked before it runs. Checking a texture at every load also catches a change that is undone.
-    if (!entry || !entry->queued || part.row_bytes * part.rows <= GLOW64_TMEM_SIZE) bring_in(&part);
+    if (!entry || !entry->queued || part.row_bytes * part.rows <= SMALL_IMAGE) bring_in(&part);
 
     if (!entry) {
         mirror.uses = glow64_grow(mirror.uses, mirror.count, sizeof part);

@@ -4,6 +4,7 @@
 #include "host/rdpq/steps.h"
 
 #include "base/bits.h"
+#include "runtime/faults.h"
 
 #include <rdpq_mode.h>
 
@@ -19,7 +20,24 @@ typedef struct {
 static render_mode stack[1 + STACK_DEPTH];
 static render_mode *const mode = stack;
 
-void glow64_modes_reset(void) { memset(stack, 0, sizeof stack); }
+// What libdragon's CPU side makes of the cycle type. It follows the calls that set a mode, and misses a pop.
+static struct belief {
+    enum { UNKNOWN, ONE_OR_TWO_CYCLES, FILL_OR_COPY } believed, actual[1 + STACK_DEPTH];
+    bool warned;
+} belief;
+
+void glow64_modes_reset(void) {
+    memset(stack, 0, sizeof stack);
+    belief = (struct belief){0};
+}
+
+void glow64_forget_cycle_type(void) { belief.believed = belief.actual[0] = UNKNOWN; }
+
+void glow64_check_cycle_type(void) {
+    if (belief.believed == belief.actual[0] || !belief.believed || !belief.actual[0] || belief.warned) return;
+    belief.warned = true;
+    debugf(GLOW64_CYCLE_TYPE_WARNING);
+}
 
 uint64_t glow64_other_modes(void) { return mode->other; }
 
@@ -137,18 +155,24 @@ static void run_fresh_mode(const void *payload) {
     fit_and_send();
 }
 
+static void set_mode(render_mode fresh) {
+    glow64_will_change(AUTOSYNC_PIPE);
+    glow64_submit(run_fresh_mode, &fresh, sizeof fresh);
+    belief.believed = belief.actual[0] = glow64_is_fill_or_copy(fresh.other) ? FILL_OR_COPY : ONE_OR_TWO_CYCLES;
+}
+
 void rdpq_set_mode_standard(void) {
     uint64_t other = SOM_TF0_RGB | SOM_TF1_RGB | SOM_RGBDITHER_NONE | SOM_ALPHADITHER_NONE;
-    CHANGE_MODE(run_fresh_mode, render_mode, .other = other, .combiner = RDPQ_COMBINER_TEX);
+    set_mode((render_mode){.other = other, .combiner = RDPQ_COMBINER_TEX});
 }
 
 void rdpq_set_mode_fill(color_t color) {
-    CHANGE_MODE(run_fresh_mode, render_mode, .other = SOM_CYCLE_FILL);
+    set_mode((render_mode){.other = SOM_CYCLE_FILL});
     rdpq_set_fill_color(color);
 }
 
 void rdpq_set_mode_copy(bool transparency) {
-    CHANGE_MODE(run_fresh_mode, render_mode, .other = SOM_CYCLE_COPY | (transparency ? SOM_ALPHACOMPARE_THRESHOLD : 0));
+    set_mode((render_mode){.other = SOM_CYCLE_COPY | (transparency ? SOM_ALPHACOMPARE_THRESHOLD : 0)});
 }
 
 void rdpq_set_mode_yuv(bool bilinear) {
@@ -159,7 +183,8 @@ void rdpq_set_mode_yuv(bool bilinear) {
         yuv.combiner = RDPQ_COMBINER2((TEX1, K4, K5, TEX1), (0, 0, 0, 1), (0, 0, 0, COMBINED), (0, 0, 0, COMBINED)) &
                        ~RDPQ_COMBINER_2PASS;
     }
-    CHANGE_MODE(run_fresh_mode, render_mode, yuv.other | SOM_RGBDITHER_NONE | SOM_ALPHADITHER_NONE, yuv.combiner, 0, 0);
+    yuv.other |= SOM_RGBDITHER_NONE | SOM_ALPHADITHER_NONE;
+    set_mode(yuv);
     rdpq_set_yuv_parms(179, (uint16_t)-44, (uint16_t)-91, 227, 111, 43); // BT.601, with studio range
 }
 
@@ -178,11 +203,13 @@ static void run_pop(const void *payload) {
 void rdpq_mode_push(void) {
     glow64_will_change(0);
     glow64_submit(run_push, NULL, 0);
+    memmove(belief.actual + 1, belief.actual, STACK_DEPTH * sizeof *belief.actual);
 }
 
 void rdpq_mode_pop(void) {
     glow64_will_change(AUTOSYNC_PIPE);
     glow64_submit(run_pop, NULL, 0);
+    memmove(belief.actual, belief.actual + 1, STACK_DEPTH * sizeof *belief.actual);
 }
 
 void rdpq_mode_begin(void) { change_bits(SOMX_UPDATE_FREEZE, SOMX_UPDATE_FREEZE); }
@@ -274,8 +301,16 @@ void glow64_run_other_modes(uint64_t modes) {
 
 static void run_raw_bits(const void *payload) { glow64_run_other_modes(changed_modes(payload)); }
 
-void rdpq_change_other_modes_raw(uint64_t mask, uint64_t value) { CHANGE_MODE(run_raw_bits, bit_change, mask, value); }
-void rdpq_set_other_modes_raw(uint64_t modes) { glow64_submit_word(RDP_SET_OTHER_MODES, modes, AUTOSYNC_PIPE); }
+void rdpq_change_other_modes_raw(uint64_t mask, uint64_t value) {
+    CHANGE_MODE(run_raw_bits, bit_change, mask, value);
+    glow64_forget_cycle_type();
+}
+
+void rdpq_set_other_modes_raw(uint64_t modes) {
+    glow64_submit_word(RDP_SET_OTHER_MODES, modes, AUTOSYNC_PIPE);
+    glow64_forget_cycle_type();
+}
+
 void rdpq_set_combiner_raw(uint64_t combiner) { glow64_submit_word(RDP_SET_COMBINE, combiner, AUTOSYNC_PIPE); }
 
 uint64_t rdpq_get_other_modes_raw(void) {

@@ -48,6 +48,7 @@ static void submit_rectangle(unsigned opcode, rdpq_tile_t tile, span x, span y) 
                          glow64_field(x.texel, 48, 16) | glow64_field(y.texel, 32, 16) | glow64_field(x.step, 16, 16) |
                              glow64_field(y.step, 0, 16)};
     glow64_will_change(0);
+    glow64_check_cycle_type();
     glow64_busy |= AUTOSYNC_PIPE | (opcode == RDP_FILL_RECTANGLE ? 0 : AUTOSYNC_TILE(tile & 7) | AUTOSYNC_TMEM(0));
     glow64_submit_caller();
     if (opcode == RDP_TEXTURE_RECTANGLE_FLIP)
@@ -114,5 +115,7 @@ void rdpq_triangle(const rdpq_trifmt_t *format, const float *v1, const float *v2
 }
 
 void rdpq_tex_blit(const surface_t *surface, float x0, float y0, const rdpq_blitparms_t *parms) {
-    glow64_draw_blit(surface, x0, y0, parms);
+    static const rdpq_blitparms_t defaults;
+    if (!parms) parms = &defaults;
+    glow64_draw_repeated_blit(surface, x0, y0, parms, parms->nx, parms->ny);
 }

@@ -65,6 +65,7 @@ void rspq_block_begin(void) {
     if (!rspq.recording) glow64_host_fail("out of memory for a block");
     rspq.recording->busy = glow64_busy;
     glow64_busy = UINT32_MAX; // anything may come before it
+    glow64_forget_cycle_type();
 }
 
 rspq_block_t *rspq_block_end(void) {
@@ -74,6 +75,7 @@ rspq_block_t *rspq_block_end(void) {
     uint32_t outside = block->busy;
     block->busy = glow64_busy;
     glow64_busy = outside;
+    glow64_forget_cycle_type();
     return block;
 }
 
@@ -95,6 +97,7 @@ void rspq_block_run(rspq_block_t *block) {
     }
     SUBMIT(run_block, rspq_block_t *, block);
     glow64_busy = block->busy;
+    glow64_forget_cycle_type();
 }
 
 void rspq_block_free(rspq_block_t *block) {

@@ -25,6 +25,10 @@ void glow64_will_change(uint32_t resources);
 bool glow64_rdpq_ready(void);
 bool glow64_rdpq_configured(uint32_t bit);
 
+// Before a rectangle: warns if libdragon would adjust it for the wrong cycle type. After a block, it knows of none.
+void glow64_check_cycle_type(void);
+void glow64_forget_cycle_type(void);
+
 // One of the RDP's own commands, after the syncs for what it changes.
 void glow64_submit_word(unsigned opcode, uint64_t fields, uint32_t changes);
 void glow64_submit_command(const uint64_t *words, size_t count);

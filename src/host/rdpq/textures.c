@@ -148,7 +148,7 @@ int rdpq_tex_upload_sub(rdpq_tile_t tile, const surface_t *texture, const rdpq_t
     int bytes = load(&loader, parms, s0, t0, s1, t1, &uploads.latest);
     if (uploads.depth) {
         uploads.bytes += bytes;
-        uploads.limit = min32(uploads.limit, glow64_shared_tmem_size(uploads.latest.format));
+        uploads.limit = min32(uploads.limit, glow64_tmem_capacity(uploads.latest.format));
         assertf(uploads.bytes <= uploads.limit, "Multi-texture upload exceeded TMEM size");
         rdpq_set_tile_autotmem(bytes);
     }

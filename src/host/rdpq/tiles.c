@@ -40,7 +40,7 @@ typedef struct {
 
 static void run_placed_tile(const void *payload) {
     const placed_tile *tile = payload;
-    placing.limit = min32(placing.limit, glow64_shared_tmem_size(bit_field(tile->word, 51, 5)) / 8);
+    placing.limit = min32(placing.limit, glow64_tmem_capacity(bit_field(tile->word, 51, 5)) / 8);
     glow64_stream_word(tile->word + glow64_field(tile->reuse ? placing.latest : placing.next, 32, 10));
 }
 

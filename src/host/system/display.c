@@ -4,10 +4,11 @@
 #include "host/system/screen.h"
 
 #include "base/video.h"
+#include "runtime/clock.h"
 
 #include <libdragon.h>
 
-enum { MOST_BUFFERS = 32, FIELDS_PER_SECOND = 60 };
+enum { MOST_BUFFERS = 32 };
 
 typedef struct {
     surface_t surface;
@@ -20,7 +21,6 @@ static struct display {
     uint32_t count;
     uint32_t next; // buffers are taken in turn, as on a console
     surface_t depth;
-    float fps_limit;
     uint32_t frames_shown;
     uint32_t video_control;
     glow64_mark shown_work;
@@ -136,8 +136,7 @@ static void show(display_buffer *buffer) {
     if (playback->show) AS_PLAYBACK(go_on = playback->show(playback->user, &frame));
     if (!go_on) glow64_host_end(0);
     glow64_rdp_set_frame(glow64_host.rdp, display.frames_shown);
-    const uint32_t second = TICKS_PER_SECOND;
-    glow64_clock_advance((uint64_t)(second / (double)display_get_fps()));
+    glow64_clock_show_picture();
 }
 
 void glow64_show_when_drawn(surface_t *surface) {
@@ -164,12 +163,4 @@ uint32_t display_get_num_buffers(void) { return display.count; }
 
 uint32_t display_get_bitdepth(void) {
     return display.count ? glow64_format_word(surface_get_format(&display.buffers[0].surface)) : 0;
-}
-
-float display_get_refresh_rate(void) { return FIELDS_PER_SECOND; }
-float display_get_delta_time(void) { return 1 / display_get_fps(); }
-void display_set_fps_limit(float fps) { display.fps_limit = fps; }
-
-float display_get_fps(void) {
-    return display.fps_limit > 0 && display.fps_limit < FIELDS_PER_SECOND ? display.fps_limit : FIELDS_PER_SECOND;
 }

@@ -13,12 +13,10 @@
 #include <string.h>
 
 static uint64_t random_state = 1;
-static bool warned_of_ties;
 static void *blocks; // a search tree of the program's allocations
 
 void glow64_libc_reset(void) {
     random_state = 1;
-    warned_of_ties = false;
     tdestroy(blocks, free);
     blocks = NULL;
 }
@@ -30,17 +28,6 @@ int glow64_rand(void) {
 }
 
 void glow64_srand(unsigned seed) { random_state = seed; }
-
-void glow64_qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
-    if (count) qsort(items, count, size, compare);
-    for (size_t i = 1; glow64_in_program && i < count; i++) {
-        const char *item = (const char *)items + i * size;
-        if (compare(item - size, item) == 0 && memcmp(item - size, item, size) != 0)
-            glow64_host_warn(
-                &warned_of_ties,
-                "qsort was given items that compare as equal, and a console may order them differently: break the tie");
-    }
-}
 
 void glow64_exit(int status) {
     if (glow64_in_program) glow64_host_end(status);

@@ -7,8 +7,6 @@
 int glow64_rand(void);
 void glow64_srand(unsigned seed);
 
-void glow64_qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
-
 void *glow64_malloc(size_t size);
 void *glow64_calloc(size_t count, size_t size);
 void *glow64_realloc(void *old, size_t size);

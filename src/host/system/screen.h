@@ -7,9 +7,3 @@
 void glow64_show_when_drawn(surface_t *surface);
 
 uint32_t glow64_frames_shown(void);
-
-// The video field that the clock is in.
-uint32_t glow64_clock_field(void);
-
-// Moves the clock on, and calls the timers that fall due.
-void glow64_clock_advance(uint64_t ticks);
