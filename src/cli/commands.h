@@ -11,5 +11,6 @@ exit_status command_rsp(int argc, char **argv);
 exit_status command_test(int argc, char **argv);
 exit_status command_diff(int argc, char **argv);
 exit_status command_inspect(int argc, char **argv);
+exit_status command_profile(int argc, char **argv);
 exit_status command_verify(int argc, char **argv);
 exit_status command_bench(int argc, char **argv);

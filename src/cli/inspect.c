@@ -1,5 +1,5 @@
 // glow64 inspect: explains a frame, or one pixel of it.
-#include "cli/source_options.h"
+#include "cli/test_file.h"
 #include "inspect/page/page.h"
 #include "inspect/record/recorder.h"
 #include "inspect/report.h"
@@ -101,14 +101,15 @@ exit_status command_inspect(int argc, char **argv) {
                                "Explains a frame: its estimated time on a console, its wraps and overdraw, its slowest "
                                "draws, and what would go wrong on a console.",
                                options, 1, INT_MAX};
-    cli_operands words = cli_parse(&syntax, argc, argv);
+    cli_operands words = cli_parse_source(&syntax, argc, argv, &source_options);
 
     glow64_error error;
-    source_options.fields = field != GLOW64_LATEST_FRAME;
-    bool done = !source_options.fields || job.frame == GLOW64_LATEST_FRAME ||
-                glow64_fail(&error, "give --frame or --field, not both");
-    if (source_options.fields) job.frame = field;
-    if (job.frame == GLOW64_LATEST_FRAME && !source_options.until) job.frame = 0;
+    bool has_field = field != GLOW64_LATEST_FRAME;
+    source_options.fields |= has_field;
+    bool done =
+        !has_field || job.frame == GLOW64_LATEST_FRAME || glow64_fail(&error, "give --frame or --field, not both");
+    if (has_field) job.frame = field;
+    if (job.frame == GLOW64_LATEST_FRAME && !glow64_has_own_ending(&source_options)) job.frame = 0;
 
     done = done && (!job.page || cli_may_replace(job.page, ".html", &error));
     done = done && glow64_source_open(&job.source, words.words, words.count, &source_options, &error);

@@ -14,9 +14,10 @@ static const struct {
 } commands[] = {
     {"list", command_list, "name the built-in scenes"},
     {"render", command_render, "draw a scene, a libdragon program, a ROM or a capture to PNG"},
-    {"test", command_test, "compare frames with golden PNGs"},
+    {"test", command_test, "run a game's tests, or compare frames with golden PNGs"},
     {"diff", command_diff, "compare two pictures"},
     {"inspect", command_inspect, "explain a frame, or one pixel of it"},
+    {"profile", command_profile, "say what frames cost a console, and why"},
     {"replay", command_replay, "play an RDPDUMP2 capture"},
     {"rom", command_rom, "build a scene into a ROM, with libdragon"},
     {"rsp", command_rsp, "run, trace or profile microcode"},

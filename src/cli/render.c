@@ -1,5 +1,6 @@
 #include "render/render.h"
-#include "cli/source_options.h"
+#include "cli/test_file.h"
+#include "golden/owners.h"
 #include "render/changes.h"
 #include "render/clip.h"
 #include "render/preview.h"
@@ -54,9 +55,10 @@ static bool render(const request *wanted, const glow64_source *source, glow64_er
     glow64_job job = {.source = source, .frames = wanted->frames, .tv = wanted->tv};
     glow64_range first = {0, 0};
     if (!job.frames.count) job.frames = wanted->field.count ? wanted->field : wanted->frame;
-    if (!job.frames.count && !wanted->source.until) job.frames = (glow64_frames){&first, 1};
+    if (!job.frames.count && !glow64_has_own_ending(&wanted->source)) job.frames = (glow64_frames){&first, 1};
     glow64_png_target target = {.name = source->name};
     *(writes_folder(wanted) ? &target.folder : &target.file) = wanted->output;
+    if (target.folder && !glow64_may_write_frames(target.folder, source, error)) return false;
     if (!glow64_render(&job, &target, wanted->threads, "Rendering", error)) return false;
     if (!job.shown && wanted->output)
         fprintf(stderr, "%s showed no picture, so nothing was written to %s\n", source->words.items[0], wanted->output);
@@ -108,7 +110,7 @@ exit_status command_render(int argc, char **argv) {
     const cli_option options[] = {
         {"output", 'o', "PATH", "the PNG file; with --frames, a folder, or a clip: " GLOW64_CLIP_SUFFIXES, cli_text,
          &wanted.output},
-        {"frame", 0, "N", "which picture, counting from 0 (default: 0; with --until, the last)", cli_frames,
+        {"frame", 0, "N", "which picture, counting from 0 (default: 0; with --until or --test, the last)", cli_frames,
          &wanted.frame},
         {"frames", 0, "A-B", "several pictures, as in 0-59 or 0,30-39", cli_frames, &wanted.frames},
         {"field", 0, "N", "what a ROM has on screen at this video field", cli_frames, &wanted.field},
@@ -121,8 +123,8 @@ exit_status command_render(int argc, char **argv) {
     const char *about = "Draws SOURCE to PNG, or to a clip. It is a scene's name, a libdragon program (one or more .c "
                         "files), a ROM or a "
                         "capture.";
-    cli_operands words =
-        cli_parse(&(cli_syntax){"SOURCE... -o PATH [options]", about, options, 1, INT_MAX}, argc, argv);
+    cli_operands words = cli_parse_source(&(cli_syntax){"SOURCE... -o PATH [options]", about, options, 1, INT_MAX},
+                                          argc, argv, &wanted.source);
 
     glow64_error error;
     glow64_source source = {0};

@@ -32,13 +32,15 @@ glow64_budget *glow64_budget_create(const glow64_source *source, const glow64_fr
     glow64_meter_open(&self->meter, source);
     self->frames = frames;
     self->director = (glow64_director){.budget_ms = budget_ms};
+    if (frames->count)
+        self->played = (glow64_range){glow64_warm_up_frame(frames->ranges[0].first), glow64_frames_last(frames)};
     *job = (glow64_job){.source = &self->meter.source,
-                        .frames = *frames,
+                        .frames = {.ranges = &self->played, .count = frames->count > 0},
                         .director = &self->director,
                         .watcher = {.user = self,
                                     .rdp = glow64_meter_observer(&self->meter),
                                     .show = time_frame,
-                                    .rsp_dma = glow64_meter_has_cpu(&self->meter) ? NULL : pass_rsp_dma},
+                                    .rsp_dma = pass_rsp_dma},
                         .least_located = GLOW64_SEVERITY_ERROR,
                         .in_order = true,
                         .quiet = true};

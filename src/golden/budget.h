@@ -18,6 +18,7 @@ typedef struct {
     glow64_meter meter;
     glow64_director director; // has the budget
     const glow64_frames *frames;
+    glow64_range played;
     glow64_spending spending;
 } glow64_budget;
 

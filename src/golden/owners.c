@@ -152,16 +152,15 @@ char *glow64_owners_objection(const glow64_owners *self, const char *name, const
     if (is_ours) return NULL;
     if (source->kind == GLOW64_SOURCE_SCENE) {
         if (is_empty(self->folder) || glow64_owners_are_scenes(self)) return NULL;
-        return glow64_format("%s holds your own goldens, and %s is a built-in scene. Name your source, or another "
-                             "folder with --goldens",
+        return glow64_format("%s holds your own goldens, and %s is a built-in scene. Name your own source, or choose "
+                             "another folder",
                              self->folder, source->words.items[0]);
     }
     if (!owner && glow64_owners_are_scenes(self)) owner = BUILT_IN;
     if (!owner || !still_exists(self, owner) || !glow64_has_goldens(self->folder, name)) return NULL;
-    return glow64_format(
-        "the goldens named %s in %s belong to %s, not to %s. Give it its own with --name or --goldens, "
-        "or delete those to hand them over",
-        name, self->folder, strcmp(owner, BUILT_IN) ? owner : "a built-in scene", file_of(source));
+    return glow64_format("the goldens named %s in %s belong to %s, not to %s. Choose another name or folder, "
+                         "or delete those to hand them over",
+                         name, self->folder, strcmp(owner, BUILT_IN) ? owner : "a built-in scene", file_of(source));
 }
 
 void glow64_owners_claim(glow64_owners *self, const char *name, const glow64_source *source) {
@@ -174,4 +173,14 @@ void glow64_owners_claim(glow64_owners *self, const char *name, const glow64_sou
         glow64_strings_add(&self->names, name);
         glow64_strings_take(&self->owners, ours);
     }
+}
+
+bool glow64_may_write_frames(const char *folder, const glow64_source *source, glow64_error *error) {
+    glow64_owners owners;
+    bool is_owned = glow64_owners_read(&owners, folder, NULL) && find_owner(&owners, source->name);
+    char *objection = is_owned ? glow64_owners_objection(&owners, source->name, source) : NULL;
+    if (objection) glow64_fail(error, "%s", objection);
+    free(objection);
+    glow64_owners_free(&owners);
+    return !objection;
 }

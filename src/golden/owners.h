@@ -28,3 +28,6 @@ bool glow64_has_goldens(const char *folder, const char *name);
 // If the source may not write the goldens that start with `name`, says why not, and the caller frees that.
 char *glow64_owners_objection(const glow64_owners *self, const char *name, const glow64_source *source);
 void glow64_owners_claim(glow64_owners *self, const char *name, const glow64_source *source);
+
+// Fails if the source's frames, written to the folder under its name, would be taken for another source's goldens.
+bool glow64_may_write_frames(const char *folder, const glow64_source *source, glow64_error *error);

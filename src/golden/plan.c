@@ -9,7 +9,6 @@
 
 enum {
     LISTED_STRAYS = 8,
-    USUAL_TIMED_FRAMES = 60,
     LONGEST_ENDING = sizeof "-9999999.tv-difference.png", // after a source's name
 };
 
@@ -32,11 +31,6 @@ static bool is_same_view(const glow64_case *test, const char *file) {
 
 static void add_frames(glow64_frames *frames, const glow64_frames *more) {
     for (size_t i = 0; i < more->count; i++) glow64_frames_add(frames, more->ranges[i]);
-}
-
-// Whether it is a test even without a picture.
-static bool has_verdict(const glow64_case *test) {
-    return test->source->options->until || test->source->options->script;
 }
 
 // Adds the frames that are checked whether or not they have a golden.
@@ -89,8 +83,8 @@ static bool make_frame_checks(glow64_case *test, const listing *list, const glow
 static void choose_timed_frames(glow64_case *test, const glow64_frames *checked) {
     add_frames(&test->timed, checked);
     add_frames(&test->timed, &test->frames);
-    if (!test->timed.count && !has_verdict(test))
-        glow64_frames_add(&test->timed, (glow64_range){1, USUAL_TIMED_FRAMES});
+    if (!test->timed.count && !glow64_has_own_ending(test->source->options))
+        glow64_frames_add(&test->timed, GLOW64_USUAL_TIMED_FRAMES);
 }
 
 static bool plan_frames(glow64_case *test, const listing *list, glow64_error *error) {
@@ -120,7 +114,7 @@ static bool plan_frames(glow64_case *test, const listing *list, glow64_error *er
     if (total > GLOW64_MAX_CHECKS) {
         planned =
             glow64_fail(error, "%u frames of %s are too many to test: the limit is %d", total, word, GLOW64_MAX_CHECKS);
-    } else if (total || test->timed.count || has_verdict(test)) {
+    } else if (total || test->timed.count || glow64_has_own_ending(test->source->options)) {
         planned = make_frame_checks(test, list, &on_disk, &all, error);
     } else {
         planned = glow64_fail(error,

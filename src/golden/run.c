@@ -97,7 +97,7 @@ static size_t prepare(case_run *run, glow64_job *jobs) {
     glow64_case *test = run->test;
     const glow64_source_options *options = test->source->options;
     glow64_job *next = jobs;
-    if (test->checks->count || options->script || options->until) {
+    if (test->checks->count || glow64_has_own_ending(options)) {
         run->job = next++;
         prepare_pictures(run);
     }

@@ -62,6 +62,19 @@ void glow64_markup_text(FILE *out, const char *text) {
     }
 }
 
+void glow64_json_string(FILE *out, const char *text) {
+    fputc('"', out);
+    for (size_t length; *text; text += length ? length : 1) {
+        length = character_length((const unsigned char *)text);
+        if (!length || strchr("<\"\\\t\n", *text)) {
+            fprintf(out, "\\u%04x", length ? *text : 0xFFFD);
+        } else {
+            fwrite(text, 1, length, out);
+        }
+    }
+    fputc('"', out);
+}
+
 // Steps over `prefix` if the text starts with it.
 static bool skip(const char **text, const char *prefix) {
     bool found = strncmp(*text, prefix, strlen(prefix)) == 0;

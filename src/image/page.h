@@ -35,4 +35,7 @@ void glow64_markup_text(FILE *out, const char *text);
 // Like fprintf, but every %s goes through glow64_markup_text. Only %s, %u, %zu and %.2f are known.
 void glow64_markup(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// Writes text as a JSON string, which may stand inside a <script>. What is not UTF-8 becomes U+FFFD.
+void glow64_json_string(FILE *out, const char *text);
+
 void glow64_markup_base64(FILE *out, const void *data, size_t size);

@@ -43,6 +43,11 @@ typedef struct {
     glow64_test_file test_file;  // if the script is these options' own
 } glow64_source_options;
 
+// Whether the options say when a playback ends, so that no frame need be chosen.
+static inline bool glow64_has_own_ending(const glow64_source_options *options) {
+    return options->until || options->script;
+}
+
 typedef struct {
     glow64_source_kind kind;
     char *name;           // the scene's, or the first file's without its folder and suffix

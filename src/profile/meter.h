@@ -6,11 +6,15 @@
 //   in playback.show:        glow64_cost cost = glow64_meter_read(&meter, frame);
 //
 // A ROM runs on the console clock, and so does a built-in scene where libdragon is installed. The host and a capture
-// have no console's CPU, so they give only an estimate for the RDP and the RSP.
+// have no console's CPU, so they give only an estimate for the RDP and the RSP. For a ROM, the observer and the DMA
+// serve only to fill in `work`.
 #pragma once
 
 #include "inspect/audit.h"
 #include "play/source.h"
+
+// Frame 0 includes the loading that a game starts with.
+#define GLOW64_USUAL_TIMED_FRAMES ((glow64_range){1, 60})
 
 // In milliseconds. `frame_ms` is the time with the three working side by side, without waits for the video beam; where
 // the CPU is not known, it is the other two added up.
@@ -22,14 +26,22 @@ typedef struct {
 typedef struct {
     glow64_source source; // the one to play; it borrows from the original
     glow64_source_options options;
-    audit *audit; // NULL for a ROM
+    audit *audit;
+    frame_audit work; // of the latest frame
 } glow64_meter;
 
 // The meter must stay where it is until it is closed.
 void glow64_meter_open(glow64_meter *self, const glow64_source *source);
 void glow64_meter_close(glow64_meter *self);
 
-static inline bool glow64_meter_has_cpu(const glow64_meter *self) { return !self->audit; }
+static inline bool glow64_meter_has_cpu(const glow64_meter *self) { return self->source.as_rom; }
+
+// Where to start playing in order to time a frame. A built-in scene can start anywhere, but its first frames do more
+// than the others.
+static inline uint32_t glow64_warm_up_frame(uint32_t frame) {
+    enum { WARM_UP_FRAMES = 2 };
+    return frame > WARM_UP_FRAMES ? frame - WARM_UP_FRAMES : 0;
+}
 
 glow64_rdp_observer glow64_meter_observer(glow64_meter *self);
 void glow64_meter_rsp_dma(glow64_meter *self, uint32_t address, uint32_t size, bool to_rdram);

@@ -34,6 +34,7 @@ refuses "belong to ../../blender.c" test other/blender.c --update --frames 7
 refuses "belong to ../../blender.c" test Blender.c --update
 refuses "belong to ../../blender.c" test square.c --name blender --update
 refuses "holds your own goldens" test blender --update
+refuses "belong to ../../blender.c" render other/blender.c --frames 0 -o fixtures/golden
 run 0 test square.c --name blender -DRED=100 --update # the pictures match, so there is nothing to write
 unchanged
 

@@ -40,6 +40,15 @@ same title.png glow64-goldens/title-screen/title.png
 run 0 render intro.c --press Start@6-9,Right@14-23 --frame 23 -o moved.png
 same moved.png glow64-goldens/play/moved.png
 run 0 test -DINTRO=50
+
+# The other commands follow a test too.
+run 0 render --test play -o last.png
+same last.png moved.png
+run 0 inspect glow64.yml --test play --pixel 20,20
+prints "frame 23"
+prints "(255, 255, 0)"
+refuses "choose one test with --test" render glow64.yml -o last.png
+refuses "--test needs a test file" render intro.c --test play -o last.png
 cd ..
 run 0 test game/glow64.yml --threads 1
 cd game
