@@ -1,5 +1,5 @@
-// What is plugged into the console that runs a ROM (console.h). All zero is one controller, with the accessory, the
-// save chip and the real-time clock that the ROM's header asks for, all of them empty.
+// What is plugged into the console that runs a ROM (console.h). All zero is four controllers, with the accessories,
+// the save chip and the real-time clock that the ROM's header asks for, all of them empty.
 #pragma once
 
 #include <glow64/playback.h>
@@ -31,7 +31,7 @@ typedef struct {
 enum { GLOW64_SAVE_SIZE_LIMIT = 128 << 10 };
 
 typedef struct {
-    unsigned controllers; // how many are plugged in, from the first port on; 0 is 1
+    unsigned controllers; // how many are plugged in, from the first port on; 0 leaves it to the header
     struct {
         glow64_pak_type type;
         glow64_save_data data; // which makes it a Controller Pak

@@ -35,7 +35,7 @@ cli_reader cli_controllers, cli_pak, cli_save_type;
      &(options)->presses},                                                                                             \
     {"clock", 0, "steady|console", "whether a ROM's work takes no time (the default) or a console's", cli_clock,       \
      &(options)->clock},                                                                                               \
-    {"controllers", 0, "N", "how many controllers a ROM finds (default: 1)", cli_controllers, &(options)->peripherals}, \
+    {"controllers", 0, "N", "how many controllers a ROM finds (default: 4)", cli_controllers, &(options)->peripherals}, \
     {"pak", 0, "[PORT:]PAK", "a ROM's accessory: controller, rumble, none or a Controller Pak's file", cli_pak,        \
      &(options)->peripherals},                                                                                         \
     {"save", 0, "FILE", "what a ROM's save chip holds at the start; never written", cli_text,                          \

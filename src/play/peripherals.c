@@ -63,7 +63,6 @@ bool glow64_peripherals_load(glow64_peripherals *peripherals, const glow64_perip
     *peripherals = (glow64_peripherals){.controllers = options->controllers, .save_type = options->save_type};
     for (unsigned port = 0; port < GLOW64_PORTS; port++) {
         peripherals->paks[port].type = options->paks[port];
-        if (options->paks[port] && peripherals->controllers <= port) peripherals->controllers = port + 1;
         if (!load(&peripherals->paks[port].data, options->pak_paths[port], error)) return false;
     }
     return load(&peripherals->save, options->save_path, error);

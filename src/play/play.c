@@ -153,9 +153,14 @@ static bool play_on_host(const glow64_source *source, uint32_t first_frame, cons
     return played;
 }
 
-// A controller whose buttons are pressed is plugged in, with those before it.
-static unsigned count_controllers(const glow64_source_options *options) {
-    unsigned last_port = 0;
+// A game gets those that its header asks for, and a scene the one that the host has. A controller that has an accessory
+// or whose buttons are pressed is plugged in too, with those before it.
+static unsigned count_controllers(const glow64_source *source) {
+    const glow64_source_options *options = source->options;
+    if (source->kind == GLOW64_SOURCE_ROM && !options->peripherals.controllers) return 0;
+    unsigned last_port = max32(options->peripherals.controllers - 1, 0);
+    for (unsigned port = 0; port < GLOW64_PORTS; port++)
+        if (options->peripherals.paks[port]) last_port = max32(last_port, port);
     for (size_t i = 0; i < options->presses.count; i++)
         last_port = max32(last_port, options->presses.items[i].held.port);
     for (size_t i = 0; options->script && i < options->script->count; i++)
@@ -163,7 +168,8 @@ static unsigned count_controllers(const glow64_source_options *options) {
     return last_port + 1;
 }
 
-static bool play_rom(const char *path, const glow64_playback *playback, glow64_error *error) {
+static bool play_rom(const glow64_source *source, const char *path, const glow64_playback *playback,
+                     glow64_error *error) {
     relay *self = playback->user;
     glow64_bytes rom;
     if (!glow64_read_file(path, GLOW64_ROM_SIZE_LIMIT, "a ROM", &rom, error)) return false;
@@ -171,7 +177,7 @@ static bool play_rom(const char *path, const glow64_playback *playback, glow64_e
     glow64_console_desc desc = {
         .playback = *playback, .show_fields = self->options->fields, .ending = &ending, .clock = self->options->clock};
     bool played = glow64_peripherals_load(&desc.peripherals, &self->options->peripherals, error);
-    desc.peripherals.controllers = max32(desc.peripherals.controllers, count_controllers(self->options));
+    desc.peripherals.controllers = count_controllers(source);
     played = played && glow64_console_run(&desc, rom.data, rom.size, error);
     glow64_peripherals_free(&desc.peripherals);
     free(rom.data);
@@ -226,7 +232,7 @@ static bool play(const glow64_source *source, uint32_t first_frame, const glow64
     if (self.timeout == 0 && (source->kind == GLOW64_SOURCE_PROGRAM || source->kind == GLOW64_SOURCE_MODULE))
         self.timeout = PROGRAM_TIMEOUT;
     char *rom = source->as_rom ? glow64_source_rom(source, self.first_index, error) : NULL;
-    bool played = source->as_rom                          ? rom && play_rom(rom, &through, error)
+    bool played = source->as_rom                          ? rom && play_rom(source, rom, &through, error)
                   : source->kind == GLOW64_SOURCE_CAPTURE ? play_capture(source->words.items[0], &through, error)
                                                           : play_on_host(source, first_frame, &through, error);
     free(rom);

@@ -1,1 +1,3 @@
 glow64_add_tests(glow64_models)
+add_subdirectory(devices)
+add_subdirectory(diagnosis)

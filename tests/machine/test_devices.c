@@ -128,7 +128,8 @@ TEST(the_first_port_has_a_controller) {
     poke(0xA4600008, 12 - 1);
     poke(0xB3FF0014, 12);
     park();
-    outcome result = run_with((glow64_console_desc){.playback.controller = press_a_and_start});
+    outcome result =
+        run_with((glow64_console_desc){.playback.controller = press_a_and_start, .peripherals.controllers = 1});
     assert_memory_equal(result.printed, "\xFF\x01\x04\x01\x90\x00x0\xFF\x01\x84\x01", 12);
 }
 

@@ -4,9 +4,6 @@
 #include "machine/devices/cartridge/cartridge.h"
 #include "machine/devices/joybus/joybus.h"
 
-// The buses run on the RCP's clock, of 62.5 MHz.
-static inline ticks rcp_ticks(uint64_t cycles) { return cycles * 3 / 2; }
-
 typedef enum { MI_SP = 1, MI_SI = 2, MI_AI = 4, MI_VI = 8, MI_PI = 16, MI_DP = 32 } mi_interrupt;
 
 enum { SPAN_BUFFER_WORDS = 128 };

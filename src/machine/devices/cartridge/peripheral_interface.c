@@ -44,8 +44,8 @@ static ticks bus_time(const cartridge *pi, uint32_t address, uint32_t size) {
     const uint32_t *domain = domain_of(pi, address);
     uint64_t page = page_size(pi, address), pages = (address % page + size + page - 1) / page;
     uint64_t halfwords = (size + 1) / 2;
-    return rcp_ticks(pages * (ADDRESS_CYCLES + domain[LATENCY] + 1) +
-                     halfwords * (domain[PULSE_WIDTH] + 1 + domain[RELEASE] + 1));
+    return ticks_of_rcp_cycles(pages * (ADDRESS_CYCLES + domain[LATENCY] + 1) +
+                               halfwords * (domain[PULSE_WIDTH] + 1 + domain[RELEASE] + 1));
 }
 
 // Where nothing answers, the low half of the page's address lingers on the bus.
@@ -89,7 +89,7 @@ void glow64_pi_store(machine *m, uint32_t address, uint32_t value) {
     pi->registers[PI_CARTRIDGE_ADDRESS] = address + sizeof word;
     pi->latch = value;
     if (!glow64_is_isviewer(address))
-        pi->store_ends = clock_after_work(m, rcp_ticks(START_CYCLES) + bus_time(pi, address, sizeof word));
+        pi->store_ends = clock_after_work(m, ticks_of_rcp_cycles(START_CYCLES) + bus_time(pi, address, sizeof word));
 }
 
 // Reads `size` bytes, of which the first `kept` arrive, and leaves the address registers after them.
@@ -139,8 +139,8 @@ static void copy_from_rdram(machine *m, int32_t size) {
 // A transfer's bytes arrive at once, and its end is signalled when they would have.
 static void start_transfer(machine *m, bool to_rdram, uint32_t size) {
     uint64_t rdram_cycles = round_up(size, BLOCK_SIZE) / BLOCK_SIZE * BLOCK_CYCLES + size / RDRAM_BYTES_PER_CYCLE;
-    ticks duration =
-        bus_time(&m->pi, m->pi.registers[PI_CARTRIDGE_ADDRESS], size) + rcp_ticks(START_CYCLES + rdram_cycles);
+    ticks duration = bus_time(&m->pi, m->pi.registers[PI_CARTRIDGE_ADDRESS], size) +
+                     ticks_of_rcp_cycles(START_CYCLES + rdram_cycles);
     (to_rdram ? copy_to_rdram : copy_from_rdram)(m, (int32_t)size);
     schedule(m, EVENT_PI, clock_after_work(m, duration));
 }

@@ -4,6 +4,7 @@
 
 enum { READ_BUTTONS = 0x01, READ_PAK = 0x02, WRITE_PAK = 0x03 };
 enum { STANDARD_CONTROLLER = 0x0500, SLOT_FULL = 1, SLOT_EMPTY = 2 };
+enum { WITH_RUMBLE_PAK = 1, WITH_CONTROLLER_PAK = 2, EMPTY_PORT = 0xFF }; // in a header
 enum { PAK_BLOCK_SIZE = 32, PAK_HEADER_SIZE = 3, RUMBLE_SIGNATURE = 0x80, RUMBLE_SIGNATURE_AT = 0x8000 };
 
 // As the console's menu leaves it: four copies of its identity in the first page, then two of the table of pages, in
@@ -43,7 +44,6 @@ static bool fill_pak(uint8_t bytes[CONTROLLER_PAK_SIZE], glow64_save_data data, 
 }
 
 static glow64_pak_type pak_in_header(const rom_image *rom, unsigned port) {
-    enum { WITH_RUMBLE_PAK = 1, WITH_CONTROLLER_PAK = 2 };
     unsigned wish = rom_wish(rom, ROM_WISH_PORTS + port);
     return wish == WITH_RUMBLE_PAK       ? GLOW64_PAK_RUMBLE
            : wish == WITH_CONTROLLER_PAK ? GLOW64_PAK_CONTROLLER
@@ -57,7 +57,8 @@ bool glow64_controllers_plug(joybus *si, const rom_image *rom, const glow64_peri
         port->pak = data.bytes             ? GLOW64_PAK_CONTROLLER
                     : wanted->paks[i].type ? wanted->paks[i].type
                                            : pak_in_header(rom, i);
-        port->is_plugged = wanted->controllers ? i < wanted->controllers : i == 0 || port->pak != GLOW64_PAK_NONE;
+        port->is_plugged =
+            wanted->controllers ? i < wanted->controllers : rom_wish(rom, ROM_WISH_PORTS + i) != EMPTY_PORT;
         if (data.bytes && !fill_pak(port->pak_bytes, data, i, error)) return false;
         if (!data.bytes && port->pak == GLOW64_PAK_CONTROLLER) format_pak(port->pak_bytes);
     }

@@ -56,7 +56,7 @@ static unsigned run_request(machine *m) {
 
 static void stay_busy(machine *m, unsigned cycles, bool is_storing) {
     m->si.is_storing = is_storing;
-    schedule(m, EVENT_SI, clock_after_work(m, rcp_ticks(cycles)));
+    schedule(m, EVENT_SI, clock_after_work(m, ticks_of_rcp_cycles(cycles)));
 }
 
 // The PIF's other commands belong to the boot, and need only be acknowledged.
@@ -69,7 +69,7 @@ static void obey(joybus *si) {
 static bool is_ram(uint32_t address) { return address % PIF_ADDRESSES >= PIF_RAM_START; }
 
 uint32_t glow64_pif_read(machine *m, uint32_t address) {
-    if (!m->ahead.active) m->now += rcp_ticks(WORD_READ_CYCLES);
+    if (!m->ahead.active) m->now += ticks_of_rcp_cycles(WORD_READ_CYCLES);
     return is_ram(address) ? load_be32(m->si.ram + (address % PIF_RAM_SIZE & ~3U)) : 0;
 }
 
