@@ -3,6 +3,7 @@
 
 typedef enum { STATUS_OK = 0, STATUS_DIFFERENT = 1, STATUS_ERROR = 2 } exit_status;
 
+exit_status command_init(int argc, char **argv);
 exit_status command_list(int argc, char **argv);
 exit_status command_render(int argc, char **argv);
 exit_status command_replay(int argc, char **argv);
@@ -14,3 +15,6 @@ exit_status command_inspect(int argc, char **argv);
 exit_status command_profile(int argc, char **argv);
 exit_status command_verify(int argc, char **argv);
 exit_status command_bench(int argc, char **argv);
+
+// glow64 --makefile
+exit_status print_makefile_path(void);

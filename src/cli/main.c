@@ -12,6 +12,7 @@ static const struct {
     exit_status (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"init", command_init, "give the game in this folder a test file, and `make test`"},
     {"list", command_list, "name the built-in scenes"},
     {"render", command_render, "draw a scene, a libdragon program, a ROM or a capture to PNG"},
     {"test", command_test, "run a game's tests, or compare frames with golden PNGs"},
@@ -42,6 +43,7 @@ static exit_status run(int argc, char **argv) {
         puts("glow64 " GLOW64_VERSION);
         return STATUS_OK;
     }
+    if (strcmp(argv[0], "--makefile") == 0) return print_makefile_path();
     if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 || strcmp(argv[0], "help") == 0) {
         if (argc == 1) {
             print_commands(stdout);
