@@ -17,7 +17,6 @@ typedef enum {
     GLOW64_HAZARD_RACE,          // the CPU or the RSP touches memory that queued drawing uses, without a wait
     GLOW64_HAZARD_DMA_ALIGNMENT, // a transfer's address loses its low bits
     GLOW64_HAZARD_VIDEO,         // video settings that give garbage
-    GLOW64_HAZARD_LIBDRAGON_BUG, // calls that a released libdragon gets wrong
     // Found in the RDP's commands.
     GLOW64_HAZARD_RDP_HANG,
     GLOW64_HAZARD_MISSING_SYNC,

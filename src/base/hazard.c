@@ -7,7 +7,6 @@ const char *glow64_hazard_name(glow64_hazard_kind kind) {
         [GLOW64_HAZARD_RACE] = "race",
         [GLOW64_HAZARD_DMA_ALIGNMENT] = "dma-alignment",
         [GLOW64_HAZARD_VIDEO] = "video",
-        [GLOW64_HAZARD_LIBDRAGON_BUG] = "libdragon-bug",
         [GLOW64_HAZARD_RDP_HANG] = "rdp-hang",
         [GLOW64_HAZARD_MISSING_SYNC] = "missing-sync",
         [GLOW64_HAZARD_RENDER_TARGET] = "render-target",

@@ -1,8 +1,6 @@
 // Rules for the render mode: the other modes, the combiner and the blender.
 #include "validate/rules.h"
 
-#include "rdp/commands/needs.h"
-
 static void check_copy_mode(const glow64_validator *self) {
     const rdp_modes *modes = &self->state->modes;
     if (modes->depth_test || (modes->depth_write && !modes->prim_depth))
@@ -53,14 +51,15 @@ static void check_combiner(const glow64_validator *self) {
         FAIL(self, COMBINER, "a draw comes before any combiner was set, and a console's is undefined");
         return;
     }
-    if (self->usage.feedback)
-        FAIL(self, COMBINER, "the combiner takes COMBINED in its first or only cycle, and gets the previous pixel's");
+    if (self->usage.computed.feedback)
+        FAIL_IF_SEEN(self, self->usage.feedback, COMBINER,
+                     "the combiner takes COMBINED in its first or only cycle, and gets the previous pixel's");
     uint32_t last_inputs = glow64_rdp_cycle_inputs(&self->state->combiner[1]);
     if (last_inputs & (1U << INPUT_TEXEL1 | 1U << INPUT_TEXEL1_ALPHA))
-        FAIL(self, COMBINER,
-             modes->cycle_type == CYCLE_ONE
-                 ? "the combiner takes TEX1 in 1-cycle mode, and gets the next pixel's TEX0"
-                 : "the second combiner cycle takes the first texture, and gets the next pixel's texel");
+        FAIL_IF_SEEN(self, self->usage.next_texel, COMBINER,
+                     modes->cycle_type == CYCLE_ONE
+                         ? "the combiner takes TEX1 in 1-cycle mode, and gets the next pixel's TEX0"
+                         : "the second combiner cycle takes the first texture, and gets the next pixel's texel");
     if (modes->cycle_type == CYCLE_TWO && modes->alpha_test && !modes->alpha_test_noise)
         check_two_cycle_alpha_test(self);
 }

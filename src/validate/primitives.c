@@ -6,17 +6,17 @@ enum { COPY_STEP = 4 << 10, COPY_LARGEST_STEP = 5 << 10 }; // s5.10: copy mode m
 static void check_attributes(const glow64_validator *self, rdp_opcode opcode) {
     const rdp_modes *modes = &self->state->modes;
     const mode_usage *usage = &self->usage;
-    bool triangle = rdp_is_triangle(opcode), samples = usage->texel0 || usage->texel1;
+    bool triangle = rdp_is_triangle(opcode), takes_texture = usage->computed.texel0 || usage->computed.texel1;
     bool has_shade = triangle && (opcode & TRIANGLE_SHADE), has_depth = triangle && (opcode & TRIANGLE_DEPTH);
 
-    if (samples && !has_texture(opcode))
-        FAIL(self, PRIMITIVE, "the combiner takes a texture, but the primitive has no texture coordinates");
-    if (!samples && has_texture(opcode))
+    if (takes_texture && !has_texture(opcode))
+        FAIL_IF_SEEN(self, usage->texel0 || usage->texel1, PRIMITIVE,
+                     "the combiner takes a texture, but the primitive has no texture coordinates");
+    if (!takes_texture && has_texture(opcode))
         NOTE(self, PRIMITIVE, "a primitive has texture coordinates, but the combiner takes no texture");
-    if (usage->shade && !has_shade)
-        FAIL(self, PRIMITIVE,
-             "the mode takes SHADE, but the primitive has no vertex colours, so a console draws garbage");
-    if (!usage->shade && has_shade)
+    if (usage->computed.shade && !has_shade)
+        FAIL_IF_SEEN(self, usage->shade, PRIMITIVE, "the mode takes SHADE, but the primitive has no vertex colours");
+    if (!usage->computed.shade && has_shade)
         NOTE(self, PRIMITIVE, "a triangle has vertex colours, but the mode does not take SHADE");
 
     if (!uses_depth(modes)) return;

@@ -22,7 +22,7 @@ static void check_address(const glow64_validator *self, uint32_t address) {
     if (address % IMAGE_ALIGNMENT)
         FAIL_IF_SEEN(self, address % TESTED_ALIGNMENT, RENDER_TARGET,
                      "a colour or depth image is not aligned to 64 bytes");
-    if (address <= EXCEPTION_VECTORS_END)
+    if (address < EXCEPTION_VECTORS_END)
         FAIL(self, RENDER_TARGET, "a colour or depth image lies on the exception vectors: is its pointer NULL?");
     if (address > GLOW64_RDRAM_8MIB) NOTE(self, RENDER_TARGET, "a colour or depth image lies past the end of memory");
 }

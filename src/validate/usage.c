@@ -1,8 +1,15 @@
 #include "validate/usage.h"
 
-#include "rdp/commands/needs.h"
-
 enum { TMEM_WORD_BYTES = 8, BLOCK_WORDS = 8, TMEM_BLOCKS = 64 };
+
+// The pipeline computes every equation, though some may reach no pixel.
+static void drop_unused_equations(rdp_combiner_cycle cycles[2], bool alpha_matters, bool tests_first_alpha) {
+    const rdp_combiner_cycle last_color = {.color = cycles[1].color};
+    if (!alpha_matters && !(glow64_rdp_cycle_inputs(&last_color) & 1U << INPUT_COMBINED_ALPHA)) cycles[1] = last_color;
+    uint32_t taken = glow64_rdp_cycle_inputs(&cycles[1]);
+    if (!(taken & 1U << INPUT_COMBINED)) cycles[0].color = (rdp_equation){0};
+    if (!(taken & 1U << INPUT_COMBINED_ALPHA) && !tests_first_alpha) cycles[0].alpha = (rdp_equation){0};
+}
 
 mode_usage mode_usage_of(const rdp_state *state) {
     const rdp_modes *modes = &state->modes;
@@ -11,12 +18,12 @@ mode_usage mode_usage_of(const rdp_state *state) {
         return (mode_usage){.texel0 = true,
                             .noise = glow64_rdp_needs_of(state).noise && state->color_image.size == SIZE_8};
 
-    // The pipeline computes two things that may reach no pixel: a first cycle that the second ignores, and noise in
-    // an alpha that nothing looks at.
+    rdp_needs computed = glow64_rdp_needs_of(state);
+    bool alpha_matters = computed.alpha && (modes->coverage_times_alpha || !modes->coverage_as_alpha);
     rdp_state live = *state;
-    if (!modes->alpha_test && !glow64_rdp_takes_combined(&state->combiner[1]))
-        live.combiner[0] = (rdp_combiner_cycle){0};
+    drop_unused_equations(live.combiner, alpha_matters, modes->cycle_type == CYCLE_TWO && modes->alpha_test);
     rdp_needs needs = glow64_rdp_needs_of(&live);
+    // Noise may go into an alpha that nothing looks at.
     if (modes->alpha_dither == ALPHA_DITHER_NOISE && !needs.alpha && !needs.shade && !modes->alpha_test) {
         live.modes.alpha_dither = ALPHA_DITHER_NONE;
         needs = glow64_rdp_needs_of(&live);
@@ -30,7 +37,10 @@ mode_usage mode_usage_of(const rdp_state *state) {
                         .first_blend = needs.first_blend && !passes_input,
                         .unread_memory = needs.stale_memory,
                         .late_memory = needs.memory_lag,
-                        .feedback = needs.feedback};
+                        .feedback = needs.feedback,
+                        .next_texel = glow64_rdp_cycle_inputs(&live.combiner[1]) &
+                                      (1U << INPUT_TEXEL1 | 1U << INPUT_TEXEL1_ALPHA),
+                        .computed = computed};
 }
 
 // Addresses wrap at the end of TMEM.

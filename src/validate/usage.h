@@ -2,8 +2,10 @@
 #pragma once
 
 #include "rdp/commands/footprint.h"
+#include "rdp/commands/needs.h"
 
-// The inputs that can reach a pixel in the current modes. One that is selected but multiplied by zero cannot.
+// The inputs that can reach a pixel in the current modes. One that is multiplied by zero cannot, nor one that only
+// makes an alpha which nothing looks at.
 typedef struct {
     uint32_t inputs; // of the combiner, as 1 << rdp_input
     bool texel0, texel1, shade, noise;
@@ -11,6 +13,8 @@ typedef struct {
     bool unread_memory; // the memory colour, with image read off
     bool late_memory;   // the previous pixel's memory colour, in the first of two blender cycles
     bool feedback;      // the previous pixel's combined colour
+    bool next_texel;    // the next pixel's texel
+    rdp_needs computed; // what the pipeline works out, whether or not it reaches a pixel
 } mode_usage;
 
 mode_usage mode_usage_of(const rdp_state *state);

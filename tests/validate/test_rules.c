@@ -132,6 +132,7 @@ TEST(a_draw_needs_its_images_and_scissor) {
     assert_fails("64 bytes", IMAGE(COLOR, SIZE_16, 32, SCREEN + 8), SPRITE);
     assert_noted("64 bytes", IMAGE(COLOR, SIZE_16, 32, SCREEN + 16), SPRITE);
     assert_fails("exception vectors", IMAGE(COLOR, SIZE_16, 32, 0), SPRITE);
+    assert_clean(IMAGE(COLOR, SIZE_16, 32, 0x400), SPRITE);
     assert_fails("4 bits", IMAGE(COLOR, SIZE_4, 32, SCREEN), SPRITE);
     assert_noted("past the end", IMAGE(COLOR, SIZE_16, 32, 0x900000), SPRITE);
     assert_noted("as I8", IMAGE(COLOR, SIZE_8, 32, SCREEN), SPRITE);
@@ -195,7 +196,11 @@ TEST(a_primitive_must_bring_what_the_mode_reads) {
     assert_fails("no vertex colours", FLAT(FROM_SHADE), TRIANGLE(TRIANGLE_SHADE), TRIANGLE(0));
     // In the first cycle, shade counts only if the second takes its result.
     assert_fails("no vertex colours", MODES(TWO, 0), COMBINE(FROM_SHADE, A_ZERO, C_ZERO, FROM_COMBINED), TRIANGLE(0));
-    assert_clean(MODES(TWO, 0), COMBINE(FROM_SHADE, A_ZERO, C_ZERO, FROM_PRIM), TRIANGLE(0));
+    assert_noted("no vertex colours", MODES(TWO, 0), COMBINE(FROM_SHADE, A_ZERO, C_ZERO, FROM_PRIM), TRIANGLE(0));
+    // In the alpha, it counts only if something looks at that.
+    const uint64_t decal = (FLAT(FROM_TEXEL) & ~UINT64_C(7)) | FROM_SHADE;
+    assert_noted("no vertex colours", decal, SPRITE);
+    assert_fails("no vertex colours", decal, MODES(ONE, ALPHA_TEST), SPRITE);
 
     const uint64_t depth = IMAGE(DEPTH, 0, 1, DEPTH), overriding = MODES(ONE, DEPTH_WRITE | PRIM_DEPTH);
     assert_fails("the primitive has none", depth, MODES(ONE, DEPTH_TEST), SPRITE);

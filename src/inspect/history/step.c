@@ -179,9 +179,9 @@ static inline void put_combiner_wraps(cursor *at, const glow64_rdp_combine *cycl
 }
 
 static inline void put_combiner(cursor *at, const action *draw, const glow64_rdp_pixel *pixel) {
-    if (draw->usage.texel0) put_color_row(at, ROW_TEXEL, pixel->texel[0], CHANNELS);
-    if (draw->usage.texel1) put_color_row(at, ROW_SECOND_TEXEL, pixel->texel[1], CHANNELS);
-    if (draw->usage.shade) put_color_row(at, ROW_SHADE, pixel->shade, CHANNELS);
+    if (draw->needs.texel0) put_color_row(at, ROW_TEXEL, pixel->texel[0], CHANNELS);
+    if (draw->needs.texel1) put_color_row(at, ROW_SECOND_TEXEL, pixel->texel[1], CHANNELS);
+    if (draw->needs.shade) put_color_row(at, ROW_SHADE, pixel->shade, CHANNELS);
     if (draw->formulas[FORMULA_FIRST_COMBINER]) {
         put_row(at, ROW_FIRST_CYCLE);
         put_bytes(at, pixel->combine[0].result, sizeof pixel->combine[0].result);

@@ -36,7 +36,7 @@ typedef struct {
 
     // The rest is a draw's.
     char *formulas[FORMULAS]; // NULL for a cycle that has no effect, and in fill and copy mode
-    mode_usage usage;
+    rdp_needs needs;
     int depth_surface;
     bool normalizes; // the last blend divides by the sum of its factors, not by 32
     bool dithers;

@@ -120,13 +120,14 @@ static void describe_draw(recorder *self, action *draw, const rdp_state *state) 
     if (draw->surface != NO_SURFACE && draw->depth_surface != NO_SURFACE)
         self->record.surfaces[draw->surface].depth_surface = draw->depth_surface;
     if (!uses_combiner(modes)) return;
-    draw->usage = mode_usage_of(state);
+    mode_usage usage = mode_usage_of(state);
+    draw->needs = usage.computed;
     draw->normalizes = !modes->force_blend;
     draw->dithers = modes->rgb_dither != RGB_DITHER_NONE;
     if (two_cycles && (modes->alpha_test || glow64_rdp_takes_combined(&state->combiner[1])))
         draw->formulas[FORMULA_FIRST_COMBINER] = describe_combiner(state, 0);
     draw->formulas[FORMULA_COMBINER] = describe_combiner(state, 1);
-    if (draw->usage.first_blend) draw->formulas[FORMULA_FIRST_BLENDER] = describe_blender(state, 0);
+    if (usage.first_blend) draw->formulas[FORMULA_FIRST_BLENDER] = describe_blender(state, 0);
     draw->formulas[FORMULA_BLENDER] = describe_blender(state, two_cycles);
 }
 
