@@ -80,8 +80,11 @@ typedef struct {
     uint32_t (*rdp_cycles)(void *user);
     // Makes glow64_rsp_run return early if the processor goes round a loop that only its caller can end.
     bool returns_when_waiting;
-    // The microcode has loaded bytes that had these marks (glow64_rsp_mark), or has sent them to RDRAM.
+    // The microcode has loaded bytes that had these marks (glow64_rsp_mark), or has copied their row elsewhere in
+    // RDRAM; or the CPU has fetched them itself.
     void (*used_marks)(void *user, uint8_t marks);
+    // The RDP is about to fetch commands from RDRAM.
+    void (*before_commands)(void *user, uint32_t rdram_address, uint32_t size);
 } glow64_rsp_desc;
 
 // Starts halted, with all state zero. Returns NULL when out of memory.

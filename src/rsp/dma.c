@@ -35,10 +35,7 @@ static void move(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size) {
     glow64_rdram *rdram = rsp->desc.rdram;
     bool in_imem = transfer->memory_address & GLOW64_RSP_IMEM;
     uint8_t *memory = (in_imem ? rsp->imem : rsp->dmem) + (transfer->memory_address & ADDRESS_MASK);
-    if (has_marks(rsp) && !in_imem) {
-        (transfer->to_rdram ? note_load : glow64_rsp_erase_marks)(rsp, memory - rsp->dmem, size);
-        glow64_rsp_report_marks(rsp);
-    }
+    if (has_marks(rsp) && !in_imem) glow64_rsp_move_marks(rsp, transfer, size);
     rsp->marks.row_to_dmem = in_imem || transfer->to_rdram ? 0 : size;
     if (rsp->desc.before_dma) rsp->desc.before_dma(rsp->desc.user, transfer->rdram_address, size, transfer->to_rdram);
     rsp->marks.row_to_dmem = 0;

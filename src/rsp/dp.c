@@ -29,6 +29,8 @@ static uint64_t command_word(const glow64_rsp *rsp, uint32_t address) {
 static void feed_words(glow64_rsp *rsp, uint32_t count) {
     rsp_dp *dp = &rsp->dp;
     uint64_t words[WORDS_PER_CALL];
+    if (rsp->desc.before_commands && !(dp->status & FROM_DMEM))
+        rsp->desc.before_commands(rsp->desc.user, dp->current, 8 * count);
     for (size_t i = 0; i < count; i++, dp->current += 8) words[i] = command_word(rsp, dp->current);
     dp->status |= PIPE_BUSY | CLOCK_RUNNING;
     if (rsp->desc.feed_rdp && rsp->desc.feed_rdp(rsp->desc.user, words, count))

@@ -7,6 +7,12 @@ bool glow64_rsp_mark(glow64_rsp *rsp, uint32_t rdram_address, uint8_t marks) {
     if (offset >= all->row_to_dmem) return false;
     uint32_t address = (rsp->dma.active.memory_address & ADDRESS_MASK) + offset;
     all->bytes[address] |= marks;
+    // The CPU asks for no more than it wants, but for rounding up.
+    if (glow64_rsp_halted(rsp) && offset + 7 < all->row_to_dmem) all->used |= marks;
+    for (; marks; marks &= marks - 1) {
+        all->origins[__builtin_ctz(marks)] = rsp->dma.active;
+        all->origins[__builtin_ctz(marks)].length = all->row_to_dmem;
+    }
     if (!all->any || address < all->start) all->start = address;
     if (!all->any || address >= all->end) all->end = address + 1;
     all->any = true;
@@ -15,12 +21,21 @@ bool glow64_rsp_mark(glow64_rsp *rsp, uint32_t rdram_address, uint8_t marks) {
 
 void glow64_rsp_unmark(glow64_rsp *rsp, uint8_t marks) {
     rsp_marks *all = &rsp->marks;
+    glow64_rsp_report_marks(rsp);
     for (uint32_t address = all->start; address < all->end; address++) all->bytes[address] &= ~marks;
 }
 
-void glow64_rsp_erase_marks(glow64_rsp *rsp, uint32_t address, uint32_t size) {
+void glow64_rsp_move_marks(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size) {
     rsp_marks *all = &rsp->marks;
-    memset(all->bytes + address, 0, size);
+    uint32_t address = transfer->memory_address & ADDRESS_MASK;
+    if (!transfer->to_rdram) memset(all->bytes + address, 0, size);
+    // Microcode also saves parts of DMEM with whatever lies in them, and puts eight bytes back to change one word.
+    for (size_t i = 0; transfer->to_rdram && i < COUNT_OF(all->origins); i++) {
+        const rsp_transfer *origin = &all->origins[i];
+        bool is_copy = origin->memory_address == transfer->memory_address && origin->length == size &&
+                       origin->rdram_address != transfer->rdram_address;
+        for (uint32_t at = address; is_copy && at < address + size; at++) all->used |= all->bytes[at] & 1U << i;
+    }
     while (all->start < all->end && !all->bytes[all->start]) all->start++;
     all->any = all->start < all->end;
 }

@@ -59,9 +59,10 @@ typedef struct {
 
 typedef struct {
     bool any;
-    uint8_t used;         // and not yet reported
-    uint32_t start, end;  // of the marked part of DMEM
-    uint32_t row_to_dmem; // the size of the one that is about to move, or 0
+    uint8_t used;            // and not yet reported
+    uint32_t start, end;     // of the marked part of DMEM
+    uint32_t row_to_dmem;    // the size of the one that is about to move, or 0
+    rsp_transfer origins[8]; // the row that brought each mark, with its size as its length
     uint8_t bytes[GLOW64_RSP_MEMORY_SIZE + 16];
 } rsp_marks;
 
@@ -125,7 +126,7 @@ static inline bool has_marks(const glow64_rsp *rsp) { return __builtin_expect(rs
 static inline void note_load(glow64_rsp *rsp, uint32_t address, uint32_t size) {
     for (uint32_t i = 0; has_marks(rsp) && i < size; i++) rsp->marks.used |= rsp->marks.bytes[address + i];
 }
-void glow64_rsp_erase_marks(glow64_rsp *rsp, uint32_t address, uint32_t size);
+void glow64_rsp_move_marks(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size);
 void glow64_rsp_report_marks(glow64_rsp *rsp);
 
 // dp.c

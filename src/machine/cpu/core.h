@@ -17,6 +17,7 @@ enum { PAGE_HAS_CODE = 1, PAGE_RDP_READS = 2, PAGE_RDP_WRITES = 4 };
 typedef struct {
     glow64_hazard hazards[8];
     unsigned next;
+    bool is_doubtful; // the read under way may be of bytes that nothing uses
 } suspected_reads;
 
 // All of the CPU but its registers.
@@ -56,8 +57,9 @@ bool glow64_cop0_raise_for_coprocessor(machine *m, cpu_exception exception, unsi
 void glow64_cop0_raise_for_address(machine *m, cpu_exception exception, uint64_t address, bool is_refill);
 void glow64_cop0_schedule_compare(machine *m);
 
-// memory/mistakes.c. This is the RSP's `used_marks`.
-void glow64_caches_used_by_rsp(void *m, uint8_t marks);
+// memory/mistakes.c
+void glow64_caches_used_by_rsp(void *user, uint8_t marks);
+void glow64_caches_bypass_for_palette(machine *m, uint32_t address, uint32_t size);
 
 // emux.c
 bool glow64_emux_run(machine *m, uint32_t word, uint64_t *to);
@@ -68,6 +70,8 @@ void glow64_memory_mark(machine *m, uint32_t start, uint32_t end, uint8_t set, u
 void glow64_memory_prepare(machine *m, memory_range range);
 // Tells the caches that RDRAM is about to be used behind their back, which is where dirty and stale lines are found.
 void glow64_caches_bypass(machine *m, memory_range range);
+// A quick test of whether that could have anything to do.
+bool glow64_caches_may_hold(const machine *m, uint32_t start, uint32_t end);
 // Reads RDRAM as the CPU would see it at a virtual address, with no side effect. What is not there reads as zero, and
 // gives false.
 bool glow64_memory_peek(const machine *m, uint64_t address, void *to, size_t size);

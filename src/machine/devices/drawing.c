@@ -14,6 +14,9 @@ static void claim(void *user, uint32_t address, uint32_t size, bool writes) {
 }
 
 static void bypass_caches(machine *m, glow64_rdp_area area, bool written) {
+    if (!area.rows ||
+        !glow64_caches_may_hold(m, area.address, area.address + (area.rows - 1) * area.stride + area.row_size))
+        return;
     if (area.row_size == area.stride)
         area = (glow64_rdp_area){area.address, area.rows * area.row_size, 0, area.rows > 0};
     for (uint32_t row = 0, start = area.address; row < area.rows; row++, start += area.stride)
@@ -27,7 +30,10 @@ static void note_command(void *user, const glow64_rdp_command *command) {
     if (command->is_primitive) glow64_wraps_note_draw(m, command->color_image);
     if (!command->is_primitive && !rdp_is_load(rdp_opcode_of(command->words[0]))) return;
     glow64_rdp_footprint footprint = glow64_rdp_footprint_of(command);
-    bypass_caches(m, footprint.texels, false);
+    if (rdp_opcode_of(command->words[0]) == RDP_LOAD_TLUT)
+        glow64_caches_bypass_for_palette(m, footprint.texels.address, footprint.texels.row_size);
+    else
+        bypass_caches(m, footprint.texels, false);
     bypass_caches(m, footprint.color, true);
     bypass_caches(m, footprint.depth, footprint.writes_depth);
 }

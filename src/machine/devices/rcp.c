@@ -16,6 +16,10 @@ static void before_dma(void *user, uint32_t address, uint32_t size, bool to_rdra
     glow64_memory_prepare(m, (memory_range){address, address + size, to_rdram});
 }
 
+static void before_commands(void *user, uint32_t address, uint32_t size) {
+    glow64_caches_bypass(user, (memory_range){.start = address, .end = address + size});
+}
+
 static void after_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
     const machine *m = user;
     if (!m->stopped) m->desc->playback.rsp_dma(m->desc->playback.user, address, size, to_rdram);
@@ -32,6 +36,7 @@ bool glow64_rcp_create(machine *m) {
                            .rdp_cycles = m->clock.is_steady ? NULL : glow64_drawing_take_cycles,
                            .interrupt = interrupt,
                            .before_dma = before_dma,
+                           .before_commands = before_commands,
                            .used_marks = glow64_caches_used_by_rsp,
                            .dma = playback->rsp_dma ? after_dma : NULL,
                            .dma_rate = m->clock.is_steady ? GLOW64_DMA_RATE_ARES : GLOW64_DMA_RATE_CONSOLE,

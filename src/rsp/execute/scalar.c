@@ -31,7 +31,8 @@ INSTRUCTION(srav) { D = (int32_t)T >> (S & 31); }
 INSTRUCTION(reserved) { D = S >> (S & 31); }
 
 INLINE const uint8_t *operand(glow64_rsp *rsp, const rsp_op *op, size_t size) {
-    note_load(rsp, address_of(rsp, op), size);
+    enum { GP = 28 }; // libdragon's queue loads four words from there, however short the command
+    if (has_marks(rsp) && op->s != GP) note_load(rsp, address_of(rsp, op), size);
     return dmem_at(rsp, address_of(rsp, op), size);
 }
 

@@ -10,6 +10,12 @@ void glow64_memory_mark(machine *m, uint32_t start, uint32_t end, uint8_t set, u
         m->page_marks[page] = (m->page_marks[page] & ~clear) | set;
 }
 
+bool glow64_caches_may_hold(const machine *m, uint32_t start, uint32_t end) {
+    for (uint32_t page = start >> PAGE_BITS; page < RDRAM_PAGES && page << PAGE_BITS < end; page++)
+        if (m->core.data_cache.lines_in_page[page] || m->page_marks[page] & PAGE_HAS_CODE) return true;
+    return false;
+}
+
 void glow64_caches_bypass(machine *m, memory_range range) {
     for (uint32_t page = range.start >> PAGE_BITS; page < RDRAM_PAGES && page << PAGE_BITS < range.end; page++) {
         memory_range part = {.start = max32(range.start, page << PAGE_BITS),

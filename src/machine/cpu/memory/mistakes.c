@@ -78,12 +78,32 @@ void glow64_check_device_read(machine *m, unsigned slot, memory_range range) {
     if (!glow64_rsp_mark(m->rsp.model, hazard.address, 0)) {
         hazard.text = "the RDP or a DMA reads data that is still in the CPU's cache; call data_cache_hit_writeback "
                       "after writing it";
+        if (m->core.suspected.is_doubtful) {
+            hazard.severity = GLOW64_SEVERITY_NOTE;
+            hazard.text =
+                "some colours of a palette are still in the CPU's cache, which is harmless only if no texel uses them";
+        }
         report(m, hazard);
         return;
     }
     hazard.text = "the RSP reads data that is still in the CPU's cache; call data_cache_hit_writeback after writing it";
     for (uint8_t mark = mark_for(m, hazard); missed; missed &= missed - 1)
         glow64_rsp_mark(m->rsp.model, line.address + __builtin_ctz(missed), mark);
+}
+
+// A palette is often loaded whole though its image has fewer colours, and its neighbour in memory comes along. So it is
+// surely a mistake only if its first colours are dirty, or all of its lines.
+void glow64_caches_bypass_for_palette(machine *m, uint32_t address, uint32_t size) {
+    enum { FIRST_COLORS = 8 };
+    const data_cache *cache = &m->core.data_cache;
+    uint32_t rest = address + min32(size, FIRST_COLORS), end = address + size;
+    if (!glow64_caches_may_hold(m, address, end)) return;
+    glow64_caches_bypass(m, (memory_range){.start = address, .end = rest});
+    for (uint32_t line = address & -DATA_LINE_SIZE; line < end; line += DATA_LINE_SIZE)
+        m->core.suspected.is_doubtful |=
+            (cache->tags[data_slot_of(line)] & ~LINE_SUSPECT) != (line | LINE_VALID | LINE_DIRTY);
+    glow64_caches_bypass(m, (memory_range){.start = rest, .end = end});
+    m->core.suspected.is_doubtful = false;
 }
 
 static void report_stale(const machine *m, const char *text, glow64_call_stack stack, line_state line, unsigned bytes) {
