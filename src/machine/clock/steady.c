@@ -8,6 +8,7 @@
 #include "machine/machine.h"
 
 enum { READING_STEP = 96 }; // a little over a microsecond, so that none is lost to rounding
+enum { TIMER_SLACK = 64 * READING_STEP };
 enum { FULL_PATIENCE = 3 * TICKS_PER_SECOND, LEAST_PATIENCE = TICKS_PER_SECOND / 60, WAITS_TO_FORGET_A_STALL = 600 };
 // How far a timeout's loop reaches from its start, in bytes, and how many of its laps are free.
 enum { TIMEOUT_REACH = 512, TIMEOUT_LAPS = 1000 };
@@ -77,6 +78,9 @@ void glow64_steady_note_line_reading(machine *m) {
 void glow64_steady_note_wait(machine *m, ticks duration) {
     steady_clock *steady = &m->clock.steady;
     steady->waited_until = steady->time += duration;
+    // A timer of a whole number of fields comes before the frame that it was meant for, despite the steps before its start.
+    if (steady->time == steady->held_until && m->due[EVENT_COMPARE] - steady->time < TIMER_SLACK)
+        steady->time = m->due[EVENT_COMPARE];
     steady->owes_step = false;
     steady->line_readers = 0;
     if (++steady->waits_since_stall == WAITS_TO_FORGET_A_STALL) steady->patience = FULL_PATIENCE;
