@@ -74,7 +74,7 @@ typedef struct {
     void *user;
     void (*span)(void *user, const glow64_span *span);
     // The CPU worked for `cycles`, until `time`, and was then at this address, as glow64/symbols.h takes it.
-    void (*sample)(void *user, uint64_t time, uint32_t cycles, uint32_t address);
+    void (*sample)(void *user, uint64_t time, uint32_t cycles, uintptr_t address);
 } glow64_profiler;
 
 // Every callback may be NULL.

@@ -54,7 +54,7 @@ machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom,
 static void happen(machine *m, event which) {
     m->due[which] = NEVER;
     if (which == EVENT_PI) {
-        glow64_steady_note_loading(m);
+        m->clock.steady.has_loaded = true;
         glow64_times_note_setup(m);
     }
     switch (which) {

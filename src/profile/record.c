@@ -66,7 +66,7 @@ static void add_timed(glow64_ledger *ledger, uint64_t start, uint64_t end, uint3
         ledger, (piece_of_work){.start = start, .end = end, .item = item, .ms = glow64_cycles_to_ms(end - start)});
 }
 
-static void on_sample(void *user, uint64_t time, uint32_t cycles, uint32_t address) {
+static void on_sample(void *user, uint64_t time, uint32_t cycles, uintptr_t address) {
     recorder *self = user;
     if (!self->is_near) return;
     known_key *slot = look_up(self, GLOW64_PROCESSOR_CPU, address);

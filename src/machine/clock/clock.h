@@ -32,7 +32,13 @@ typedef struct {
     ticks long_check_at;
 } idle_search;
 
-enum { KNOWN_SITES = 256 };
+// A place that masks interrupts.
+typedef struct {
+    uint32_t address;
+    uint8_t looks_left; // how many more times it is worth a rehearsal, unless it hands over a picture
+} masking_site;
+
+enum { KNOWN_SITES = 1024 };
 typedef struct {
     bool interrupts_were_on;
     bool in_handler;    // of an interrupt
@@ -40,10 +46,7 @@ typedef struct {
     bool needs_look;    // a picture may just have been handed over
     bool swaps_unasked; // the video handler swaps buffers whatever the program does
     uint32_t masked_by; // the return address of the call that last masked interrupts, or 0 for an interrupt
-    struct {
-        uint32_t address;
-        bool hands_over;
-    } sites[KNOWN_SITES];
+    masking_site sites[KNOWN_SITES];
 } handover_search;
 
 typedef struct {
@@ -55,6 +58,8 @@ typedef struct {
     ticks waited_until;       // `time`, without the steps of readings since the last wait
     ticks held_until;         // while `time` is earlier, only interrupt handlers run
     bool owes_step;           // `time` has been read
+    bool has_loaded;          // from the cartridge, since then
+    uint32_t last_reader;     // the instruction that read it
     reading_site timeout;     // which the program has just started
     unsigned timeout_laps;    // how often it has looked at it
     uint64_t line_readers;    // a bit for each instruction that has read the line that the beam is on, by its address
@@ -118,7 +123,6 @@ void glow64_steady_start(machine *m);
 void glow64_steady_note_reading(machine *m, reading_site site);
 void glow64_steady_note_line_reading(machine *m);
 void glow64_steady_note_wait(machine *m, ticks duration);
-void glow64_steady_note_loading(machine *m);
 // Makes the program wait for this many video interrupts, the first of them a whole field from now.
 void glow64_steady_hold(machine *m, unsigned fields);
 void glow64_steady_note_stall(machine *m);

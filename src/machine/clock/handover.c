@@ -10,6 +10,7 @@
 enum { LONGEST_HANDLER = 2000 };    // in branches
 enum { MOST_FIELDS_A_PICTURE = 8 }; // under a limit on the frame rate
 enum { MOST_PICTURES_AT_ONCE = 4 };
+enum { SITE_PROBES = 8, LOOKS_AFTER_A_PICTURE = 64 };
 
 typedef struct {
     unsigned pictures, fields; // how many wait for the screen, and how long it takes to show them
@@ -58,11 +59,22 @@ static picture_queue rehearse(machine *m, unsigned patience, unsigned most_pictu
     return queue;
 }
 
-static bool has_video_handler(const machine *m) {
-    return m->vi.registers[VI_CONTROL] & VI_ON && m->mi_mask & MI_VI && m->cpu.cop0[COP0_STATUS] & LINE_RCP;
+static bool is_worth_rehearsing(const machine *m) {
+    return !m->clock.handover.swaps_unasked && m->vi.registers[VI_CONTROL] & VI_ON && m->mi_mask & MI_VI &&
+           m->cpu.cop0[COP0_STATUS] & LINE_RCP;
 }
 
-static size_t site_index(uint32_t address) { return address / 4 % KNOWN_SITES; }
+// A site that finds no room takes another's.
+static masking_site *find_site(handover_search *search, uint32_t address) {
+    masking_site *site = NULL;
+    for (unsigned probe = 0; probe < SITE_PROBES; probe++) {
+        site = &search->sites[(address / 4 + probe) % KNOWN_SITES];
+        if (site->address == address) return site;
+        if (!site->address) break;
+    }
+    *site = (masking_site){.address = address, .looks_left = 1};
+    return site;
+}
 
 void glow64_clock_note_interrupt(machine *m) {
     handover_search *search = &m->clock.handover;
@@ -83,9 +95,8 @@ void glow64_clock_note_status(machine *m) {
         search->in_handler = false;
         search->masked_by = 0;
         search->needs_look = true;
-    } else if (!were_on && search->masked_by && has_video_handler(m)) {
-        size_t index = site_index(search->masked_by);
-        search->needs_look = search->sites[index].address != search->masked_by || search->sites[index].hands_over;
+    } else if (!were_on && search->masked_by && is_worth_rehearsing(m)) {
+        search->needs_look = find_site(search, search->masked_by)->looks_left;
     }
     if (search->needs_look) m->deadline = earlier(m->deadline, m->now);
 }
@@ -93,23 +104,19 @@ void glow64_clock_note_status(machine *m) {
 void glow64_look_for_handover(machine *m) {
     handover_search *search = &m->clock.handover;
     search->needs_look = false;
-    uint32_t site = search->masked_by;
+    masking_site *site = search->masked_by ? find_site(search, search->masked_by) : NULL;
     if (!site) glow64_vi_note_end_of_handler(m);
-    if ((!site && !search->rdp_finished) || search->swaps_unasked || !has_video_handler(m)) return;
+    if ((!site && !search->rdp_finished) || !is_worth_rehearsing(m)) return;
     if (m->stopped || !interrupts_enabled(&m->cpu)) return;
 
-    bool is_new_site = site && search->sites[site_index(site)].address != site;
     unsigned known = m->clock.work.finished_count, swapped = glow64_vi_has_next_picture(m) && !m->clock.is_steady;
-    unsigned patience = is_new_site || !m->vi.pictures ? MOST_FIELDS_A_PICTURE
-                                                       : min32(m->vi.fields_a_picture + 1, MOST_FIELDS_A_PICTURE);
+    unsigned patience =
+        site || !m->vi.pictures ? MOST_FIELDS_A_PICTURE : min32(m->vi.fields_a_picture + 1, MOST_FIELDS_A_PICTURE);
     picture_queue queue = rehearse(m, patience, known + MOST_PICTURES_AT_ONCE);
     search->swaps_unasked = queue.pictures == known + MOST_PICTURES_AT_ONCE;
     if (search->swaps_unasked) return;
 
-    if (is_new_site) {
-        search->sites[site_index(site)].address = site;
-        search->sites[site_index(site)].hands_over = queue.pictures + swapped > known;
-    }
+    if (site) site->looks_left = queue.pictures + swapped > known ? LOOKS_AFTER_A_PICTURE : site->looks_left - 1;
     if (!m->clock.is_steady)
         glow64_times_note_queue(m, queue.pictures + swapped);
     else if (queue.pictures)

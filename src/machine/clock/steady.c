@@ -8,6 +8,8 @@
 #include "machine/machine.h"
 
 enum { READING_STEP = 96 }; // a little over a microsecond, so that none is lost to rounding
+// A first frame that follows the loading of assets has taken some milliseconds on any console.
+enum { LOADING_STEP = 1000 * READING_STEP };
 enum { TIMER_SLACK = 64 * READING_STEP };
 enum { FULL_PATIENCE = 3 * TICKS_PER_SECOND, LEAST_PATIENCE = TICKS_PER_SECOND / 60, WAITS_TO_FORGET_A_STALL = 600 };
 // How far a timeout's loop reaches from its start, in bytes, and how many of its laps are free.
@@ -59,8 +61,12 @@ static bool belongs_to_timeout(machine *m, reading_site site) {
 
 void glow64_steady_note_reading(machine *m, reading_site site) {
     steady_clock *steady = &m->clock.steady;
-    if (steady->owes_step) step_to(m, steady->time + READING_STEP);
+    bool times_loading = steady->has_loaded && site.pc == steady->last_reader && !m->vi.pictures;
+    if (steady->owes_step) step_to(m, steady->time + (times_loading ? LOADING_STEP : READING_STEP));
     steady->owes_step = !belongs_to_timeout(m, site);
+    if (!steady->owes_step) return;
+    steady->last_reader = site.pc;
+    steady->has_loaded = false;
 }
 
 // A program that has drawn a frame since it last saw this line would find the beam elsewhere on a console.
@@ -78,17 +84,14 @@ void glow64_steady_note_line_reading(machine *m) {
 void glow64_steady_note_wait(machine *m, ticks duration) {
     steady_clock *steady = &m->clock.steady;
     steady->waited_until = steady->time += duration;
-    // A timer of a whole number of fields comes before the frame that it was meant for, despite the steps before its start.
+    // A timer of a whole number of fields comes before the frame that it was meant for, despite the steps before its
+    // start.
     if (steady->time == steady->held_until && m->due[EVENT_COMPARE] - steady->time < TIMER_SLACK)
         steady->time = m->due[EVENT_COMPARE];
     steady->owes_step = false;
     steady->line_readers = 0;
     if (++steady->waits_since_stall == WAITS_TO_FORGET_A_STALL) steady->patience = FULL_PATIENCE;
     restart_patience(m);
-}
-
-void glow64_steady_note_loading(machine *m) {
-    if (m->clock.steady.patience == FULL_PATIENCE) restart_patience(m);
 }
 
 void glow64_steady_hold(machine *m, unsigned fields) {
@@ -105,7 +108,8 @@ void glow64_steady_hold(machine *m, unsigned fields) {
 void glow64_steady_note_stall(machine *m) {
     steady_clock *steady = &m->clock.steady;
     ticks field = glow64_vi_field_ticks(m);
-    if (steady->time - steady->time_at_last_stall < field) {
+    if (steady->time - steady->time_at_last_stall <
+        steady->patience / 8) { // or else its readings move the clock enough
         steady->held_until = steady->time + field;
         steady->patience = steady->patience / 16 > LEAST_PATIENCE ? steady->patience / 16 : LEAST_PATIENCE;
         steady->waits_since_stall = 0;
