@@ -44,7 +44,7 @@ static void thin_rectangles(int x, int y) {
 }
 
 static void scissored_depth_clear(int x, int y) {
-    rdpq_set_scissor(x + 10, y + 10, x + 50, y + 40);
+    rdpq_set_scissor(x + 12, y + 10, x + 50, y + 40);
     rdpq_clear_z(0);
     rdpq_set_scissor(0, 0, 320, 240);
     flat(RGBA32(255, 160, 0, 255));
