@@ -31,22 +31,6 @@ bool cli_fail_choice(const glow64_test_file *file, size_t count, glow64_error *e
     return false;
 }
 
-static int is_rom_name(const struct dirent *entry) {
-    return *entry->d_name != '.' && glow64_ends_with(entry->d_name, ".z64");
-}
-
-char *cli_find_rom(const char *folder, glow64_error *error) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_rom_name, alphasort);
-    char *path = count == 1 ? glow64_join_path(folder, entries[0]->d_name) : NULL;
-    if (count > 1)
-        glow64_fail(error, "there are several ROMs, such as %s and %s", entries[0]->d_name, entries[1]->d_name);
-    if (count < 1) glow64_fail(error, "there is no .z64 file in %s", strcmp(folder, ".") ? folder : "this folder");
-    for (int i = 0; i < count; i++) free(entries[i]);
-    free(entries);
-    return path;
-}
-
 static char *keep(glow64_test_file *file, char *text) {
     if (text) glow64_strings_take(&file->texts, text);
     return text;
@@ -56,6 +40,23 @@ static char *keep(glow64_test_file *file, char *text) {
 static char *from_folder(glow64_test_file *file, const char *path) {
     int length = *path == '/' ? 0 : (int)(glow64_file_name(file->path) - file->path);
     return keep(file, glow64_format("%.*s%s", length, file->path, path));
+}
+
+static int is_rom_name(const struct dirent *entry) {
+    return *entry->d_name != '.' && glow64_ends_with(entry->d_name, ".z64");
+}
+
+static char *find_rom(glow64_test_file *file, glow64_error *error) {
+    const char *folder = keep(file, glow64_folder_of(file->path));
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_rom_name, alphasort);
+    char *path = count == 1 ? from_folder(file, entries[0]->d_name) : NULL;
+    if (count > 1)
+        glow64_fail(error, "there are several ROMs, such as %s and %s", entries[0]->d_name, entries[1]->d_name);
+    if (count < 1) glow64_fail(error, "there is no .z64 file in %s", strcmp(folder, ".") ? folder : "this folder");
+    for (int i = 0; i < count; i++) free(entries[i]);
+    free(entries);
+    return path;
 }
 
 // A value may be a word instead of a file, and may follow a port, as those of `pak` do.
@@ -102,7 +103,7 @@ char *cli_apply_test(glow64_test_file *file, const glow64_scripted_test *scripte
     }
     test->scripted = scripted;
     options->script = &scripted->script;
-    if (!rom) rom = keep(file, cli_find_rom(keep(file, glow64_folder_of(file->path)), error));
+    if (!rom) rom = find_rom(file, error);
     if (!rom) glow64_fail(error, "%s needs a line such as 'rom: game.z64', as %s", file->path, error->message);
     glow64_scene scene;
     return rom && glow64_scene_find(rom, &scene) ? keep(file, glow64_format("./%s", rom)) : rom;

@@ -31,9 +31,6 @@ bool cli_fail_choice(const glow64_test_file *file, size_t count, glow64_error *e
 char *cli_apply_test(glow64_test_file *file, const glow64_scripted_test *scripted, glow64_case *test,
                      glow64_source_options *options, glow64_error *error);
 
-// The only ROM in a folder, or NULL. The caller frees it.
-char *cli_find_rom(const char *folder, glow64_error *error);
-
 // As cli_parse, for a command that plays one source. A test file then stands for the ROM of the test that --test
 // chooses, with its settings and its buttons.
 cli_operands cli_parse_source(const cli_syntax *syntax, int argc, char **argv, glow64_source_options *options);

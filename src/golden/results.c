@@ -115,8 +115,8 @@ static void add_hazards(glow64_case *test, const glow64_findings *findings) {
         char *message = glow64_finding_message(found);
         if (found->fails) {
             const char *kind = glow64_hazard_name(found->kind);
-            glow64_append(&message, ". On a console this can change frame %u; %s%s accepts it", found->failing_frame,
-                          test->scripted ? "the setting allow: " : "--allow ", kind);
+            glow64_append(&message, ". On a console this can change frame %u. To accept that, add '%s%s'",
+                          found->failing_frame, test->scripted ? "allow: " : "--allow ", kind);
             char *label = glow64_format("hazard %s", kind);
             add(&test->results, label, GLOW64_FAILURE, message);
             free(label);

@@ -6,18 +6,32 @@
 enum { LISTED_FAILURES = 5, LOG_LINES = 12 }; // of one test
 
 static void print_log_end(const char *log, FILE *to) {
-    const char *start = log + strlen(log) - 1;
+    const char *end = log + strlen(log);
+    while (end > log + 1 && end[-1] == '\n') end--;
+    const char *start = end - 1;
     for (int lines = 0; start > log; start--)
         if (start[-1] == '\n' && ++lines == LOG_LINES) break;
     fputs("  the last that it printed:\n", to);
-    while (*start) {
+    while (start < end) {
         int length = (int)strcspn(start, "\n");
         fprintf(to, "  | %.*s\n", length, start);
         start += length + (start[length] != '\0');
     }
 }
 
+// A game that cannot start fails every test alike.
+static const glow64_case *find_same_error(const glow64_case *test, const glow64_result *result) {
+    for (const glow64_case *other = test->suite->cases; other < test && result->verdict == GLOW64_ERROR; other++)
+        if (other->results.count && strcmp(other->results.items[0].message, result->message) == 0) return other;
+    return NULL;
+}
+
 static void print_failure(const glow64_case *test, const glow64_result *result, FILE *to) {
+    const glow64_case *earlier = find_same_error(test, result);
+    if (earlier) {
+        fprintf(to, "FAIL %s: the same error as in %s\n", glow64_case_name(test), glow64_case_name(earlier));
+        return;
+    }
     fprintf(to, "FAIL %s%s %s: %s\n", glow64_case_name(test), test->scripted ? "," : "", result->label,
             result->message);
     for (glow64_picture_role role = 0; role < GLOW64_PICTURE_ROLES; role++)

@@ -61,8 +61,9 @@ static bool show(void *user, const glow64_frame *frame) {
     bool chosen = looks_at(user, frame->index), is_picture = job->director && job->director->state.is_picture;
     if (!glow64_watch_show(self->watch, frame, chosen || is_picture)) return false;
     if (job->watcher.show) job->watcher.show(job->watcher.user, frame);
-    if (!job->take) return !job->frames.count || frame->index < share->range.last;
-    if (!job->frames.count) {
+    bool wants_more = !job->frames.count || frame->index < share->range.last;
+    if (!job->take) return wants_more;
+    if (!job->frames.count && !job->in_order) {
         glow64_image_from_frame(&self->latest, frame, glow64_job_view(job));
         share->wrapped = share->worst_wraps.pixels = 0;
         count_wraps(share, frame);
@@ -70,7 +71,7 @@ static bool show(void *user, const glow64_frame *frame) {
     }
     if (!chosen) return true;
     count_wraps(share, frame);
-    return glow64_frame_queue_push(self->queue, frame) && frame->index < share->range.last;
+    return glow64_frame_queue_push(self->queue, frame) && wants_more;
 }
 
 static void pass_rsp_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {

@@ -10,10 +10,12 @@
 
 typedef struct {
     const glow64_source *source;
-    glow64_frames frames; // if empty, the last one shown before its `until` is printed and its script is done
-    bool tv;              // the pictures are the video interface's
-    bool in_order;        // one thread takes the frames, each just after the watcher has seen it
-    bool quiet;           // what it prints goes only to `log`
+    // With none, it plays until its `until` is printed and its script is done. It then takes the last frame or, if
+    // `in_order`, all of them.
+    glow64_frames frames;
+    bool tv;       // the pictures are the video interface's
+    bool in_order; // one thread takes the frames, each just after the watcher has seen it
+    bool quiet;    // what it prints goes only to `log`
 
     // These are used in the child, so they report through glow64_shared_memory.
     glow64_playback watcher;       // sees every frame that is drawn; its threads, print and controller are not used

@@ -60,40 +60,39 @@ static bool read_extra(const item *self, const char *key, const char *what, uint
     return read_number(self, yaml_find(&self->reader->tree, self->node, key), what, number);
 }
 
-static bool read_controls(const item *self, glow64_controls *controls) {
-    const char *end = glow64_scan_controls(yaml_text(self->value), controls);
-    return (end && !*end) ||
-           yaml_tree_fail(&self->reader->tree, self->value,
-                          "expected buttons, as in Start, A+Right, stick=80:-40, or 2:A for the second controller, and "
-                          "found '%s'. The buttons are " GLOW64_BUTTON_NAMES,
-                          yaml_text(self->value));
+// Adds a step of this kind for each controller that the item names.
+static bool add_controls(const item *self, glow64_step_kind kind) {
+    const char *text = yaml_text(self->value);
+    do {
+        glow64_step step = {.kind = kind};
+        text = glow64_scan_controls(text + strspn(text, " "), &step.controls);
+        if (!text || (*text && *text != ','))
+            return yaml_tree_fail(&self->reader->tree, self->value,
+                                  "cannot read '%s'. Expected Start, A+Right or stick=80:-40, or for two controllers "
+                                  "A, 2:B. The buttons are " GLOW64_BUTTON_NAMES,
+                                  yaml_text(self->value));
+        if (!add_step(self, step)) return false;
+    } while (*text++);
+    return true;
 }
 
-static bool add_hold(const item *self, glow64_controls controls, uint32_t frames) {
-    return add_step(self, (glow64_step){.kind = GLOW64_STEP_HOLD, .controls = controls}) &&
-           (!frames || (add_wait(self, frames) &&
-                        add_step(self, (glow64_step){.kind = GLOW64_STEP_RELEASE, .controls = controls})));
+static bool read_release(const item *self) { return add_controls(self, GLOW64_STEP_RELEASE); }
+
+static bool add_hold(const item *self, uint32_t frames) {
+    return add_controls(self, GLOW64_STEP_HOLD) && (!frames || (add_wait(self, frames) && read_release(self)));
 }
 
 static bool read_press(const item *self) {
-    glow64_controls controls;
     uint32_t times = 1;
-    if (!read_controls(self, &controls) || !read_extra(self, "times", "times", &times)) return false;
+    if (!read_extra(self, "times", "times", &times)) return false;
     while (times--)
-        if (!add_hold(self, controls, PRESS_FRAMES) || !add_wait(self, PRESS_FRAMES)) return false;
+        if (!add_hold(self, PRESS_FRAMES) || !add_wait(self, PRESS_FRAMES)) return false;
     return true;
 }
 
 static bool read_hold(const item *self) {
-    glow64_controls controls;
     uint32_t frames = 0;
-    return read_controls(self, &controls) && read_extra(self, "for", "frames", &frames) &&
-           add_hold(self, controls, frames);
-}
-
-static bool read_release(const item *self) {
-    glow64_step step = {.kind = GLOW64_STEP_RELEASE};
-    return read_controls(self, &step.controls) && add_step(self, step);
+    return read_extra(self, "for", "frames", &frames) && add_hold(self, frames);
 }
 
 static bool read_wait(const item *self) {

@@ -122,6 +122,6 @@ noise+='rdpq_mode_combiner(RDPQ_COMBINER1((NOISE, 0, PRIM, 0), (0, 0, 0, 1)));'
 noise+='rdpq_fill_rectangle(0, 0, 8, 8); rdpq_detach_show()'
 check 1 square.c --name noisy -D "$noise" --frames 1 --update
 prints "FAIL noisy hazard noise: "
-prints "--allow noise accepts it"
+prints "add '--allow noise'"
 check 1 square.c --name noisy -D "$noise" --allow race
 check 0 square.c --name noisy -D "$noise" --allow noise

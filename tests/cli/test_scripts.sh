@@ -47,6 +47,14 @@ same last.png moved.png
 run 0 inspect glow64.yml --test play --pixel 20,20
 prints "frame 23"
 prints "(255, 255, 0)"
+if command -v ffmpeg >/dev/null; then
+    run 0 render --test play -o play.apng
+    mkdir frames && ffmpeg -v error -i play.apng -fps_mode passthrough frames/%d.png
+    holds [ "$(ls frames | wc -l)" = 24 ]
+    same frames/24.png moved.png
+else
+    echo "skipped: a clip of a test, since there is no ffmpeg"
+fi
 refuses "choose one test with --test" render glow64.yml -o last.png
 refuses "--test needs a test file" render intro.c --test play -o last.png
 cd ..
@@ -67,6 +75,10 @@ refuses "'Title screen', 'play', 'verdict'" test --test nothing
 run 1 test -DSILENT --update
 prints "the game no longer asks for glow64-goldens/play/game/level-1.png"
 run 0 test -DSILENT --no-game-pictures
+
+run 2 test -DSPEED=missing
+prints "FAIL Title screen, runs: intro.c does not compile"
+prints "FAIL play: the same error as in Title screen"
 
 run 1 test -DBROKEN --test verdict
 prints "the game printed 'FAILED'"

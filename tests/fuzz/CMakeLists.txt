@@ -7,6 +7,7 @@ set(options_inspect -runs=200)
 set(options_rom -runs=60)
 # Random bytes would not get past its signature.
 set(options_png -runs=5000 -seed_inputs=${PROJECT_SOURCE_DIR}/tests/programs/assets/logo.png)
+set(options_test_file -runs=5000 -seed_inputs=${CMAKE_CURRENT_SOURCE_DIR}/test_file.yml)
 foreach(entry ${entries})
   get_filename_component(name ${entry} NAME_WE)
   if(GLOW64_FUZZ)
