@@ -1,6 +1,6 @@
 
 const BLINK_MS = 500;
-const DIFFERENCE_KEY = [[[255, 0, 0], 'differs a little'], [[255, 255, 0], 'a lot'], [[64, 64, 64], 'matches'],
+const DIFFERENCE_KEY = [[[255, 0, 0], 'differs by 1'], [[255, 255, 0], 'up to 255'], [[64, 64, 64], 'matches'],
                         [[32, 32, 144], 'ignored']];
 
 // Returns a function from x and y to [red, green, blue] of a loaded image, or null outside it.

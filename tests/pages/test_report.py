@@ -57,7 +57,7 @@ class AFailure(unittest.TestCase):
         self.assertEqual(page.box('.pane img')['x'], picture['x'] - 40)
 
     def test_the_difference_has_a_key(self):
-        self.assertIn('differs a little', page.text('.key'))
+        self.assertIn('differs by 1', page.text('.key'))
 
 
 class ACompileError(unittest.TestCase):

@@ -20,11 +20,11 @@ static void write_time(FILE *out, const frame_record *record) {
 }
 
 static void write_picture(FILE *out) {
-    fputs("<section id=\"picture\"><div class=\"tools\"><nav id=\"surfaces\"></nav>"
-          "<button id=\"brighten\" title=\"Shows a layer that was drawn at 1/8 at its full intensity\">Brighten "
-          "&times;8</button><nav id=\"zoom\"></nav></div>"
+    fputs("<section id=\"picture\"><div class=\"tools\"><nav id=\"surfaces\"></nav><nav id=\"zoom\"></nav></div>"
           "<div id=\"view\"><button id=\"outlined\" title=\"Remove the outline (Escape)\" hidden></button></div>"
-          "<p id=\"legend\"></p><p id=\"readout\"></p><nav id=\"maps\"></nav></section>\n",
+          "<p id=\"legend\"></p><div class=\"tools\"><p id=\"readout\"></p>"
+          "<button id=\"brighten\" title=\"Shows a layer that was drawn at 1/8 at its full intensity\">"
+          "Brighten &times;8</button></div><nav id=\"maps\"></nav></section>\n",
           out);
 }
 
