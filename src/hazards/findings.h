@@ -19,7 +19,6 @@ typedef struct {
     char text[256];
     char lines[GLOW64_FINDING_LINES][96]; // as "game.c:12"; the unused ones are empty
     bool has_more_lines;
-    bool has_stack; // without one, only another playback can find its lines
 } glow64_finding;
 
 // Zero is empty. They are in the order of their discovery. Kinds that --allow names are left out.

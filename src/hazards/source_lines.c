@@ -31,11 +31,6 @@ uint32_t call_stacks_add(call_stacks *stacks, const glow64_call_stack *stack) {
 
 void call_stacks_free(call_stacks *stacks) { free(stacks->items); }
 
-bool glow64_ignore_text(void *user, const char *text, size_t length) {
-    (void)user, (void)text, (void)length;
-    return true;
-}
-
 // ---- A program on the host ----
 
 typedef enum { NO_INTEREST, SHARED_STAGE, AUTHORS_CODE } interest;
@@ -58,9 +53,8 @@ static const call_site *site_of(call_sites *sites, uintptr_t address) {
         if (sites->items[i].address == address) return &sites->items[i];
     Dl_info info;
     void *object = NULL;
-    if (!address || sites->count == GLOW64_MAX_LINES ||
-        !dladdr1((const void *)address, &info, &object, RTLD_DL_LINKMAP))
-        return NULL;
+    const void *pointer = (const void *)address; // NOLINT(performance-no-int-to-ptr): it was one
+    if (!address || sites->count == GLOW64_MAX_LINES || !dladdr1(pointer, &info, &object, RTLD_DL_LINKMAP)) return NULL;
     if (strstr(info.dli_fname, "/libc.so")) return NULL;
     sites->items[sites->count] = (call_site){.address = address, .object = object};
     return &sites->items[sites->count++];

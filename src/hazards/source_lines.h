@@ -28,6 +28,3 @@ static inline uint32_t glow64_callers_for_frame(uint32_t frame) {
     enum { FRAMES_DRAWN_AHEAD = 4 };
     return frame > FRAMES_DRAWN_AHEAD ? frame - FRAMES_DRAWN_AHEAD : 0;
 }
-
-// A playback's `print`, for a source that has been heard once already.
-bool glow64_ignore_text(void *user, const char *text, size_t length);

@@ -34,7 +34,6 @@ struct glow64_watch {
 static void add_stack(glow64_watch *self, glow64_finding *finding, const glow64_call_stack *stack) {
     finding_stacks *known = &self->stacks_of[finding - self->findings->items];
     if (!stack->count || known->count == STACKS_PER_FINDING) return;
-    finding->has_stack = true;
     uint32_t number = call_stacks_add(&self->stacks, stack);
     for (unsigned i = 0; i < known->count; i++)
         if (known->numbers[i] == number) return;
@@ -150,7 +149,7 @@ void glow64_watch_finish(glow64_watch *self, glow64_severity least) {
     glow64_strings lines = {0};
     for (size_t i = 0; i < self->findings->count; i++) {
         glow64_finding *finding = &self->findings->items[i];
-        if (!finding->has_stack || !is_wanted(finding, least)) continue;
+        if (!self->stacks_of[i].count || !is_wanted(finding, least)) continue;
         if (!lines.count) lines = find_source_lines(self->source, self->first_frame, &self->stacks);
         for (unsigned k = 0; k < self->stacks_of[i].count; k++)
             glow64_finding_add_line(finding, lines.items[self->stacks_of[i].numbers[k] - 1]);
@@ -166,12 +165,27 @@ typedef struct {
     const glow64_source *source;
     uint32_t first_frame, earliest, latest; // the last two are the range of `frames_before` that lacks lines
     glow64_findings *found;                 // shared
+    size_t from_commands;                   // how many findings the validator made
     glow64_watch *watch;
 } second_playback;
+
+bool glow64_look_at_nothing(void *user, uint32_t index) {
+    (void)user, (void)index;
+    return false;
+}
 
 static bool locate_show(void *user, const glow64_frame *frame) {
     second_playback *self = user;
     return glow64_watch_show(self->watch, frame, false) && frame->index < self->latest;
+}
+
+static bool is_from_commands(glow64_hazard_kind kind) { return kind >= GLOW64_HAZARD_RDP_HANG; }
+
+// For a source that only prints.
+static bool locate_print(void *user, const char *text, size_t length) {
+    (void)text, (void)length;
+    const second_playback *self = user;
+    return self->watch->frames_shown || self->found->count < self->from_commands;
 }
 
 static void locate_caller(void *user, const void *const *return_addresses, size_t count) {
@@ -188,7 +202,8 @@ static bool locate_in_child(void *user, glow64_error *error) {
     glow64_playback playback = {.rdp = glow64_watch_observer(self->watch, (glow64_rdp_observer){0}),
                                 .user = self,
                                 .show = locate_show,
-                                .print = glow64_ignore_text,
+                                .print = locate_print,
+                                .looks_at = glow64_look_at_nothing,
                                 .caller = locate_caller,
                                 .callers_from_frame = glow64_callers_for_frame(self->earliest)};
     bool played = glow64_source_play(&source, self->first_frame, &playback, error);
@@ -200,7 +215,9 @@ void glow64_locate_findings(const glow64_source *source, uint32_t first_frame, g
                             glow64_severity least) {
     second_playback again = {.source = source, .first_frame = first_frame, .earliest = UINT32_MAX};
     for (const glow64_finding *next = findings->items; next < findings->items + findings->count; next++) {
-        if (next->has_stack || !is_wanted(next, least)) continue;
+        if (!is_from_commands(next->kind)) continue;
+        again.from_commands++;
+        if (!is_wanted(next, least)) continue;
         if (next->frames_before < again.earliest) again.earliest = next->frames_before;
         if (next->frames_before > again.latest) again.latest = next->frames_before;
     }

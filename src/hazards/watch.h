@@ -32,6 +32,9 @@ uint64_t glow64_watch_take_recent(glow64_watch *self);
 // the process that played the source.
 void glow64_watch_finish(glow64_watch *self, glow64_severity least);
 
-// Gives lines to the rest, by playing the source from `first_frame` again in a child process.
+// Gives lines to the findings of the validator, by playing the source from `first_frame` again in a child process.
 void glow64_locate_findings(const glow64_source *source, uint32_t first_frame, glow64_findings *findings,
                             glow64_severity least);
+
+// A playback's `looks_at`, for one that wants only the commands.
+bool glow64_look_at_nothing(void *user, uint32_t index);

@@ -27,7 +27,7 @@ void check_primitive(const glow64_validator *self, const uint64_t *words);
 // textures.c
 void check_set_tile(const glow64_validator *self, const rdp_tile *tile);
 void check_load(const glow64_validator *self, uint64_t word);
-void check_sampled_tile(const glow64_validator *self, unsigned tile, unsigned cycle);
+void check_sampled_tile(const glow64_validator *self, unsigned index, unsigned cycle);
 
 // syncs.c
 void note_draw(glow64_validator *self);
@@ -35,4 +35,4 @@ void note_sampling(glow64_validator *self, unsigned tile);
 void note_sync(glow64_validator *self, rdp_opcode opcode);
 void check_pipe_sync(glow64_validator *self, uint64_t word);
 void check_tile_sync(glow64_validator *self, unsigned tile);
-void check_load_sync(glow64_validator *self, uint64_t word);
+void check_load_sync(glow64_validator *self, uint64_t word, bool resizes_tile);

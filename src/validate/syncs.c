@@ -16,6 +16,7 @@ void note_draw(glow64_validator *self) {
 void note_sampling(glow64_validator *self, unsigned tile) {
     busy_units *busy = &self->busy;
     if (self->clock > busy->tmem_free_at) busy->tmem = 0;
+    busy->loading_tiles &= ~(1U << tile);
     busy->tmem |= self->tile_tmem[tile];
     busy->tmem_free_at = self->clock + SYNC_LOAD_CYCLES;
     busy->tile_free_at[tile] = self->clock + SYNC_TILE_CYCLES;
@@ -84,13 +85,16 @@ void check_tile_sync(glow64_validator *self, unsigned tile) {
     FAIL(self, MISSING_SYNC, "Sync Tile is missing: a tile changes while a draw or a load still uses it");
 }
 
-void check_load_sync(glow64_validator *self, uint64_t word) {
+void check_load_sync(glow64_validator *self, uint64_t word, bool resizes_tile) {
     busy_units *busy = &self->busy;
+    unsigned tile = rdp_tile_of(word);
+    if (resizes_tile && !(busy->loading_tiles >> tile & 1)) check_tile_sync(self, tile); // loads wait for each other
+    busy->loading_tiles |= 1U << tile;
     if (self->clock <= busy->tmem_free_at && (busy->tmem & tmem_loaded(self->state, word))) {
         busy->tmem = 0;
         FAIL(self, MISSING_SYNC, "Sync Load is missing: a load overwrites texels that are still being drawn");
     }
     rdp_load_area area = glow64_rdp_load_area_of(word);
     self->clock += area.rows * rdp_bytes_of(area.columns, self->state->texture_image.size) / TMEM_BYTES_PER_CYCLE;
-    busy->tile_free_at[rdp_tile_of(word)] = self->clock + SYNC_TILE_CYCLES;
+    busy->tile_free_at[tile] = self->clock + SYNC_TILE_CYCLES;
 }

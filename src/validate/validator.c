@@ -55,7 +55,7 @@ static void validate_tile_command(glow64_validator *self, const glow64_rdp_comma
     }
     if (rdp_is_load(opcode)) {
         check_load(self, word);
-        check_load_sync(self, word);
+        check_load_sync(self, word, command->changes_register);
     } else if (command->changes_register) {
         check_tile_sync(self, index);
     }

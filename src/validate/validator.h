@@ -16,7 +16,8 @@
 // What a draw or load that may still be under way depends on. Times are the validator's `clock`.
 typedef struct {
     uint64_t pipe_free_at, tile_free_at[8], tmem_free_at;
-    bool drawn; // since the last Sync Pipe
+    bool drawn;            // since the last Sync Pipe
+    uint8_t loading_tiles; // those whose last use was a load, not a draw
     tmem_blocks tmem;
 } busy_units;
 

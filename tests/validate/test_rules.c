@@ -17,7 +17,7 @@ enum { SCREEN = 0x10000, TEXELS = 0x20000, DEPTH = 0x30000, DEPTH_WRITE = 32, PR
 #define COPIED DRAW(0, 16)
 // The first cycle passes on the primitive colour, and the second has these alpha selectors.
 #define SECOND_ALPHA(a, c, d)                                                                                          \
-    (FLAT(FROM_COMBINED) & ~(AT(7, 21) | AT(7, 18) | 7)) | AT(a, 21) | AT(7, 3) | AT(c, 18) | (d)
+    ((FLAT(FROM_COMBINED) & ~(AT(7, 21) | AT(7, 18) | 7)) | AT(a, 21) | AT(7, 3) | AT(c, 18) | (d))
 
 typedef struct {
     glow64_validator validator;
@@ -107,6 +107,8 @@ TEST(a_tile_in_use_needs_sync_tile) {
     assert_fails("Sync Tile", SPRITE, TILE(0, 64));
     assert_fails("Sync Tile", SPRITE, SYNC(LOAD), WORD(RDP_SET_TILE_SIZE, CORNERS(0, 0, 3, 3)));
     assert_fails("Sync Tile", LOAD(0), TILE(0, 64));
+    assert_fails("Sync Tile", SPRITE, SYNC(LOAD), WORD(RDP_LOAD_TILE, CORNERS(0, 0, 3, 3)));
+    assert_clean(LOAD(0), WORD(RDP_LOAD_TILE, CORNERS(0, 0, 3, 3)));
     assert_clean(SPRITE, SYNC(TILE), TILE(0, 64));
     assert_clean(SPRITE, SYNC(PIPE), TILE(0, 64));
     assert_clean(SPRITE, TILE(1, 64));

@@ -199,6 +199,12 @@ static void on_hazard(void *user, const glow64_hazard *hazard) {
 
 static void on_start(void *user, const glow64_rdram *rdram) { ((recorder *)user)->rdram = rdram; }
 
+// The survey has printed it already.
+static bool ignore_text(void *user, const char *text, size_t length) {
+    (void)user, (void)text, (void)length;
+    return true;
+}
+
 static bool looks_at(void *user, uint32_t index) {
     return index >= glow64_callers_for_frame(((recorder *)user)->record.index);
 }
@@ -227,7 +233,7 @@ glow64_playback recorder_playback(recorder *self) {
         .start = on_start,
         .show = on_show,
         .looks_at = looks_at,
-        .print = glow64_ignore_text,
+        .print = ignore_text,
         .hazard = on_hazard,
         .caller = on_caller,
         .callers_from_frame = glow64_callers_for_frame(self->record.index),

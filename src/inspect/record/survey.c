@@ -1,5 +1,6 @@
 #include "inspect/record/survey.h"
 
+#include "hazards/watch.h"
 #include "io/text.h"
 #include "validate/usage.h"
 
@@ -46,18 +47,13 @@ static bool on_show(void *user, const glow64_frame *frame) {
     return frame->index < survey->index;
 }
 
-static bool looks_at_nothing(void *user, uint32_t index) {
-    (void)user, (void)index;
-    return false;
-}
-
 glow64_playback survey_playback(frame_survey *survey) {
     survey->audit = glow64_allocated(audit_create(false));
     return (glow64_playback){.rdp = {.user = survey, .follow = on_command},
                              .user = survey,
                              .show = on_show,
                              .rsp_dma = on_dma,
-                             .looks_at = looks_at_nothing};
+                             .looks_at = glow64_look_at_nothing};
 }
 
 void survey_end(frame_survey *survey) {
