@@ -14,13 +14,18 @@ typedef struct {
     bool kept;
     uint32_t size; // so far, in bytes
     uint32_t last_word;
+    cpu_operation last_operation;
     unsigned cycles;
 } builder;
 
 static uint32_t pc_of(const builder *b) { return b->start + b->size; }
 
 static cpu_step *add_step(builder *b, cpu_action a, uint32_t pc, bool in_delay_slot) {
-    *b->next = (cpu_step){.handler = b->m->core.code.handlers[a.operation],
+    const step_handlers *handlers = b->m->core.code.handlers;
+    const void *const *pairs = handlers->pairs[b->last_operation];
+    if (pairs && pairs[a.operation]) b->next[-1].handler = pairs[a.operation];
+    b->last_operation = a.operation;
+    *b->next = (cpu_step){.handler = handlers->singles[a.operation],
                           .operand = a.operand,
                           .pc = pc,
                           .cycles = b->cycles,
@@ -72,10 +77,10 @@ static void retire(builder *b, uint32_t word) {
 // `lui` and the instruction that supplies the lower half make one constant.
 static bool completes_constant(builder *b, cpu_action a) {
     cpu_step *last = b->next - 1;
-    if (last->handler != b->m->core.code.handlers[OP_CONSTANT] || a.to != last->to || a.s != last->to) return false;
-    if (a.operation == OP_ADDIU) last->operand = (int32_t)((uint32_t)last->operand + a.operand);
-    if (a.operation == OP_ORI) last->operand |= a.operand;
-    return a.operation == OP_ADDIU || a.operation == OP_ORI;
+    if (b->last_operation != OP_OR || last->s || last->t || a.to != last->to || a.s != last->to || a.t) return false;
+    if (a.operation == OP_ADDU) last->operand = (int32_t)((uint32_t)last->operand + a.operand);
+    if (a.operation == OP_OR) last->operand |= a.operand;
+    return a.operation == OP_ADDU || a.operation == OP_OR;
 }
 
 static void add_instruction(builder *b, uint32_t word, cpu_instruction in, bool in_delay_slot) {
@@ -91,7 +96,8 @@ static cpu_step *add_exit(builder *b, cpu_action a, uint32_t pc) {
     bool is_fixed = b->place.mapped ? (target ^ (uint32_t)b->start) < PAGE_SIZE : (target ^ pc) >> 29 == 0;
     a.operand |= UNLINKED;
     cpu_step *exit = add_step(b, a, pc, false);
-    exit->may_link = b->kept && is_fixed;
+    exit->is_indirect = a.operation == OP_JUMP_REGISTER;
+    exit->may_link = b->kept && is_fixed && !exit->is_indirect;
     return exit;
 }
 
@@ -107,7 +113,7 @@ static cpu_operation opposite(cpu_operation branch) {
 static void protect(builder *b, cpu_action *branch, cpu_action writer, uint32_t pc) {
     if (!writer.operation || !writer.to || branch->operation == OP_JUMP) return;
     if (branch->s != writer.to && branch->t != writer.to) return;
-    add_step(b, (cpu_action){.operation = OP_MOVE, .to = REGISTER_COMPARED, .s = writer.to}, pc, false);
+    add_step(b, (cpu_action){.operation = OP_OR, .to = REGISTER_COMPARED, .s = writer.to}, pc, false);
     if (branch->s == writer.to) branch->s = REGISTER_COMPARED;
     if (branch->t == writer.to) branch->t = REGISTER_COMPARED;
 }
@@ -123,7 +129,8 @@ static bool add_branch(builder *b, uint32_t word, cpu_instruction in, uint32_t d
                                   .ends_block = true};
     issue(b, word);
     if (branch.to != REGISTER_SINK) {
-        cpu_action link = {.operation = OP_LINK, .to = branch.to, .operand = (int32_t)(pc + 8)};
+        bool is_narrow = b->start == extend_word(b->start); // and so the address is a plain constant
+        cpu_action link = {.operation = is_narrow ? OP_OR : OP_LINK, .to = branch.to, .operand = (int32_t)(pc + 8)};
         protect(b, &branch, link, pc);
         add_step(b, link, pc, false);
     }
@@ -224,14 +231,14 @@ void glow64_blocks_forget(decoded_code *code, uint32_t start, uint32_t end) {
                 continue;
             }
             // Branches stay linked to it, and are sent on from there.
-            code->steps[found->first_step + 1].handler = code->handlers[OP_FORGOTTEN];
+            code->steps[found->first_step + 1].handler = code->handlers->forgotten;
             *link = found->next;
             glow64_blocks_forget_addresses(code);
         }
     }
 }
 
-void glow64_blocks_begin(machine *m, const void *const *handlers) {
+void glow64_blocks_begin(machine *m, const step_handlers *handlers) {
     decoded_code *code = &m->core.code;
     code->context = (code->context & ~(uint32_t)CONTEXT_MODE) | m->core.mode;
     if (code->handlers && !is_full(code)) return;

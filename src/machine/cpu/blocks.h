@@ -15,7 +15,10 @@ typedef struct {
     bool in_delay_slot;
     union {
         uint16_t slot; // of OP_LINE, in the instruction cache; its operand is the line's tag
-        bool may_link; // of a branch: its target will always be the same block, until that is forgotten
+        struct {
+            bool may_link; // of a branch: its target will always be the same block, until that is forgotten
+            bool is_indirect;
+        };
     };
 } cpu_step;
 
@@ -43,7 +46,13 @@ typedef struct {
 } recent_block;
 
 typedef struct {
-    const void *const *handlers;
+    const void *singles[OPERATION_COUNT];
+    const void *const *pairs[OPERATION_COUNT]; // which run the next step too; most are NULL
+    const void *forgotten;
+} step_handlers;
+
+typedef struct {
+    const step_handlers *handlers;
     uint32_t context; // the mode, and a count of the times that an address may have come to mean another block
     uint32_t block_count, step_count;
     recent_block recent[RECENT_BLOCKS];
@@ -59,7 +68,7 @@ static inline recent_block *recent_block_for(decoded_code *code, uint64_t pc) {
 }
 
 // Comes before each run of the CPU, while no step is in use.
-void glow64_blocks_begin(machine *m, const void *const *handlers);
+void glow64_blocks_begin(machine *m, const step_handlers *handlers);
 // The first step of the block at the PC, which is always an OP_LINE; or NULL if fetching it did not complete.
 cpu_step *glow64_blocks_find(machine *m);
 void glow64_blocks_forget(decoded_code *code, uint32_t start, uint32_t end);

@@ -8,6 +8,7 @@ typedef enum {
     SIGNED,
     UNSIGNED,
     UPPER,
+    LOADED,
     STORED,
     REGISTERS,
     SHIFT,
@@ -35,34 +36,34 @@ static const encoding by_opcode[64] = {
     [0x02] = ENCODING(JUMP, JUMP),     [0x03] = ENCODING(JUMP, JUMP),
     [0x04] = ENCODING(BEQ, BRANCH),    [0x05] = ENCODING(BNE, BRANCH),
     [0x06] = ENCODING(BGE, BRANCH_ZERO_FIRST), [0x07] = ENCODING(BLT, BRANCH_ZERO_FIRST),
-    [0x08] = ENCODING(ADDI, SIGNED),   [0x09] = ENCODING(ADDIU, SIGNED),
-    [0x0A] = ENCODING(SLTI, SIGNED),   [0x0B] = ENCODING(SLTIU, SIGNED),
-    [0x0C] = ENCODING(ANDI, UNSIGNED), [0x0D] = ENCODING(ORI, UNSIGNED),
-    [0x0E] = ENCODING(XORI, UNSIGNED), [0x0F] = ENCODING(CONSTANT, UPPER),
+    [0x08] = ENCODING(ADD, SIGNED),   [0x09] = ENCODING(ADDU, SIGNED),
+    [0x0A] = ENCODING(SLT, SIGNED),   [0x0B] = ENCODING(SLTU, SIGNED),
+    [0x0C] = ENCODING(AND, UNSIGNED), [0x0D] = ENCODING(OR, UNSIGNED),
+    [0x0E] = ENCODING(XOR, UNSIGNED), [0x0F] = ENCODING(OR, UPPER),
     [0x14] = ENCODING(BEQ, BRANCH),    [0x15] = ENCODING(BNE, BRANCH),
     [0x16] = ENCODING(BGE, BRANCH_ZERO_FIRST), [0x17] = ENCODING(BLT, BRANCH_ZERO_FIRST),
-    [0x18] = WIDE(DADDI, SIGNED),      [0x19] = WIDE(DADDIU, SIGNED),
-    [0x1A] = WIDE(LDL, SIGNED),        [0x1B] = WIDE(LDR, SIGNED),
-    [0x20] = ENCODING(LB, SIGNED),     [0x21] = ENCODING(LH, SIGNED),
-    [0x22] = ENCODING(LWL, SIGNED),    [0x23] = ENCODING(LW, SIGNED),
-    [0x24] = ENCODING(LBU, SIGNED),    [0x25] = ENCODING(LHU, SIGNED),
-    [0x26] = ENCODING(LWR, SIGNED),    [0x27] = WIDE(LWU, SIGNED),
+    [0x18] = WIDE(DADD, SIGNED),      [0x19] = WIDE(DADDU, SIGNED),
+    [0x1A] = WIDE(LDL, LOADED),        [0x1B] = WIDE(LDR, LOADED),
+    [0x20] = ENCODING(LB, LOADED),     [0x21] = ENCODING(LH, LOADED),
+    [0x22] = ENCODING(LWL, LOADED),    [0x23] = ENCODING(LW, LOADED),
+    [0x24] = ENCODING(LBU, LOADED),    [0x25] = ENCODING(LHU, LOADED),
+    [0x26] = ENCODING(LWR, LOADED),    [0x27] = WIDE(LWU, LOADED),
     [0x28] = ENCODING(SB, STORED),     [0x29] = ENCODING(SH, STORED),
     [0x2A] = ENCODING(SWL, STORED),    [0x2B] = ENCODING(SW, STORED),
     [0x2C] = WIDE(SDL, STORED),        [0x2D] = WIDE(SDR, STORED),
     [0x2E] = ENCODING(SWR, STORED),    [0x2F] = ENCODING(CACHE, STORED),
-    [0x30] = ENCODING(LL, SIGNED),     [0x34] = WIDE(LLD, SIGNED),
-    [0x37] = WIDE(LD, SIGNED),         [0x38] = ENCODING(SC, SIGNED),
-    [0x3C] = WIDE(SCD, SIGNED),        [0x3F] = WIDE(SD, STORED),
+    [0x30] = ENCODING(LL, LOADED),     [0x34] = WIDE(LLD, LOADED),
+    [0x37] = WIDE(LD, LOADED),         [0x38] = ENCODING(SC, LOADED),
+    [0x3C] = WIDE(SCD, LOADED),        [0x3F] = WIDE(SD, STORED),
 };
 
 static const encoding by_function[64] = {
     [0x00] = ENCODING(SLL, SHIFT),       [0x02] = ENCODING(SRL, SHIFT),       [0x03] = ENCODING(SRA, SHIFT),
-    [0x04] = ENCODING(SLLV, REGISTERS),  [0x06] = ENCODING(SRLV, REGISTERS),  [0x07] = ENCODING(SRAV, REGISTERS),
+    [0x04] = ENCODING(SLL, REGISTERS),  [0x06] = ENCODING(SRL, REGISTERS),  [0x07] = ENCODING(SRA, REGISTERS),
     [0x08] = ENCODING(JUMP_REGISTER, STORED), [0x09] = ENCODING(JUMP_REGISTER, REGISTERS),
-    [0x10] = ENCODING(MOVE, FROM_HI_LO), [0x11] = ENCODING(MOVE, TO_HI_LO),
-    [0x12] = ENCODING(MOVE, FROM_HI_LO), [0x13] = ENCODING(MOVE, TO_HI_LO),
-    [0x14] = WIDE(DSLLV, REGISTERS),     [0x16] = WIDE(DSRLV, REGISTERS),     [0x17] = WIDE(DSRAV, REGISTERS),
+    [0x10] = ENCODING(OR, FROM_HI_LO), [0x11] = ENCODING(OR, TO_HI_LO),
+    [0x12] = ENCODING(OR, FROM_HI_LO), [0x13] = ENCODING(OR, TO_HI_LO),
+    [0x14] = WIDE(DSLL, REGISTERS),     [0x16] = WIDE(DSRL, REGISTERS),     [0x17] = WIDE(DSRA, REGISTERS),
     [0x18] = ENCODING(MULT, REGISTERS),  [0x19] = ENCODING(MULTU, REGISTERS),
     [0x1A] = ENCODING(DIV, REGISTERS),   [0x1B] = ENCODING(DIVU, REGISTERS),
     [0x1C] = WIDE(DMULT, REGISTERS),     [0x1D] = WIDE(DMULTU, REGISTERS),
@@ -94,10 +95,8 @@ static cpu_instruction raising(cpu_exception exception, unsigned coprocessor) {
 
 static bool has_wide_instructions(cpu_mode mode) { return !(mode & MODE_NOT_KERNEL) || mode & MODE_WIDE_ADDRESSES; }
 
-// The idioms that load a constant or copy a register.
 static cpu_action simplified(cpu_action a) {
-    if ((a.operation == OP_ADDIU || a.operation == OP_ORI) && !a.s) a.operation = OP_CONSTANT;
-    if ((a.operation == OP_OR || a.operation == OP_DADDU) && !a.t) a.operation = OP_MOVE;
+    if (a.operation == OP_ADDU && !a.s && !a.t) a.operation = OP_OR; // a constant
     if ((a.operation == OP_BEQ || a.operation == OP_BGE) && a.s == a.t) a.operation = OP_JUMP;
     if (a.operation == OP_SLL && a.to == REGISTER_SINK) a.operation = OP_NONE;
     return a;
@@ -108,15 +107,16 @@ static cpu_instruction decode_by_table(encoding found, uint32_t word, uint32_t p
     unsigned rs = rs_of(word), rt = rt_of(word), rd = rd_of(word), hi_or_lo = word & 2 ? REGISTER_LO : REGISTER_HI;
     cpu_action a = {.operation = found.operation, .s = rs, .t = rt, .operand = (int16_t)word};
     switch ((layout)found.layout) {
-    case SIGNED: a.to = rt; break;
-    case UNSIGNED: a.to = rt, a.operand = (uint16_t)word; break;
-    case UPPER: a.to = rt, a.operand = (int32_t)(word << 16); break;
+    case SIGNED: a.to = rt, a.t = 0; break;
+    case UNSIGNED: a.to = rt, a.t = 0, a.operand = (uint16_t)word; break;
+    case UPPER: a.to = rt, a.s = a.t = 0, a.operand = (int32_t)(word << 16); break;
+    case LOADED: a.to = rt; break;
     case STORED: break;
-    case REGISTERS: a.to = rd; break;
-    case SHIFT: a.to = rd, a.operand = shift_of(word); break;
-    case SHIFT_32: a.to = rd, a.operand = shift_of(word) + 32; break;
-    case FROM_HI_LO: a.to = rd, a.s = hi_or_lo; break;
-    case TO_HI_LO: a.to = hi_or_lo; break;
+    case REGISTERS: a.to = rd, a.operand = 0; break;
+    case SHIFT: a.to = rd, a.s = 0, a.operand = shift_of(word); break;
+    case SHIFT_32: a.to = rd, a.s = 0, a.operand = shift_of(word) + 32; break;
+    case FROM_HI_LO: a.to = rd, a.s = hi_or_lo, a.t = 0, a.operand = 0; break;
+    case TO_HI_LO: a.to = hi_or_lo, a.t = 0, a.operand = 0; break;
     case CONDITION: a.operand = function_of(word); break;
     case BRANCH: a.operand = branch_target(word, pc); break;
     case BRANCH_ZERO_FIRST: a.s = 0, a.t = rs, a.operand = branch_target(word, pc); break;
@@ -152,7 +152,7 @@ static cpu_instruction decode_regimm(uint32_t word, uint32_t pc) {
                                                                   .operand = branch_target(word, pc)}),
                                  .likely = rt & BRANCH_LIKELY};
     if (rt < 0x08 || (rt > 0x0C && rt != 0x0E)) return raising(EXCEPTION_RESERVED, 0);
-    return (cpu_instruction){.first = {.operation = OP_CONSTANT, .to = REGISTER_SCRATCH, .operand = (int16_t)word},
+    return (cpu_instruction){.first = {.operation = OP_OR, .to = REGISTER_SCRATCH, .operand = (int16_t)word},
                              .second = {.operation = OP_TRAP, .s = rs_of(word), .t = REGISTER_SCRATCH, .operand = rt}};
 }
 
@@ -174,7 +174,7 @@ static cpu_operation fpu_operation(uint32_t word) {
 #define FIND_SHORTCUT(name, its_format, its_function)                                                                  \
     if (format_of(word) == (its_format) && function == (its_function)) return OP_##name;
     FPU_SHORTCUTS(FIND_SHORTCUT)
-    return function == MOVE && (format_of(word) == SINGLE || format_of(word) == DOUBLE) ? OP_MOVE : OP_FPU;
+    return OP_FPU;
 }
 
 // Without FR, an odd register is the high half of the even one before it.
@@ -189,13 +189,14 @@ static cpu_instruction decode_cop1(uint32_t word, uint32_t pc, cpu_mode mode) {
     uint8_t to = destination(rt), pair = fpu_pair(fs, mode);
     bool high = is_high_half(fs, mode);
     switch (rs_of(word)) {
-    case MOVE_FROM: return just((cpu_action){.operation = OP_SRA, .to = to, .t = pair, .operand = high ? 32 : 0});
-    case WIDE_MOVE_FROM: return just((cpu_action){.operation = OP_MOVE, .to = to, .s = pair});
+    case MOVE_FROM:
+        return just((cpu_action){.operation = high ? OP_DSRA : OP_SRA, .to = to, .t = pair, .operand = high ? 32 : 0});
+    case WIDE_MOVE_FROM: return just((cpu_action){.operation = OP_OR, .to = to, .s = pair});
     case MOVE_TO:
         return just((cpu_action){.operation = high ? OP_SET_HIGH_HALF : OP_SET_LOW_HALF, .to = pair, .s = rt});
-    case WIDE_MOVE_TO: return just((cpu_action){.operation = OP_MOVE, .to = pair, .s = rt});
+    case WIDE_MOVE_TO: return just((cpu_action){.operation = OP_OR, .to = pair, .s = rt});
     case CONTROL_FROM:
-        return just((cpu_action){.operation = fs == CONTROL_STATUS ? OP_CFC1 : OP_CONSTANT,
+        return just((cpu_action){.operation = fs == CONTROL_STATUS ? OP_CFC1 : OP_OR,
                                  .to = to,
                                  .operand = fs == CONTROL_REVISION ? REVISION : 0});
     case CONTROL_TO:
@@ -208,6 +209,8 @@ static cpu_instruction decode_cop1(uint32_t word, uint32_t pc, cpu_mode mode) {
                                            .operand = branch_target(word, pc)},
                                  .likely = rt & BRANCH_LIKELY};
     default: // only the first operand's number is made even
+        if (function_of(word) == MOVE && (format_of(word) == SINGLE || format_of(word) == DOUBLE))
+            return just((cpu_action){.operation = OP_OR, .to = FIRST_FPR + shift_of(word), .s = pair});
         return just((cpu_action){.operation = fpu_operation(word),
                                  .to = function_of(word) >= COMPARE ? REGISTER_CONDITION : FIRST_FPR + shift_of(word),
                                  .s = pair,

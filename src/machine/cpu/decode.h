@@ -14,14 +14,12 @@
     X(CVT_S_W, WORD, CONVERT_TO_SINGLE) X(CVT_D_W, WORD, CONVERT_TO_DOUBLE) \
     X(CVT_S_D, DOUBLE, CONVERT_TO_SINGLE) X(CVT_D_S, SINGLE, CONVERT_TO_DOUBLE)
 
-// The first line's are no instructions: blocks.c adds them.
+// Those of the first line are no instructions: blocks.c adds them.
 #define OPERATIONS(X) \
-    X(LINE) X(FORGOTTEN) X(LINK) X(DEFER_BRANCH) \
+    X(LINE) X(LINK) X(DEFER_BRANCH) \
     X(RAISE) X(TRAP) X(COP0) X(MFC0) X(COP2) X(CACHE) \
-    X(ADDI) X(ADDIU) X(DADDI) X(DADDIU) X(SLTI) X(SLTIU) X(ANDI) X(ORI) X(XORI) X(CONSTANT) \
-    X(ADD) X(ADDU) X(SUB) X(SUBU) X(DADD) X(DADDU) X(DSUB) X(DSUBU) \
-    X(MOVE) X(AND) X(OR) X(XOR) X(NOR) X(SLT) X(SLTU) \
-    X(SLL) X(SRL) X(SRA) X(SLLV) X(SRLV) X(SRAV) X(DSLL) X(DSRL) X(DSRA) X(DSLLV) X(DSRLV) X(DSRAV) \
+    X(ADD) X(ADDU) X(SUB) X(SUBU) X(DADD) X(DADDU) X(DSUB) X(DSUBU) X(AND) X(OR) X(XOR) X(NOR) X(SLT) X(SLTU) \
+    X(SLL) X(SRL) X(SRA) X(DSLL) X(DSRL) X(DSRA) \
     X(MULT) X(MULTU) X(DMULT) X(DMULTU) X(DIV) X(DIVU) X(DDIV) X(DDIVU) \
     X(LB) X(LBU) X(LH) X(LHU) X(LW) X(LWU) X(LD) X(LWL) X(LWR) X(LDL) X(LDR) X(LL) X(LLD) \
     X(SB) X(SH) X(SW) X(SD) X(SWL) X(SWR) X(SDL) X(SDR) X(SC) X(SCD) \
@@ -30,7 +28,7 @@
 // clang-format on
 
 #define OPERATION_NAME(name, ...) OP_##name,
-typedef enum { OP_NONE, OPERATIONS(OPERATION_NAME) } cpu_operation;
+typedef enum { OP_NONE, OPERATIONS(OPERATION_NAME) OPERATION_COUNT } cpu_operation;
 
 static inline bool leaves_block(cpu_operation op) { return op >= OP_BEQ; }
 
