@@ -25,12 +25,12 @@ char *glow64_finding_message(const glow64_finding *finding) {
 
 glow64_finding *glow64_findings_add(glow64_findings *all, glow64_hazard_kind kind, glow64_severity severity,
                                     const char *text) {
-    for (glow64_finding *known = all->items; known < all->items + all->count; known++)
-        if (known->kind == kind && known->severity == severity && !strncmp(known->text, text, sizeof known->text - 1))
-            return known;
+    glow64_finding *added = all->items, *end = all->items + all->count;
+    while (added < end && (added->kind != kind || strncmp(added->text, text, sizeof added->text - 1) != 0)) added++;
+    if (added < end && added->severity >= severity) return added->severity == severity ? added : NULL;
     // Notes leave room for what matters more.
-    if (all->count >= GLOW64_MAX_FINDINGS / (severity == GLOW64_SEVERITY_NOTE ? 2 : 1)) return NULL;
-    glow64_finding *added = &all->items[all->count++];
+    if (added == end && all->count >= GLOW64_MAX_FINDINGS / (severity == GLOW64_SEVERITY_NOTE ? 2 : 1)) return NULL;
+    all->count += added == end;
     *added = (glow64_finding){.kind = kind, .severity = severity, .frames_before = UINT32_MAX};
     snprintf(added->text, sizeof added->text, "%s", text);
     return added;

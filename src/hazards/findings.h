@@ -34,7 +34,8 @@ static inline bool glow64_finding_is_error(const glow64_finding *finding) {
     return finding->severity == GLOW64_SEVERITY_ERROR;
 }
 
-// The finding with this hazard's kind, severity and text, which is added if it is new. NULL if there is no room.
+// The finding with this kind and text. It starts afresh if it is new, or more severe than before. Returns NULL if it
+// has been more severe, or there is no room.
 glow64_finding *glow64_findings_add(glow64_findings *all, glow64_hazard_kind kind, glow64_severity severity,
                                     const char *text);
 void glow64_finding_add_line(glow64_finding *finding, const char *line);

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 enum { STACKS_PER_FINDING = 16 };
-_Static_assert(STACKS_PER_FINDING *GLOW64_MAX_FINDINGS <= MAX_CALL_STACKS, "every stack gets a number");
+_Static_assert(STACKS_PER_FINDING *GLOW64_MAX_FINDINGS <= MAX_CALL_STACKS,
+               "every stack gets a number, at each severity");
 
 // The distinct call stacks of a finding, by their numbers in the watch's set.
 typedef struct {
@@ -45,7 +46,10 @@ static glow64_finding *collect(glow64_watch *self, const glow64_hazard *hazard, 
     if (self->source->options->allowed >> hazard->kind & 1) return NULL;
     glow64_finding *finding = glow64_findings_add(self->findings, hazard->kind, hazard->severity, hazard->text);
     if (!finding) return NULL;
-    if (finding->frames_before == UINT32_MAX) finding->frames_before = finding->failing_frame = self->frames_shown;
+    if (finding->frames_before == UINT32_MAX) {
+        finding->frames_before = finding->failing_frame = self->frames_shown;
+        self->stacks_of[finding - self->findings->items].count = 0;
+    }
     self->recent |= UINT64_C(1) << (finding - self->findings->items);
     self->has_error |= glow64_finding_is_error(finding);
     finding->fails |= glow64_finding_is_error(finding);

@@ -30,7 +30,7 @@ static void check_attributes(const glow64_validator *self, rdp_opcode opcode) {
 
 static void check_texture_rectangle_mode(const glow64_validator *self) {
     const rdp_modes *modes = &self->state->modes;
-    if (modes->perspective)
+    if (modes->perspective && uses_combiner(modes))
         FAIL_IF_SEEN(self, self->usage.texel0 || self->usage.texel1, PRIMITIVE,
                      "a rectangle is drawn with perspective correction on, but it has no W");
     if (modes->mipmap)
@@ -41,9 +41,9 @@ static void check_texture_rectangle_mode(const glow64_validator *self) {
 
 void check_primitive_kind(const glow64_validator *self, rdp_opcode opcode) {
     const rdp_modes *modes = &self->state->modes;
+    if (rdp_is_texture_rectangle(opcode)) check_texture_rectangle_mode(self);
     if (uses_combiner(modes)) {
         check_attributes(self, opcode);
-        if (rdp_is_texture_rectangle(opcode)) check_texture_rectangle_mode(self);
     } else if (opcode == RDP_TEXTURE_RECTANGLE_FLIP) {
         FAIL(self, PRIMITIVE, "a flipped rectangle cannot be drawn in copy or fill mode");
     } else if (modes->cycle_type == CYCLE_COPY && rdp_is_triangle(opcode)) {

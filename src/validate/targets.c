@@ -18,18 +18,19 @@ static unsigned declared_height(uint64_t word) {
     return last_row ? last_row + 1 : 0;
 }
 
-static void check_address(const glow64_validator *self, uint32_t address) {
+static void check_address(const glow64_validator *self, uint32_t address, bool is_used) {
     if (address % IMAGE_ALIGNMENT)
-        FAIL_IF_SEEN(self, address % TESTED_ALIGNMENT, RENDER_TARGET,
+        FAIL_IF_SEEN(self, is_used && address % TESTED_ALIGNMENT, RENDER_TARGET,
                      "a colour or depth image is not aligned to 64 bytes");
     if (address < EXCEPTION_VECTORS_END)
-        FAIL(self, RENDER_TARGET, "a colour or depth image lies on the exception vectors: is its pointer NULL?");
+        FAIL_IF_SEEN(self, is_used, RENDER_TARGET,
+                     "a colour or depth image lies on the exception vectors: is its pointer NULL?");
     if (address > GLOW64_RDRAM_8MIB) NOTE(self, RENDER_TARGET, "a colour or depth image lies past the end of memory");
 }
 
 static void check_color_image(const glow64_validator *self) {
     const rdp_image *image = &self->state->color_image;
-    check_address(self, image->address);
+    check_address(self, image->address, true);
     if (image->size == SIZE_4)
         FAIL(self, RENDER_TARGET, "the colour image has 4 bits a pixel, which the RDP cannot draw");
     else if (image->size == SIZE_8 && image->format != FORMAT_I && image->format != FORMAT_CI)
@@ -66,9 +67,8 @@ void check_target(const glow64_validator *self) {
     else
         FAIL(self, RENDER_TARGET, "a draw comes before any scissor was set, and a console's is undefined");
 
-    if (!uses_depth(&state->modes)) return;
-    if (!was_sent(self, RDP_SET_DEPTH_IMAGE) || state->depth_address == DETACHED)
+    if (was_sent(self, RDP_SET_DEPTH_IMAGE) && state->depth_address != DETACHED)
+        check_address(self, state->depth_address, uses_depth(&state->modes));
+    else if (uses_depth(&state->modes))
         FAIL(self, RENDER_TARGET, "a draw tests or writes depth without a depth image: attach one, or turn depth off");
-    else
-        check_address(self, state->depth_address);
 }

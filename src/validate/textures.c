@@ -10,7 +10,14 @@ enum {
     HANGING_ROW_BYTES = 58, // libdragon found this by experiment, to within a few bytes
 };
 
+static void check_split_tile(const glow64_validator *self, const rdp_tile *tile, bool is_sampled) {
+    if (is_split(tile) && tile->address >= UPPER_TMEM)
+        FAIL_IF_SEEN(self, is_sampled, TEXTURE,
+                     "an RGBA32 or YUV tile takes both halves of TMEM, so it must start in the lower one");
+}
+
 void check_set_tile(const glow64_validator *self, const rdp_tile *tile) {
+    check_split_tile(self, tile, false);
     if (tile->format == FORMAT_CI && tile->size == SIZE_8 && tile->palette)
         NOTE(self, TEXTURE, "a CI8 tile names a palette, which only CI4 uses");
 }
@@ -75,8 +82,7 @@ void check_sampled_tile(const glow64_validator *self, unsigned index, unsigned c
     if (!(self->freshly_sized_tiles >> index & 1))
         FAIL_IF_SEEN(self, !(self->sized_tiles >> index & 1), TEXTURE,
                      "a draw samples a tile that was given no size since it was set");
-    if (is_split(tile) && tile->address >= UPPER_TMEM)
-        FAIL(self, TEXTURE, "an RGBA32 or YUV tile takes both halves of TMEM, so it must start in the lower one");
+    check_split_tile(self, tile, true);
     if (modes->cycle_type == CYCLE_COPY)
         check_copied_format(self, tile);
     else

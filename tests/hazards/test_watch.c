@@ -97,9 +97,12 @@ TEST(a_mistake_in_a_texture_may_reach_any_later_frame) {
 TEST(a_hazard_is_said_once_with_its_lines) {
     static glow64_findings findings, others;
     glow64_watch *watch = glow64_watch_create(&rig_source, &findings);
+    const glow64_hazard harmless = {.kind = GLOW64_HAZARD_RACE, .severity = GLOW64_SEVERITY_NOTE, .text = "too soon"};
+    glow64_watch_hazard(watch, &harmless);
     for (uint32_t address = 0x100; address < 0x400; address += 0x100)
         glow64_watch_hazard(
             watch, &(glow64_hazard){GLOW64_HAZARD_RACE, GLOW64_SEVERITY_FAILURE, "too soon", address, .size = 8});
+    glow64_watch_hazard(watch, &harmless);
     glow64_watch_finish(watch, GLOW64_SEVERITY_NOTE);
     others = findings;
     const char *lines[] = {"a.c:1", "a.c:1", "b.c:2", "c.c:3", "d.c:4"};

@@ -146,6 +146,7 @@ TEST(a_draw_needs_its_images_and_scissor) {
     assert_noted("multiple of 4", MODES(FILL, 0), WORD(RDP_SET_SCISSOR, CORNERS(2, 0, 31, 32)), RECTANGLE(2, 0, 9, 9));
 
     const uint64_t triangle = TRIANGLE(TRIANGLE_TEXTURE | TRIANGLE_DEPTH);
+    assert_noted("64 bytes", IMAGE(DEPTH, 0, 1, DEPTH + 8), SPRITE);
     assert_fails("without a depth image", MODES(ONE, DEPTH_TEST), triangle);
     assert_fails("64 bytes", MODES(ONE, DEPTH_TEST), IMAGE(DEPTH, 0, 1, DEPTH + 8), triangle);
     assert_clean(MODES(ONE, DEPTH_TEST), IMAGE(DEPTH, 0, 1, DEPTH), triangle);
@@ -238,6 +239,7 @@ TEST(a_tile_must_suit_the_mode) {
     assert_fails("palette on", MODES(ONE, PALETTE), SPRITE);
     assert_fails("palette on", SPRITE, SYNC(PIPE), MODES(ONE, PALETTE), SPRITE);
     assert_noted("only CI4", WORD(RDP_SET_TILE, AT(FORMAT_CI, 53) | AT(SIZE_8, 51) | AT(1, 20)));
+    assert_noted("lower one", FORMATTED(RGBA, SIZE_32, 256));
     assert_fails("lower one", FORMATTED(RGBA, SIZE_32, 256), SPRITE);
     assert_fails("without the YUV conversion", FORMATTED(YUV, SIZE_16, 0), SPRITE);
     assert_fails("conversion on", RAW_MODES(ONE, DITHERS(NONE, NONE)), SPRITE);
