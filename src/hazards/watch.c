@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum { STACKS_PER_FINDING = 16 };
-_Static_assert(STACKS_PER_FINDING *GLOW64_MAX_FINDINGS <= MAX_CALL_STACKS,
+_Static_assert(3 * STACKS_PER_FINDING * GLOW64_MAX_FINDINGS <= MAX_CALL_STACKS,
                "every stack gets a number, at each severity");
 
 // The distinct call stacks of a finding, by their numbers in the watch's set.

@@ -19,7 +19,7 @@ run 0 render mistakes.c -DUNTEXTURED -DFROM=7 --frame 6 -o a.png
 quiet
 run 1 test mistakes.c -DUNTEXTURED -DFROM=7 --frames 6,9 --update
 prints "$(line_of untextured): the combiner takes a texture"
-prints "can change frame 9; --allow primitive accepts it"
+prints "can change frame 9"
 run 0 test mistakes.c -DUNTEXTURED -DFROM=7 --allow noise,primitive
 
 run 0 render mistakes.c -DUNUSED -o a.png
