@@ -156,7 +156,7 @@
       const ranked = rankedItems(processor);
       if (!ranked.length) continue;
       const section = add(byId('rankings'), 'section');
-      add(add(section, 'h2', `Slowest ${processor.list}`), 'span', `ms of the ${processor.name}`, 'dim');
+      add(add(section, 'h2', `Slowest ${processor.list}`), 'span', ` ms of the ${processor.name}`, 'dim');
       const table = add(section, 'table');
       for (const [item, ms] of ranked) {
         const row = add(table, 'tr');
@@ -184,7 +184,7 @@
     const times = processors.map(({name, key}) => `${name} ${frame[key + '_ms'].toFixed(2)}`).join(', ');
     const bound = frame.bound === 'waits' ? 'the processors wait for each other' : `bound by the ${frame.bound?.toUpperCase()}`;
     heading.textContent = `Frame ${frame.frame}` + (hasCpu ? `: ${frame.frame_ms.toFixed(2)} ms` : '');
-    add(heading, 'span', hasCpu ? `${times}; ${bound}` : `${times} ms`, 'dim');
+    add(heading, 'span', hasCpu ? ` ${times}; ${bound}` : ` ${times} ms`, 'dim');
     byId('chart').setAttribute('aria-valuenow', frame.frame);
     byId('pointed').textContent = '';
     drawChart();

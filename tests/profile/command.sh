@@ -12,10 +12,10 @@ near() {
 }
 
 run 0 profile busy.z64 --frames 2-5 --json
-near 24 1.2 '"frame": 3,' cpu_ms
-near 24 1.2 '"frame": 3,' frame_ms # the other two work beside the CPU
+near 24.2 0.4 '"frame": 3,' cpu_ms
+near 24.2 0.4 '"frame": 3,' frame_ms # the other two work beside the CPU
 near 2.4 0.5 '"frame": 4,' frame_ms # the wait for the beam is left out
-near 1.92 0.02 '"mean"' rsp_ms
+near 1.92 0.02 '"frame": 4,' rsp_ms
 near 0.35 0.1 '"mean"' rdp_ms
 near 40 0.3 '"source"' frame_rate # two frames in three fields
 holds grep -q '"frame": 3,.*"bound": "cpu"' "$scratch/out"

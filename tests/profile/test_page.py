@@ -49,8 +49,9 @@ class ARom(unittest.TestCase):
         self.assertLess(painted_share(0), 0.2)
         page.press('ArrowRight')
         self.assertIn('Frame 15', page.text('#picked'))
-        self.assertAlmostEqual(painted_share(0), 24 / 33.3, delta=0.05)
-        self.assertAlmostEqual(painted_share(1), 1.9 / 33.3, delta=0.03)
+        elapsed = page.value("JSON.parse(document.getElementById('data').text).frames[5].elapsed_ms")
+        self.assertAlmostEqual(painted_share(0) * elapsed, 24.3, delta=0.7)
+        self.assertAlmostEqual(painted_share(1) * elapsed, 1.9, delta=0.3)
         page.press('ArrowLeft', SHIFT)
         self.assertIn('Frame 10', page.text('#picked'))
 
@@ -60,10 +61,8 @@ class ARom(unittest.TestCase):
 
     def test_the_timeline_says_what_each_processor_does(self):
         self.pick(15)
-        page.move(along('#timeline', 0.4))
-        self.assertRegex(page.text('#pointed'), r'^13\.\d\d ms: CPU heavy</script>, RSP waits, RDP waits$')
-        page.move(along('#timeline', 0.02))
-        self.assertIn('RSP rsp_spin', page.text('#pointed'))
+        page.move(along('#timeline', 0.6))
+        self.assertRegex(page.text('#pointed'), r'^2\d\.\d\d ms: CPU heavy</script>, RSP waits, RDP waits$')
 
     def test_the_rankings_can_be_of_all_frames(self):
         self.pick(14)

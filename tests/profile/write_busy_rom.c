@@ -31,6 +31,16 @@ static void poke_words(uint32_t address, const uint32_t *words, size_t count) {
 
 #define POKE_WORDS(address, ...) poke_words(address, (uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})))
 
+// Until the beam has reached the next field's picture, so that no frame's work starts before the last is on screen.
+static void wait_for_picture(void) {
+    wait_for_next_field();
+    uint32_t loop = here();
+    peek(T1, VI_CURRENT);
+    immediate(ANDI, T1, T1, 0x40);
+    branch(BEQ, T1, ZERO, loop);
+    nop();
+}
+
 static void set_up(void) {
     // li t0, RSP_LAPS; nop; loop: addiu t0, -1; bnez t0, loop; nop; break
     POKE_WORDS(MICROCODE, 0x34080000 | RSP_LAPS, 0, 0x2508FFFF, 0x1500FFFE, 0, BREAK);
@@ -38,12 +48,12 @@ static void set_up(void) {
     POKE_WORDS(NAME, 0x7273705F, 0x7370696E, 0);
     POKE_WORDS(SP_REGISTERS - RDRAM, 0x1000, MICROCODE, 23);
     for (uint32_t i = 0; i < 2; i++) // the colour image, the scissor, fill mode, a colour, a rectangle, Sync Full
-        POKE_WORDS(COMMANDS + i * COMMANDS_SIZE, 0x3F10013F, BUFFERS + i * BUFFER_SIZE, 0x2D000000, 0x005003C0, 0x2F300000,
-                   0, 0x37000000, i ? 0xF801F801 : 0x07C107C1, 0x364FC3BC, 0, 0x29000000, 0);
+        POKE_WORDS(COMMANDS + i * COMMANDS_SIZE, 0x3F10013F, BUFFERS + i * BUFFER_SIZE, 0x2D000000, 0x005003C0,
+                   0x2F300000, 0, 0x37000000, i ? 0xF801F801 : 0x07C107C1, 0x364FC3BC, 0, 0x29000000, 0);
     POKE_WORDS(JOYBUS, 0x00010401, 0, 0xFE000000); // skips the first controller, and reads the second
     poke(RDRAM + JOYBUS + 60, 1);
     start_video(0x3202, BUFFERS + 2 * BUFFER_SIZE);
-    wait_for_next_field();
+    wait_for_picture();
 }
 
 static void exit_if_pressed(void) {
@@ -72,7 +82,7 @@ static void make_frame(uint32_t buffer, uint32_t function, uint32_t cycles) {
     branch(BEQ, T1, ZERO, until_halted);
     nop();
     poke(VI_ORIGIN, BUFFERS + buffer * BUFFER_SIZE);
-    wait_for_next_field();
+    wait_for_picture();
 }
 
 // A function that counts A0 down.
@@ -103,7 +113,11 @@ int main(int argc, char **argv) {
 
     const written_symbol symbols[] = {
         {.function = "light", .file = "src/busy.c", .address = light, .line = 10, .starts_function = true},
-        {.function = "heavy</script>", .file = "src/\"busy\xFF.c", .address = heavy, .line = 20, .starts_function = true},
+        {.function = "heavy</script>",
+         .file = "src/\"busy\xFF.c",
+         .address = heavy,
+         .line = 20,
+         .starts_function = true},
         {.function = "main", .file = "src/busy.c", .address = start, .line = 30, .starts_function = true},
         {.function = "last", .file = "src/busy.c", .address = here(), .line = 90, .starts_function = true},
     };
