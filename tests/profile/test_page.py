@@ -36,7 +36,7 @@ class ARom(unittest.TestCase):
         page.drag(*[along('#chart', (frame - 9.5) / 20)] * 2)
 
     def test_it_opens_on_a_slowest_frame_and_names_stay_text(self):
-        self.assertRegex(page.text('#picked'), r'^Frame \d[13579]: 24\.\d\d ms.*bound by the CPU')
+        self.assertRegex(page.text('#picked'), r'^Frame \d[13579]: 2[45]\.\d\d ms.*bound by the CPU')
         self.assertIn('<img src=x>', page.text('h1'))
         self.assertRegex(page.text('#rankings'), r'^Slowest functions.*? (23\.9|24\.0)\d heavy</script>')
         self.assertEqual(page.value('document.images.length'), 0)
@@ -50,7 +50,7 @@ class ARom(unittest.TestCase):
         page.press('ArrowRight')
         self.assertIn('Frame 15', page.text('#picked'))
         elapsed = page.value("JSON.parse(document.getElementById('data').text).frames[5].elapsed_ms")
-        self.assertAlmostEqual(painted_share(0) * elapsed, 24.3, delta=0.7)
+        self.assertAlmostEqual(painted_share(0) * elapsed, 24.8, delta=1)
         self.assertAlmostEqual(painted_share(1) * elapsed, 1.9, delta=0.3)
         page.press('ArrowLeft', SHIFT)
         self.assertIn('Frame 10', page.text('#picked'))

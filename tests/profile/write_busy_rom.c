@@ -1,6 +1,6 @@
 // Writes a ROM whose costs are known. In every frame, the RSP spins for 1.92 ms in "rsp_spin", and the RDP fills the
 // screen. Beside them, the CPU spends 0.96 ms of an even frame in `light`, and 24 ms of an odd one in `heavy`.
-// It prints "round" before each even frame, and exits once A is held on the second controller.
+// It prints "round" before each even frame, and reads the second controller before each odd one: A makes it exit.
 #include "machine/cartridge.h"
 #include "symbols/images.h"
 
@@ -105,8 +105,8 @@ int main(int argc, char **argv) {
     set_up();
     uint32_t round = here();
     print("round\n");
-    exit_if_pressed();
     make_frame(0, light, 90000);
+    exit_if_pressed();
     make_frame(1, heavy, 2250000);
     jump(J, round);
     nop();
