@@ -1,7 +1,7 @@
 // glow64 profile: says what frames cost a console, and what the time goes to.
 #include "cli/test_file.h"
 #include "process/child.h"
-#include "profile/report.h"
+#include "profile/report/report.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "build/data_folder.h"
 #include "cli/test_file.h"
 #include "golden/owners.h"
-#include "golden/report.h"
+#include "golden/report/report.h"
 #include "io/file.h"
 
 #include <stdlib.h>

@@ -1,2 +1,2 @@
 glow64_add_folder(glow64_tools)
-glow64_embed(profile.css profile.js)
+add_subdirectory(report)

@@ -1,6 +1,6 @@
-#include "profile/report.h"
+#include "profile/report/report.h"
 
-#include "profile/summary.h"
+#include "profile/report/summary.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // JUnit XML, as Jenkins' schema has it and other CI services read it: a suite per test, and a case per result.
-#include "golden/report.h"
+#include "golden/report/report.h"
 
 #include "image/page.h"
 

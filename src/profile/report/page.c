@@ -1,8 +1,8 @@
 // The page's markup. profile.js draws the chart, the timeline and the rankings from the JSON in it.
-#include "profile/report.h"
+#include "profile/report/report.h"
 
 #include "image/page.h"
-#include "profile/summary.h"
+#include "profile/report/summary.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // The report's markup. report.js turns each .comparison into its views.
-#include "golden/report.h"
+#include "golden/report/report.h"
 
 #include "image/page.h"
 #include "image/png.h"

@@ -1,4 +1,4 @@
-#include "golden/report.h"
+#include "golden/report/report.h"
 
 #include <stdlib.h>
 #include <string.h>

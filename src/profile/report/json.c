@@ -1,8 +1,8 @@
-// docs/commands.md describes the plain form, and profile.js reads the page's.
-#include "profile/report.h"
+// docs/finding-faults.md describes the plain form, and profile.js reads the page's.
+#include "profile/report/report.h"
 
 #include "image/page.h"
-#include "profile/summary.h"
+#include "profile/report/summary.h"
 
 // Writes ,"key":value or, if the value is not known, null.
 static void write_number(FILE *to, const char *key, double value, bool known) {

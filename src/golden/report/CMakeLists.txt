@@ -1,0 +1,2 @@
+glow64_add_folder(glow64_tools)
+glow64_embed(report.css report.js)
