@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool takes_threads;
+    const char *needs;                                        // a program without which it is skipped, or NULL
     bool (*prepare)(const char *glow64, glow64_error *error); // makes the inputs in the current folder; may be NULL
     glow64_bench_case cases[6];                               // smallest first; ends with {0}
 } glow64_bench_interface;
@@ -25,4 +26,4 @@ typedef struct {
 extern const glow64_bench_interface glow64_bench_interfaces[]; // ends with {0}
 
 // The cases for a user's own source, whose first frames are drawn. `word` must outlive them.
-glow64_bench_interface glow64_bench_source(const char *word);
+glow64_bench_interface glow64_bench_source(const char *word, bool is_rom);

@@ -1,6 +1,5 @@
 #include "bench/inputs.h"
 
-#include "base/video.h"
 #include "capture/writer.h"
 #include "io/text.h"
 #include "rdp/commands/state.h"
@@ -12,9 +11,8 @@ enum { PROGRAM = 0x400, TEXTURE = 0x2000, LISTS = 0x4000, SCREENS = 0x200000 }; 
 
 static uint32_t screen_of(unsigned frame) { return SCREENS + frame % 2 * WIDTH * HEIGHT * 2; }
 
-// NTSC, 16 bits.
-static const uint32_t video[VI_REGISTER_COUNT] = {
-    [VI_CONTROL] = 2,
+const uint32_t glow64_bench_video[VI_REGISTER_COUNT] = {
+    [VI_CONTROL] = VI_ON,
     [VI_ORIGIN] = SCREENS + WIDTH * HEIGHT * 2,
     [VI_WIDTH] = WIDTH,
     [VI_INTERRUPT_LINE] = 2,
@@ -82,7 +80,7 @@ void glow64_bench_capture(FILE *to, unsigned sprites, unsigned frames) {
     CAPTURE_PUT(to, RECORD_STAGE_BYTES, TEXTURE, TEXTURE_SIDE * TEXTURE_SIDE);
     for (int at = 0; at < TEXTURE_SIDE * TEXTURE_SIDE; at += 4) CAPTURE_PUT(to, load_be32(rdram->bytes + TEXTURE + at));
     CAPTURE_PUT(to, RECORD_FLUSH_BYTES);
-    for (unsigned i = 0; i < VI_REGISTER_COUNT; i++) CAPTURE_PUT(to, RECORD_VIDEO_REGISTER, i, video[i]);
+    for (unsigned i = 0; i < VI_REGISTER_COUNT; i++) CAPTURE_PUT(to, RECORD_VIDEO_REGISTER, i, glow64_bench_video[i]);
     for (unsigned frame = 0; frame < frames; frame++) {
         glow64_display_list list = glow64_bench_display_list(sprites, frame);
         for (size_t at = 0, length; at < list.count; at += length) {
@@ -173,7 +171,7 @@ void glow64_bench_rom(FILE *to, unsigned sprites) {
     const uint32_t interrupts = 0xA4300008, vi_interrupt = 8;
     glow64_rdram *rdram = memory_with_texture();
     code text = {0};
-    for (unsigned i = 0; i < VI_REGISTER_COUNT; i++) poke(&text, vi + 4 * i, video[i]);
+    for (unsigned i = 0; i < VI_REGISTER_COUNT; i++) poke(&text, vi + 4 * i, glow64_bench_video[i]);
     uint32_t loop = text.size, end = LISTS;
     for (unsigned frame = 0; frame < 2; frame++) {
         poke(&text, dp_start, end);

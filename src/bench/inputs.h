@@ -2,6 +2,8 @@
 // filtered, translucent sprites at 320x240.
 #pragma once
 
+#include "base/video.h"
+
 #include <glow64/rdram.h>
 
 #include <stdio.h>
@@ -22,3 +24,6 @@ void glow64_bench_rom(FILE *to, unsigned sprites);
 void glow64_bench_microcode(FILE *to, uint32_t turns);
 
 extern const char glow64_program_sprites_c[];
+
+// NTSC, 16 bits, 320x240.
+extern const uint32_t glow64_bench_video[VI_REGISTER_COUNT];

@@ -89,7 +89,8 @@ static bool run_in_child(void *user, glow64_error *error) {
     if (which->call) return which->call(which->size, threads, &self->cost->seconds, error);
 
     // Replacing a file costs some file systems a flush, so every run writes new ones.
-    static const char *const outputs[] = {"out", "out.png", "out.html", NULL};
+    static const char *const outputs[] = {"out",      "out.png", "out.html", "out.gif",
+                                          "out.apng", "out.mp4", "out.webm", NULL};
     for (const char *const *output = outputs; *output; output++) remove_folder(*output);
     if (which->cold) remove_folder("glow64");
     char option[32];

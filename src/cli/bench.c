@@ -2,6 +2,7 @@
 #include "bench/measure.h"
 #include "cli/options.h"
 #include "play/source.h"
+#include "process/tool.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -11,7 +12,7 @@
 
 typedef struct {
     glow64_bench bench;
-    glow64_strings only, sources;
+    glow64_strings only, sources, roms;
     char *peer;
     bool smallest;
 } request;
@@ -40,12 +41,13 @@ static bool add_source(request *wanted, char *word, glow64_error *error) {
     glow64_source source = {0};
     glow64_source_options options = {0};
     bool opened = glow64_source_open(&source, &word, 1, &options, error);
+    glow64_strings *list = source.kind == GLOW64_SOURCE_ROM ? &wanted->roms : &wanted->sources;
     if (opened && source.kind != GLOW64_SOURCE_SCENE && *word != '/') {
         char *folder = glow64_allocated(get_current_dir_name());
-        glow64_strings_take(&wanted->sources, glow64_format("%s/%s", folder, word));
+        glow64_strings_take(list, glow64_format("%s/%s", folder, word));
         free(folder);
     } else if (opened) {
-        glow64_strings_add(&wanted->sources, word);
+        glow64_strings_add(list, word);
     }
     glow64_source_close(&source);
     return opened;
@@ -74,7 +76,18 @@ static void print_row(const request *wanted, const char *name, const glow64_benc
     fflush(stdout);
 }
 
+static bool is_installed(const char *program) {
+    glow64_tool_result result;
+    const bool ran = glow64_tool_run((char *[]){(char *)program, NULL}, NULL, &result, NULL);
+    glow64_tool_result_free(&result);
+    return ran;
+}
+
 static bool time_interface(const request *wanted, const glow64_bench_interface *interface, glow64_error *error) {
+    if (interface->needs && !is_installed(interface->needs)) {
+        printf("%-10s skipped, as it needs %s\n", interface->name, interface->needs);
+        return true;
+    }
     if (interruption || !glow64_bench_prepare(&wanted->bench, interface, error)) return false;
     glow64_bench_result results[COUNT_OF(interface->cases)];
     for (size_t i = 0; interface->cases[i].input && (i == 0 || !wanted->smallest); i++) {
@@ -86,10 +99,18 @@ static bool time_interface(const request *wanted, const glow64_bench_interface *
     return true;
 }
 
+static bool time_sources(const request *wanted, const glow64_strings *words, bool are_roms, glow64_error *error) {
+    for (size_t i = 0; i < words->count; i++) {
+        const glow64_bench_interface own = glow64_bench_source(words->items[i], are_roms);
+        if (!time_interface(wanted, &own, error)) return false;
+    }
+    return true;
+}
+
 static bool is_wanted(const request *wanted, const char *name) {
     for (size_t i = 0; i < wanted->only.count; i++)
         if (!strcmp(wanted->only.items[i], name)) return true;
-    return !wanted->only.count && !wanted->sources.count;
+    return !wanted->only.count && !wanted->sources.count && !wanted->roms.count;
 }
 
 static bool run(request *wanted, cli_operands words, glow64_error *error) {
@@ -103,11 +124,7 @@ static bool run(request *wanted, cli_operands words, glow64_error *error) {
     putchar('\n');
     for (const glow64_bench_interface *interface = glow64_bench_interfaces; interface->name; interface++)
         if (is_wanted(wanted, interface->name) && !time_interface(wanted, interface, error)) return false;
-    for (size_t i = 0; i < wanted->sources.count; i++) {
-        glow64_bench_interface own = glow64_bench_source(wanted->sources.items[i]);
-        if (!time_interface(wanted, &own, error)) return false;
-    }
-    return true;
+    return time_sources(wanted, &wanted->sources, false, error) && time_sources(wanted, &wanted->roms, true, error);
 }
 
 exit_status command_bench(int argc, char **argv) {
@@ -121,7 +138,7 @@ exit_status command_bench(int argc, char **argv) {
         CLI_THREADS_OPTION(&wanted.bench.threads),
         {0},
     };
-    const char *about = "Times every interface on inputs of its own, or else renders 1, 30 and 300 frames of each "
+    const char *about = "Times every interface on inputs of its own, or else renders the first frames of each "
                         "SOURCE.\nGrowth is how many times as long ten times the input takes.";
     cli_operands words = cli_parse(&(cli_syntax){"[SOURCE...] [options]", about, options, 0, INT_MAX}, argc, argv);
 
@@ -134,6 +151,7 @@ exit_status command_bench(int argc, char **argv) {
     glow64_bench_close(&wanted.bench);
     glow64_strings_free(&wanted.only);
     glow64_strings_free(&wanted.sources);
+    glow64_strings_free(&wanted.roms);
     free(wanted.peer);
     if (interruption) {
         signal(interruption, SIG_DFL);

@@ -5,7 +5,7 @@ export TMPDIR=$PWD/temporary
 
 run 0 bench --smallest --runs 1
 holds [ "$(cut -d' ' -f1 "$scratch/out" | xargs)" = \
-    "interface library scene program rom capture microcode test diff inspect png" ]
+    "interface library scene program rom script profile tv clip capture microcode test diff inspect png" ]
 
 # This peer can replay and nothing else.
 printf '#!/bin/sh\necho "$*" >>"$TMPDIR/../asked"\n[ "$1" = replay ]\n' >peer
@@ -14,6 +14,11 @@ run 0 bench --only capture --only rom --smallest --runs 2 --threads 1 --peer pee
 holds grep -qE '^rom .* - +-$' "$scratch/out"
 holds grep -qE '^capture .* [0-9.]+ +[0-9.]+$' "$scratch/out"
 holds [ "$(grep -cx 'replay 100x30.rdp --threads=1' asked)" = 3 ]
+
+launcher=(env PATH=/nonexistent)
+run 0 bench --only clip
+prints "skipped, as it needs ffmpeg"
+launcher=()
 
 run 0 bench square.c --smallest --runs 1
 prints "square.c   1 frame"
