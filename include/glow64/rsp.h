@@ -85,6 +85,11 @@ typedef struct {
     void (*used_marks)(void *user, uint8_t marks);
     // The RDP is about to fetch commands from RDRAM.
     void (*before_commands)(void *user, uint32_t rdram_address, uint32_t size);
+    // Picks the instructions that `step` follows, which leaves the others at full speed. Their steps lack `jumps` and
+    // `waits_for_dma`.
+    bool (*watches)(uint32_t word, uint32_t pc);
+    // A DMA has lost the low bits of an address, which the microcode did not allow for.
+    void (*misaligned)(void *user, uint32_t rdram_address, bool to_rdram);
 } glow64_rsp_desc;
 
 // Starts halted, with all state zero. Returns NULL when out of memory.
@@ -97,6 +102,7 @@ void glow64_rsp_write_memory(glow64_rsp *rsp, uint32_t address, const void *from
 
 // From `before_dma`: marks a byte that is on its way to DMEM, until it is overwritten there. Returns false if that byte
 // of RDRAM is not. Microcode often fetches more than it uses, and this tells the two apart.
+enum { GLOW64_RSP_MARKS = 7 }; // each is one of the low bits
 bool glow64_rsp_mark(glow64_rsp *rsp, uint32_t rdram_address, uint8_t marks);
 void glow64_rsp_unmark(glow64_rsp *rsp, uint8_t marks);
 

@@ -196,6 +196,10 @@ static void locate_caller(void *user, const void *const *return_addresses, size_
     glow64_watch_caller(((second_playback *)user)->watch, return_addresses, count);
 }
 
+static void locate_hazard(void *user, const glow64_hazard *hazard) {
+    glow64_watch_hazard(((second_playback *)user)->watch, hazard);
+}
+
 static bool locate_in_child(void *user, glow64_error *error) {
     second_playback *self = user;
     glow64_source_options options = *self->source->options;
@@ -209,6 +213,7 @@ static bool locate_in_child(void *user, glow64_error *error) {
                                 .print = locate_print,
                                 .looks_at = glow64_look_at_nothing,
                                 .caller = locate_caller,
+                                .hazard = locate_hazard,
                                 .callers_from_frame = glow64_callers_for_frame(self->earliest)};
     bool played = glow64_source_play(&source, self->first_frame, &playback, error);
     glow64_watch_finish(self->watch, GLOW64_SEVERITY_NOTE);

@@ -116,5 +116,6 @@ bool glow64_boot(machine *m, const uint8_t *file, size_t size) {
 
 void glow64_devices_free(machine *m) {
     glow64_symbols_destroy(m->diagnosis.symbols);
+    free(m->diagnosis.origins);
     free(m->pi.rom.copy);
 }

@@ -97,12 +97,17 @@ static void append_instructions(builder *b) {
     block->polls = last->op.branch.target == block->entry.pc && could_be_idle(b);
 }
 
+static bool is_observed(const builder *b, unsigned index) {
+    const glow64_rsp_desc *desc = &b->rsp->desc;
+    return desc->step && (!desc->watches || desc->watches(b->timings[index].word, b->timings[index].pc));
+}
+
 // Each of these two returns the end of the ops that it wrote.
 static rsp_op *write_observed_ops(builder *b, rsp_op *ops) {
     b->timings[b->count - 1].last = true;
     for (unsigned i = 0; i < b->count; i++) {
         if (!does_nothing(&b->tasks[i].instruction)) *ops++ = b->tasks[i].op;
-        *ops++ = (rsp_op){.run = b->rsp->handlers[OBSERVE], .timing = b->timings[i]};
+        if (is_observed(b, i)) *ops++ = (rsp_op){.run = b->rsp->handlers[OBSERVE], .timing = b->timings[i]};
     }
     return ops;
 }
@@ -123,7 +128,9 @@ static rsp_block *build(glow64_rsp *rsp, const rsp_entry *entry) {
     b.count = 0;
     append_instructions(&b);
     block->end_pc = pc_of(&b, b.count);
-    rsp_op *last_op = rsp->desc.step ? write_observed_ops(&b, block->ops) : write_fast_ops(&b, block->ops);
+    bool observed = false;
+    for (unsigned i = 0; i < b.count; i++) observed |= is_observed(&b, i);
+    rsp_op *last_op = observed ? write_observed_ops(&b, block->ops) : write_fast_ops(&b, block->ops);
     *last_op = (rsp_op){.run = rsp->handlers[END_OF_BLOCK]};
 
     uint8_t *words = (uint8_t *)(last_op + 1);

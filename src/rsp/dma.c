@@ -27,6 +27,7 @@ void glow64_rsp_queue_dma(glow64_rsp *rsp, uint32_t length, bool to_rdram, uint6
     rsp->dma.queued.length = length & LENGTH_MASK;
     rsp->dma.queued.to_rdram = to_rdram;
     rsp->dma.full = true;
+    if (rsp->desc.misaligned) glow64_rsp_check_alignment(rsp, length);
     if (!rsp->dma.busy) start_queued(rsp, when);
 }
 
@@ -37,6 +38,7 @@ static void move(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size) {
     uint8_t *memory = (in_imem ? rsp->imem : rsp->dmem) + (transfer->memory_address & ADDRESS_MASK);
     if (has_marks(rsp) && !in_imem) glow64_rsp_move_marks(rsp, transfer, size);
     rsp->marks.row_to_dmem = in_imem || transfer->to_rdram ? 0 : size;
+    if (transfer->is_on_trial) glow64_rsp_mark_unasked(rsp);
     if (rsp->desc.before_dma) rsp->desc.before_dma(rsp->desc.user, transfer->rdram_address, size, transfer->to_rdram);
     rsp->marks.row_to_dmem = 0;
     if (transfer->to_rdram) {

@@ -19,10 +19,16 @@ bool glow64_rsp_mark(glow64_rsp *rsp, uint32_t rdram_address, uint8_t marks) {
     return true;
 }
 
+static void trim(rsp_marks *all) {
+    while (all->start < all->end && !all->bytes[all->start]) all->start++;
+    all->any = all->start < all->end;
+}
+
 void glow64_rsp_unmark(glow64_rsp *rsp, uint8_t marks) {
     rsp_marks *all = &rsp->marks;
     glow64_rsp_report_marks(rsp);
     for (uint32_t address = all->start; address < all->end; address++) all->bytes[address] &= ~marks;
+    trim(all);
 }
 
 void glow64_rsp_move_marks(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size) {
@@ -30,17 +36,18 @@ void glow64_rsp_move_marks(glow64_rsp *rsp, const rsp_transfer *transfer, uint32
     uint32_t address = transfer->memory_address & ADDRESS_MASK;
     if (!transfer->to_rdram) memset(all->bytes + address, 0, size);
     // Microcode also saves parts of DMEM with whatever lies in them, and puts eight bytes back to change one word.
-    for (size_t i = 0; transfer->to_rdram && i < COUNT_OF(all->origins); i++) {
+    for (size_t i = 0; transfer->to_rdram && i < GLOW64_RSP_MARKS; i++) {
         const rsp_transfer *origin = &all->origins[i];
         bool is_copy = origin->memory_address == transfer->memory_address && origin->length == size &&
                        origin->rdram_address != transfer->rdram_address;
         for (uint32_t at = address; is_copy && at < address + size; at++) all->used |= all->bytes[at] & 1U << i;
     }
-    while (all->start < all->end && !all->bytes[all->start]) all->start++;
-    all->any = all->start < all->end;
+    trim(all);
 }
 
 void glow64_rsp_report_marks(glow64_rsp *rsp) {
-    if (rsp->marks.used && rsp->desc.used_marks) rsp->desc.used_marks(rsp->desc.user, rsp->marks.used);
+    uint8_t used = rsp->marks.used;
     rsp->marks.used = 0;
+    if (used & ~MARK_UNASKED && rsp->desc.used_marks) rsp->desc.used_marks(rsp->desc.user, used & ~MARK_UNASKED);
+    if (used & MARK_UNASKED) rsp->alignment.has_used_unasked = true;
 }

@@ -8,6 +8,7 @@ static void set_interrupt(const glow64_rsp *rsp, bool raised) {
 }
 
 void glow64_rsp_break(glow64_rsp *rsp) {
+    if (rsp->alignment.transfers_left) glow64_rsp_end_trial(rsp);
     rsp->status |= STATUS_HALTED | STATUS_BROKE;
     rsp->deadline = 0;
     if (rsp->status & STATUS_INTERRUPT_ON_BREAK) set_interrupt(rsp, true);
@@ -48,8 +49,14 @@ uint32_t glow64_rsp_read_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint64
 void glow64_rsp_write_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when) {
     if (rsp->dma.row_ends <= when) glow64_rsp_advance_dma(rsp, when);
     switch (index) {
-    case GLOW64_SP_MEM_ADDR: rsp->dma.queued.memory_address = value & MEMORY_ADDRESS_MASK; break;
-    case GLOW64_SP_DRAM_ADDR: rsp->dma.queued.rdram_address = value & RDRAM_ADDRESS_MASK; break;
+    case GLOW64_SP_MEM_ADDR:
+        rsp->dma.queued.memory_address = value & MEMORY_ADDRESS_MASK;
+        rsp->dma.queued.memory_skew = value % 8;
+        break;
+    case GLOW64_SP_DRAM_ADDR:
+        rsp->dma.queued.rdram_address = value & RDRAM_ADDRESS_MASK;
+        rsp->dma.queued.rdram_skew = value % 8;
+        break;
     case GLOW64_SP_RD_LEN:
     case GLOW64_SP_WR_LEN: glow64_rsp_queue_dma(rsp, value, index == GLOW64_SP_WR_LEN, when); break;
     case GLOW64_SP_STATUS: write_status(rsp, value); break;

@@ -43,7 +43,7 @@ glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc) {
     rsp->blocks.memory = block_memory;
     rsp->status = STATUS_HALTED;
     rsp->branch_target = rsp->delayed_target = NO_JUMP;
-    rsp->dma.row_ends = rsp->dp.next_step = NEVER;
+    rsp->dma.row_ends = rsp->dp.next_step = rsp->counted_to = NEVER;
     compute_divide_tables(&rsp->divider);
     return rsp;
 }
@@ -104,6 +104,7 @@ bool glow64_rsp_halted(const glow64_rsp *rsp) { return rsp->status & STATUS_HALT
 
 glow64_rsp_activity glow64_rsp_activity_of(const glow64_rsp *rsp) {
     glow64_rsp_activity activity = rsp->activity;
+    if (rsp->counted_to != NEVER) activity.cycles += rsp->now - rsp->counted_to;
     activity.rdp_cycles = glow64_rsp_dp_worked(&rsp->dp, rsp->now);
     return activity;
 }

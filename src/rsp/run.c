@@ -22,7 +22,7 @@ static rsp_block *find_successor(glow64_rsp *rsp, rsp_block *block, uint32_t tar
     }
 
     // A branch in a delay slot, and the observer, need this function every time.
-    bool plain = !block->entry.in_delay_slot && !entry.in_delay_slot && !rsp->desc.step;
+    bool plain = !block->entry.in_delay_slot && !entry.in_delay_slot && (!rsp->desc.step || rsp->desc.watches);
     uint32_t end_pc = block->end_pc;
     rsp_block *next = glow64_rsp_find_block(rsp, &entry, plain ? &block->successor[target != NO_JUMP] : NULL);
     rsp->waits_for_dma = next->polls && next->end_pc == end_pc && rsp->saw_dma_busy;
@@ -64,9 +64,10 @@ static rsp_block *run_polling_block(glow64_rsp *rsp, rsp_block *block) {
 static void run_to_deadline(glow64_rsp *rsp) {
     rsp_block *block = rsp->block;
     if (!block || block->imem_version != rsp->imem_version) block = glow64_rsp_find_block(rsp, &rsp->entry, NULL);
-    uint64_t start = rsp->now;
+    rsp->counted_to = rsp->now;
     while (rsp->now < rsp->deadline) block = block->polls ? run_polling_block(rsp, block) : run_block(rsp, block);
-    rsp->activity.cycles += rsp->now - start;
+    rsp->activity.cycles += rsp->now - rsp->counted_to;
+    rsp->counted_to = NEVER;
     rsp->block = block;
     rsp->entry = block->entry;
 }

@@ -36,6 +36,8 @@ typedef struct {
     uint32_t memory_address, rdram_address;
     uint32_t length; // skip (31-23), rows less one (19-12), bytes of a row less eight (11-3)
     bool to_rdram;
+    uint8_t memory_skew, rdram_skew; // the low bits that each address has lost
+    bool is_on_trial;                // see alignment.c
 } rsp_transfer;
 
 typedef struct {
@@ -66,6 +68,21 @@ typedef struct {
     uint8_t bytes[GLOW64_RSP_MEMORY_SIZE + 16];
 } rsp_marks;
 
+enum { MARK_UNASKED = 1 << GLOW64_RSP_MARKS };
+
+typedef struct {
+    uint32_t key, trials;
+    uint32_t address; // of its last misaligned read
+} rsp_read_site;
+
+typedef struct {
+    rsp_transfer on_trial;
+    unsigned transfers_left; // until its marks go
+    bool has_used_unasked;
+    rsp_read_site sites[32];
+    unsigned site_count;
+} rsp_alignment;
+
 struct glow64_rsp {
     lanes vectors[32];
     uint32_t scalars[DISCARD + 1];
@@ -84,6 +101,7 @@ struct glow64_rsp {
     bool semaphore;
     bool is_waiting; // in a loop that only a write from outside can end
     glow64_rsp_activity activity;
+    uint64_t counted_to;              // the time that `activity` reaches while blocks run, or else NEVER
     bool saw_dma_busy, waits_for_dma; // for the observer
     rsp_dma dma;
     rsp_dp dp;
@@ -95,6 +113,7 @@ struct glow64_rsp {
     _Alignas(16) uint8_t dmem[GLOW64_RSP_MEMORY_SIZE + 16];
     uint8_t imem[GLOW64_RSP_MEMORY_SIZE];
     rsp_marks marks;
+    rsp_alignment alignment;
     rsp_block_cache blocks;
 };
 
@@ -120,11 +139,20 @@ void glow64_rsp_break(glow64_rsp *rsp);
 void glow64_rsp_queue_dma(glow64_rsp *rsp, uint32_t length, bool to_rdram, uint64_t when);
 void glow64_rsp_advance_dma(glow64_rsp *rsp, uint64_t until);
 
+// alignment.c: as a transfer is asked for, as its first row moves, and at the latest when the processor stops.
+void glow64_rsp_check_alignment(glow64_rsp *rsp, uint32_t length);
+void glow64_rsp_mark_unasked(glow64_rsp *rsp);
+void glow64_rsp_end_trial(glow64_rsp *rsp);
+
 // marks.c
 static inline bool has_marks(const glow64_rsp *rsp) { return __builtin_expect(rsp->marks.any, false); }
 // Inline, as a call would make every load save the accumulator.
 static inline void note_load(glow64_rsp *rsp, uint32_t address, uint32_t size) {
-    for (uint32_t i = 0; has_marks(rsp) && i < size; i++) rsp->marks.used |= rsp->marks.bytes[address + i];
+    if (!has_marks(rsp)) return;
+    const uint8_t *marks = rsp->marks.bytes + address;
+    // Rounding a pointer down to the start of its sample is no mistake of alignment.
+    uint8_t counted = size <= 4 ? marks[size - 1] | ~MARK_UNASKED : UINT8_MAX;
+    for (uint32_t i = 0; i < size; i++) rsp->marks.used |= marks[i] & counted;
 }
 void glow64_rsp_move_marks(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size);
 void glow64_rsp_report_marks(glow64_rsp *rsp);

@@ -9,13 +9,15 @@
 #include "machine/cpu/memory/caches.h"
 #include "machine/units.h"
 
+#include <glow64/rsp.h>
+
 // What an access to a page of RDRAM must look out for.
 enum { PAGE_HAS_CODE = 1, PAGE_RDP_READS = 2, PAGE_RDP_WRITES = 4 };
 
 // Dirty data that a DMA has taken to the RSP, which is a mistake only if the microcode goes on to use it. Each has one
 // bit of the RSP's marks.
 typedef struct {
-    glow64_hazard hazards[8];
+    glow64_hazard hazards[GLOW64_RSP_MARKS];
     unsigned next;
     bool is_doubtful; // the read under way may be of bytes that nothing uses
 } suspected_reads;

@@ -17,7 +17,9 @@ static void before_dma(void *user, uint32_t address, uint32_t size, bool to_rdra
 }
 
 static void before_commands(void *user, uint32_t address, uint32_t size) {
-    glow64_caches_bypass(user, (memory_range){.start = address, .end = address + size});
+    machine *m = user;
+    if (m->diagnosis.origins) glow64_origins_note_fetch(m->diagnosis.origins, address);
+    glow64_caches_bypass(m, (memory_range){.start = address, .end = address + size});
 }
 
 static void after_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
@@ -25,14 +27,33 @@ static void after_dma(void *user, uint32_t address, uint32_t size, bool to_rdram
     if (!m->stopped) m->desc->playback.rsp_dma(m->desc->playback.user, address, size, to_rdram);
 }
 
+static void misaligned(void *user, uint32_t address, bool to_rdram) {
+    machine *m = user;
+    glow64_hazard hazard = {
+        .kind = GLOW64_HAZARD_DMA_ALIGNMENT,
+        .severity = GLOW64_SEVERITY_FAILURE,
+        .text = to_rdram ? "the RSP's DMA writes to an address that is not a multiple of 8, so the data lands in the "
+                           "wrong place; align the buffer to 8 bytes"
+                         : "the RSP's DMA reads from an address that is not a multiple of 8, so the microcode gets the "
+                           "wrong bytes; align the data to 8 bytes",
+        .address = address,
+        .size = 1,
+        .stack = glow64_rsp_halted(m->rsp.model) ? glow64_backtrace(m) : glow64_origin_of_transfer(m, address)};
+    if (!m->stopped) m->desc->playback.hazard(m->desc->playback.user, &hazard);
+}
+
 static void interrupt(void *user, bool raised) { glow64_mi_set(user, MI_SP, raised); }
 
 bool glow64_rcp_create(machine *m) {
     const glow64_playback *playback = &m->desc->playback;
+    if (playback->caller && !(m->diagnosis.origins = glow64_origins_create())) return false;
     m->rsp.model = glow64_rsp_create(
         &(glow64_rsp_desc){.rdram = m->rdram,
                            .user = m,
-                           .feed_rdp = glow64_drawing_feed,
+                           .feed_rdp = playback->caller ? glow64_origins_feed : glow64_drawing_feed,
+                           .step = playback->caller ? glow64_origins_step : NULL,
+                           .watches = glow64_origins_watch,
+                           .misaligned = playback->hazard ? misaligned : NULL,
                            .rdp_cycles = m->clock.is_steady ? NULL : glow64_drawing_take_cycles,
                            .interrupt = interrupt,
                            .before_dma = before_dma,
@@ -139,6 +160,7 @@ void glow64_rcp_write(machine *m, uint32_t address, uint32_t value) {
         glow64_rsp_set_pc(rsp->model, value);
     } else {
         glow64_diagnose_rcp_write(m, register_at(address), value);
+        if (m->diagnosis.origins) glow64_origins_note_rcp_write(m, register_at(address), value);
         if (register_at(address) == GLOW64_DP_STATUS && value & DP_CLEAR_CLOCK)
             rsp->clock_cleared = rcp_cycles_of(clock_now(m));
         glow64_rsp_write_register(rsp->model, register_at(address), value);

@@ -22,6 +22,8 @@ typedef struct {
 
 enum { KNOWN_FRAMES = 1024 };
 
+typedef struct origins origins;
+
 typedef enum { RSP_HEALTHY, RSP_FAILED_ASSERTION, RSP_HUNG, RSP_IDLE } rsp_verdict;
 
 typedef struct {
@@ -51,6 +53,7 @@ typedef struct {
     glow64_symbols *symbols; // the ROM's own; NULL until they are needed, or if they are damaged
     bool has_read_symbols;
     frame_layout frames[KNOWN_FRAMES];
+    origins *origins; // only for a playback that wants its callers
 } diagnosis;
 
 // crash.c
@@ -80,6 +83,17 @@ glow64_call_stack glow64_backtrace_from(machine *m, stack_top top);
 uintptr_t glow64_symbol_address(machine *m, uint32_t pc);
 bool glow64_stack_has_function(machine *m, const glow64_call_stack *stack, const char *name);
 uint32_t glow64_peek_word(const machine *m, uint32_t address); // 0 where there is no memory
+
+// origins.c. The last three functions are the RSP's `watches`, `step` and `feed_rdp`.
+origins *glow64_origins_create(void);
+void glow64_origins_note_store(machine *m, uint32_t address, unsigned size); // by the CPU, round its cache
+void glow64_origins_note_rcp_write(machine *m, glow64_rsp_register index, uint32_t value);
+void glow64_origins_note_fetch(origins *self, uint32_t address);
+// Of a recent misaligned DMA by the RSP; empty without origins.
+glow64_call_stack glow64_origin_of_transfer(const machine *m, uint32_t address);
+bool glow64_origins_watch(uint32_t word, uint32_t pc);
+void glow64_origins_step(void *user, const glow64_rsp_step *step);
+bool glow64_origins_feed(void *user, const uint64_t *words, size_t count);
 
 // rom_text.c
 typedef struct {

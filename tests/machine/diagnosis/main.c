@@ -33,4 +33,4 @@ void begin_main(void) {
     point(SP, 0x80400000);
 }
 
-int main(void) { return run_backtrace_tests(); }
+int main(void) { return run_backtrace_tests() + run_origin_tests(); }

@@ -12,3 +12,4 @@ void begin_functions(void);
 void begin_main(void);
 
 int run_backtrace_tests(void);
+int run_origin_tests(void);

@@ -177,6 +177,7 @@ INLINE bool store(machine *m, bytes_at stored, translation place) {
     if (place.cached) return glow64_data_cache_store(m, stored, physical);
     queue_write(m, BUS_UNCACHED_WRITE);
     if (!ready_for_cpu(m, physical, stored.size, true)) return false;
+    if (m->diagnosis.origins) glow64_origins_note_store(m, physical, stored.size);
     if (m->mi.intercepts && glow64_mi_store(m, physical, stored.size, stored.value)) return true;
     if (m->core.data_cache.lines_in_page[physical >> PAGE_BITS])
         glow64_data_cache_bypass(m, (memory_range){.start = physical, .end = physical + stored.size, .written = true});

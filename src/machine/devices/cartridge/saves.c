@@ -47,13 +47,16 @@ bool glow64_save_insert(save_chip *save, const rom_image *rom, const glow64_peri
     return true;
 }
 
-// The place of a byte of SRAM, or -1. A chip ignores the address lines that it has no use for.
+// The place of a byte of SRAM, or -1. A chip ignores the address lines that it has no use for. Flash cartridges differ
+// on whether 1 Mbit is in one piece or in four banks, so it answers both ways.
 static int32_t sram_index(const save_chip *save, uint32_t offset) {
-    uint32_t bank = offset >> SRAM_BANK_BIT;
-    if (save->type == GLOW64_SAVE_SRAM_768K)
-        return bank < 3 ? (int32_t)(bank * SRAM_BANK_SIZE + offset % SRAM_BANK_SIZE) : -1;
-    bool is_sram = save->type == GLOW64_SAVE_SRAM_256K || save->type == GLOW64_SAVE_SRAM_1M;
-    return is_sram ? (int32_t)(offset % save->size) : -1;
+    uint32_t bank = offset >> SRAM_BANK_BIT, bank_start = bank * SRAM_BANK_SIZE;
+    switch (save->type) {
+    case GLOW64_SAVE_SRAM_256K: return (int32_t)(offset % SRAM_BANK_SIZE);
+    case GLOW64_SAVE_SRAM_768K: return bank_start < save->size ? (int32_t)(bank_start + offset % SRAM_BANK_SIZE) : -1;
+    case GLOW64_SAVE_SRAM_1M: return (int32_t)((bank_start + offset) % save->size);
+    default: return -1;
+    }
 }
 
 enum { FLASH_COMMANDS = 0x10000, FLASH_SECTOR_SIZE = 128 * FLASH_PAGE_SIZE };
