@@ -39,17 +39,25 @@ INLINE bool has_key(const uint64_t *keys, uint64_t address, unsigned alignment) 
     return LIKELY(keys[data_slot_of(address)] == (address & ~(uint64_t)(DATA_LINE_SIZE - alignment)));
 }
 
-INLINE loaded read_memory(cursor *c, uint64_t address, unsigned size, unsigned alignment) {
-    const data_cache *cache = &c->m->core.data_cache;
-    if (!has_key(cache->read_keys, address, alignment)) {
-        if (!c->in_full) return (loaded){0};
-        loaded result = glow64_memory_load(publish(c), address, size, alignment);
-        resume(c, true);
-        return result;
-    }
-    const uint8_t *from = cache->bytes + (address & (DATA_CACHE_SIZE - size));
+INLINE loaded load_aligned(const uint8_t *from, unsigned size) {
     uint64_t value = size == 1 ? *from : size == 2 ? load_be16(from) : size == 4 ? load_be32(from) : load_be64(from);
     return (loaded){.value = value, .completed = true};
+}
+
+INLINE loaded read_memory(cursor *c, uint64_t address, unsigned size, unsigned alignment) {
+    machine *m = c->m;
+    if (has_key(m->core.data_cache.read_keys, address, alignment))
+        return load_aligned(m->core.data_cache.bytes + (address & (DATA_CACHE_SIZE - size)), size);
+    if (!c->in_full) return (loaded){0};
+    loaded result;
+    if (is_plain_uncached(m, address, size)) {
+        wait_to_read(publish(c), uncached_read_stall(m, address % RDRAM_SIZE, size));
+        result = load_aligned(m->rdram->bytes + address % RDRAM_SIZE, size);
+    } else {
+        result = glow64_memory_load(publish(c), address, size, alignment);
+    }
+    resume(c, true);
+    return result;
 }
 
 typedef enum { ZERO_EXTENDED, SIGN_EXTENDED, INTO_LOW_HALF } widening;
@@ -66,14 +74,37 @@ INLINE bool load(cursor *c, uint64_t address, unsigned size, widening how) {
     return true;
 }
 
-INLINE bool store(cursor *c, uint64_t address, unsigned size, uint64_t value) {
-    if (!has_key(c->write_keys, address, size))
-        return c->in_full && resume(c, glow64_memory_store(publish(c), address, size, value));
-    uint8_t *to = c->m->core.data_cache.bytes + address % DATA_CACHE_SIZE;
+INLINE void store_aligned(uint8_t *to, unsigned size, uint64_t value) {
     if (size == 1) *to = value;
     if (size == 2) store_be16(to, value);
     if (size == 4) store_be32(to, value);
     if (size == 8) store_be64(to, value);
+}
+
+// The hidden bits follow the lowest bit of each 16-bit word.
+INLINE void store_in_rdram(const glow64_rdram *rdram, uint32_t physical, unsigned size, uint64_t value) {
+    uint8_t *bytes = rdram->bytes, *hidden = rdram->hidden + physical / 2;
+    store_aligned(bytes + physical, size, value);
+    if (size == 1) {
+        *hidden = (bytes[physical | 1] & 1) * 3;
+    } else {
+        uint64_t low_bits = value & 0x0001000100010001;
+        low_bits |= low_bits >> 8;
+        store_aligned(hidden, size / 2, ((low_bits & 0xFFFF) | (low_bits >> 16 & 0xFFFF0000)) * 3);
+    }
+}
+
+INLINE bool store(cursor *c, uint64_t address, unsigned size, uint64_t value) {
+    machine *m = c->m;
+    if (has_key(c->write_keys, address, size)) {
+        store_aligned(m->core.data_cache.bytes + address % DATA_CACHE_SIZE, size, value);
+        return true;
+    }
+    if (!c->in_full) return false;
+    if (!is_plain_uncached(m, address, size)) return resume(c, glow64_memory_store(publish(c), address, size, value));
+    queue_write(publish(c), BUS_UNCACHED_WRITE);
+    resume(c, true);
+    store_in_rdram(m->rdram, address % RDRAM_SIZE, size, value);
     return true;
 }
 

@@ -3,7 +3,6 @@
 #include "machine/cpu/memory/memory.h"
 
 enum { RDRAM_SPACE = 0x03F00000 }; // memory that is not fitted reads as zero
-enum { BANK_BITS = 20 };
 
 void glow64_memory_mark(machine *m, uint32_t start, uint32_t end, uint8_t set, uint8_t clear) {
     for (uint32_t page = start >> PAGE_BITS; page < RDRAM_PAGES && page << PAGE_BITS < end; page++)
@@ -141,8 +140,7 @@ static loaded load_from_device(machine *m, uint32_t physical, unsigned size) {
 
 static loaded load_uncached(machine *m, uint32_t physical, unsigned size) {
     if (physical >= RDRAM_SPACE) return load_from_device(m, physical, size);
-    bool on_screen = m->vi.buffer && (m->vi.buffer ^ physical) >> BANK_BITS == 0;
-    wait_to_read(m, STALL_UNCACHED_READ + (size == 8 ? STALL_SECOND_WORD : 0) + (on_screen ? STALL_BANK_ON_SCREEN : 0));
+    wait_to_read(m, uncached_read_stall(m, physical, size));
     if (physical >= RDRAM_SIZE) return (loaded){.completed = true};
     if (!ready_for_cpu(m, physical, size, false)) return (loaded){0};
     uint64_t value;
@@ -182,8 +180,7 @@ INLINE bool store(machine *m, bytes_at stored, translation place) {
     if (m->core.data_cache.lines_in_page[physical >> PAGE_BITS])
         glow64_data_cache_bypass(m, (memory_range){.start = physical, .end = physical + stored.size, .written = true});
     write_bytes(m->rdram->bytes, physical, stored.size, stored.value);
-    for (uint32_t word = physical / 2; word * 2 < physical + stored.size; word++)
-        m->rdram->hidden[word] = (m->rdram->bytes[word * 2 + 1] & 1) * 3;
+    glow64_rdram_reset_hidden(m->rdram, physical, stored.size);
     return true;
 }
 

@@ -68,6 +68,20 @@ INLINE bool ready_for_cpu(machine *m, uint32_t start, unsigned size, bool writte
 
 INLINE void wait_to_read(machine *m, unsigned stall) { m->now = later(m->now, m->core.bus_free_at) + stall; }
 
+INLINE unsigned uncached_read_stall(const machine *m, uint32_t physical, unsigned size) {
+    enum { BANK_BITS = 20 };
+    bool on_screen = m->vi.buffer && (m->vi.buffer ^ physical) >> BANK_BITS == 0;
+    return STALL_UNCACHED_READ + (size == 8 ? STALL_SECOND_WORD : 0) + (on_screen ? STALL_BANK_ON_SCREEN : 0);
+}
+
+// Whether an access goes through KSEG1 to a page of RDRAM that nothing else has to know about.
+INLINE bool is_plain_uncached(const machine *m, uint64_t address, unsigned size) {
+    uint64_t physical = address - extend_word(UNCACHED_BASE), page = physical >> PAGE_BITS;
+    return !(physical & ~(uint64_t)(RDRAM_SIZE - size)) &&
+           !(m->page_marks[page] | m->core.data_cache.lines_in_page[page] | (m->core.mode & MODE_NOT_KERNEL) |
+             m->rsp.busy | m->ahead.active | m->mi.intercepts);
+}
+
 INLINE void queue_write(machine *m, unsigned bus_cycles) {
     if (m->ahead.active) return;
     ticks start = later(m->now, m->core.bus_free_at), buffered = (ticks)(WRITE_BUFFER_ENTRIES - 1) * bus_cycles;
