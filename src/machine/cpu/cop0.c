@@ -132,7 +132,9 @@ static bool write_register(machine *m, cop0_register index, uint64_t value) {
     bool sets_timer = index == COP0_COUNT || index == COP0_COMPARE, was_enabled = interrupts_enabled(cpu);
     if (sets_timer && only_looking_ahead(m)) return false;
     cpu->cop0_latch = value;
-    set_bits(&cpu->cop0[index], writable[index], index == COP0_COUNT ? value - clock_now(m) / TICKS_PER_COUNT : value);
+    // COUNT takes its value as the instruction ends.
+    if (index == COP0_COUNT) value -= clock_after_work(m, CYCLES_TO_WRITE_COP0) / TICKS_PER_COUNT;
+    set_bits(&cpu->cop0[index], writable[index], value);
     if (index == COP0_COMPARE) cpu->cop0[COP0_CAUSE] &= ~(uint64_t)LINE_TIMER;
     if (sets_timer) glow64_cop0_schedule_compare(m);
     if (interrupts_enabled(cpu) != was_enabled) glow64_clock_note_status(m);

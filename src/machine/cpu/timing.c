@@ -27,7 +27,7 @@ unsigned glow64_cpu_cycles(uint32_t word) {
     unsigned nth = function_of(word) - FUNCTION_MULT;
     switch (opcode_of(word)) {
     case OPCODE_SPECIAL: return nth < COUNT_OF(products_and_quotients) ? products_and_quotients[nth] : 1;
-    case OPCODE_COP0: return rs_of(word) == MOVE_TO || rs_of(word) == WIDE_MOVE_TO ? 2 : 1;
+    case OPCODE_COP0: return rs_of(word) == MOVE_TO || rs_of(word) == WIDE_MOVE_TO ? CYCLES_TO_WRITE_COP0 : 1;
     case OPCODE_COP1: return is_fpu_arithmetic(word) ? fpu_cycles(format_of(word), function_of(word)) : 1;
     case OPCODE_CACHE: return cache_operations[rt_of(word) >> 2][rt_of(word) & CACHE_OF_DATA];
     default: return 1;

@@ -15,6 +15,8 @@ enum {
     STALL_CODE_FILL = 46,
 };
 
+enum { CYCLES_TO_WRITE_COP0 = 2 };
+
 // Writes wait in a buffer while the CPU carries on, and each then keeps the bus for this long. A read waits for all.
 enum { WRITE_BUFFER_ENTRIES = 4, BUS_UNCACHED_WRITE = 18, BUS_LINE_WRITE = 27, BUS_DEVICE_WRITE = 9 };
 
