@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(glow64 VERSION 0.1.0 LANGUAGES C DESCRIPTION "A bit-exact model of the Nintendo 64's RDP and RSP")
 
 include(cmake/Build.cmake)
@@ -15,7 +15,7 @@ target_link_libraries(glow64_scenes PUBLIC glow64_host)
 target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
-foreach(folder base rdp rsp vi capture symbols machine io draw runtime addblend host process build script play validate hazards image render inspect profile golden verify
+foreach(folder base rdp rsp vi capture symbols machine io draw runtime addblend order assets host checks process build script play validate hazards image render inspect profile golden verify
                bench cli rom)
   add_subdirectory(src/${folder})
 endforeach()

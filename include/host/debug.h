@@ -22,6 +22,7 @@
 // The log is always open, and there is no SD card.
 bool debug_init(int features);
 bool debug_init_isviewer(void);
+bool debug_init_emulog(void);
 bool debug_init_usblog(void);
 GLOW64_LACKS bool debug_init_sdlog(const char *fn, const char *openfmt);
 GLOW64_LACKS bool debug_init_sdfs(const char *prefix, int npart);

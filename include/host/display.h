@@ -8,8 +8,11 @@ typedef enum { INTERLACE_OFF, INTERLACE_HALF, INTERLACE_FULL } interlace_mode_t;
 typedef struct {
     int32_t width, height;
     interlace_mode_t interlaced;
+    float aspect_ratio, overscan_margin; // of the picture on a television
     bool pal60;
 } resolution_t;
+
+#define VI_CRT_MARGIN 0.05f
 
 static const resolution_t RESOLUTION_256x240 = {.width = 256, .height = 240};
 static const resolution_t RESOLUTION_320x240 = {.width = 320, .height = 240};

@@ -25,17 +25,15 @@ int dfs_eof(uint32_t handle);
 int dfs_close(uint32_t handle);
 GLOW64_LACKS uint32_t dfs_rom_addr(const char *path);
 
-// Files are big-endian. A read converts them when its buffer is a surface, or points to numbers of 16 or 32 bits.
-size_t glow64_fread(unsigned word, void *buffer, size_t size, size_t count, FILE *file);
-int glow64_dfs_read(unsigned word, void *buffer, int size, int count, uint32_t handle);
-
-#ifndef GLOW64_IMPLEMENTATION
+// Files are big-endian, and a read converts them for the type of its buffer. glow64 tells the host that type as it
+// compiles a program; in one that is linked with the host by other means, these macros do.
+#if !defined GLOW64_IMPLEMENTATION && !defined GLOW64_CHECKED
 // clang-format off
-#define GLOW64_WORD_OF(buffer) _Generic((buffer),                                                                      \
+#define GLOW64_TYPED(buffer) glow64_declare(buffer, _Generic((buffer),                                                 \
     int16_t *: 2, uint16_t *: 2, int16_t (*)[]: 2, uint16_t (*)[]: 2,                                                  \
     int32_t *: 4, uint32_t *: 4, float *: 4, int32_t (*)[]: 4, uint32_t (*)[]: 4, float (*)[]: 4,                      \
-    default: 1)
+    default: 0))
 // clang-format on
-#define fread(buffer, ...) glow64_fread(GLOW64_WORD_OF(buffer), buffer, __VA_ARGS__)
-#define dfs_read(buffer, ...) glow64_dfs_read(GLOW64_WORD_OF(buffer), buffer, __VA_ARGS__)
+#define fread(buffer, ...) fread(GLOW64_TYPED(buffer), __VA_ARGS__)
+#define dfs_read(buffer, ...) dfs_read(GLOW64_TYPED(buffer), __VA_ARGS__)
 #endif

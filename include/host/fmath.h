@@ -10,6 +10,10 @@
 #define M_TWOPI (2 * M_PI) // newlib has it
 #endif
 
+#define FM_PI 3.14159265358979f
+#define FM_EPSILON 1e-4f
+
+static inline float fm_lerp(float from, float to, float share) { return from + (to - from) * share; }
 static inline float fm_truncf(float x) { return (float)(int32_t)x; }
 static inline float fm_ceilf(float x) { return (float)((int32_t)x + (fm_truncf(x) < x)); }
 static inline float fm_floorf(float x) { return (float)((int32_t)x - (x < 0)); } // as in libdragon, -2 gives -3

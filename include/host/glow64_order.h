@@ -1,6 +1,7 @@
 // MIPS compilers evaluate a call's arguments from left to right, and GCC for x86 from right to left, which matters in
 // rdpq_tex_blit(&spark, rand() % 320, rand() % 240, NULL). Both evaluate initialisers from left to right, so the calls
-// that take several numbers receive them through a struct. libdragon.h includes this last.
+// that take several numbers receive them through a struct. libdragon.h includes this last. It is for code that is
+// linked with the host by other means: what glow64 compiles has the arguments of every call put in order.
 #pragma once
 
 #include "graphics.h"
@@ -8,7 +9,7 @@
 #include "rdpq_sprite.h"
 #include "rdpq_tri.h"
 
-#ifndef GLOW64_IMPLEMENTATION
+#if !defined GLOW64_IMPLEMENTATION && !defined GLOW64_CHECKED
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types, statements and declarations

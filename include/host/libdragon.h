@@ -13,6 +13,7 @@
 #include "debug.h"
 #include "display.h"
 #include "dragonfs.h"
+#include "fgeom.h"
 #include "fmath.h"
 #include "graphics.h"
 #include "joypad.h"

@@ -40,18 +40,20 @@ void *malloc_uncached(size_t size);
 void *malloc_uncached_aligned(int alignment, size_t size);
 void free_uncached(void *buffer);
 
-// The host has no caches to manage and no interrupts to mask.
-#define UncachedAddr(pointer) ((void *)(pointer))
-#define UncachedShortAddr(pointer) ((int16_t *)(pointer))
-#define UncachedUShortAddr(pointer) ((uint16_t *)(pointer))
-#define UncachedLongAddr(pointer) ((int32_t *)(pointer))
-#define UncachedULongAddr(pointer) ((uint32_t *)(pointer))
+#define sys_hw_memset(pointer, value, size) memset(UncachedAddr(pointer), value, size)
+
+// The host has no interrupts to mask, and no cache: it only checks that what the RDP reads has been written back.
+void *UncachedAddr(const volatile void *pointer);
+#define UncachedShortAddr(pointer) ((int16_t *)UncachedAddr(pointer))
+#define UncachedUShortAddr(pointer) ((uint16_t *)UncachedAddr(pointer))
+#define UncachedLongAddr(pointer) ((int32_t *)UncachedAddr(pointer))
+#define UncachedULongAddr(pointer) ((uint32_t *)UncachedAddr(pointer))
 #define CachedAddr(pointer) ((void *)(pointer))
 #define MEMORY_BARRIER() __asm__ volatile("" : : : "memory")
-#define data_cache_hit_writeback(pointer, size) ((void)(pointer), (void)(size))
+void data_cache_hit_writeback(const volatile void *start, uint32_t size);
+void data_cache_writeback_invalidate_all(void);
+#define data_cache_hit_writeback_invalidate data_cache_hit_writeback
 #define data_cache_hit_invalidate(pointer, size) ((void)(pointer), (void)(size))
-#define data_cache_hit_writeback_invalidate(pointer, size) ((void)(pointer), (void)(size))
-#define data_cache_writeback_invalidate_all() ((void)0)
 #define init_interrupts() ((void)0)
 #define disable_interrupts() ((void)0)
 #define enable_interrupts() ((void)0)

@@ -56,6 +56,7 @@ typedef struct rdpq_blitparms_s {
     float theta;
     bool filtering;
     int nx, ny;
+    bool allow_xform; // the host has no transforms for it to allow
 } rdpq_blitparms_t;
 
 // Drawn by this project's own arithmetic, on the host and in its ROMs: see docs/writing-a-scene.md.

@@ -46,3 +46,6 @@ bool glow64_libdragon_installed(glow64_error *error);
 char *glow64_build_rom(const glow64_program *program, glow64_error *error);
 // Uses the system's compiler: $GLOW64_CC, or else cc.
 char *glow64_build_for_host(const glow64_program *program, glow64_error *error);
+
+// Carries out a build system's command to compile one C file for the host, adding the same checks.
+bool glow64_compile_for_host(char *const *command, size_t count, glow64_error *error);

@@ -8,4 +8,5 @@ add_executable(glow64::glow64 ALIAS glow64)
 
 # The programs that it loads call its libdragon, so it holds all of that and exports it.
 target_sources(glow64 PRIVATE $<TARGET_OBJECTS:glow64_host>)
+target_link_options(glow64 PRIVATE LINKER:--undefined=glow64_access) # and src/checks/hooks.c, which only they call
 set_target_properties(glow64 PROPERTIES ENABLE_EXPORTS ON)

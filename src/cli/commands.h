@@ -7,6 +7,7 @@ exit_status command_init(int argc, char **argv);
 exit_status command_list(int argc, char **argv);
 exit_status command_render(int argc, char **argv);
 exit_status command_replay(int argc, char **argv);
+exit_status command_compile(int argc, char **argv);
 exit_status command_rom(int argc, char **argv);
 exit_status command_rsp(int argc, char **argv);
 exit_status command_test(int argc, char **argv);

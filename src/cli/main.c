@@ -21,6 +21,7 @@ static const struct {
     {"profile", command_profile, "say what frames cost a console, and why"},
     {"replay", command_replay, "play an RDPDUMP2 capture"},
     {"rom", command_rom, "build a scene into a ROM, with libdragon"},
+    {"compile", command_compile, "compile a scene's file for the host, on behalf of CMake"},
     {"rsp", command_rsp, "run, trace or profile microcode"},
     {"verify", command_verify, "compare a console's log with the host"},
     {"bench", command_bench, "time every interface"},

@@ -1,10 +1,13 @@
 #include "host/context.h"
 
-#include "host/memory/watch.h"
+#include "host/memory/sharing.h"
+#include "order/widths.h"
 
 #include "base/bits.h"
 #include "runtime/clock.h"
 
+#include <execinfo.h>
+#include <fenv.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,13 +20,41 @@ static jmp_buf ending;
 static bool succeeded;
 static glow64_error failure;
 
-// The watch comes first, as it must open its memory before that is freed.
 static void (*const resets[])(void) = {
-    glow64_watch_reset,    glow64_assets_reset, glow64_attach_reset,    glow64_clock_reset,  glow64_display_reset,
-    glow64_joypad_reset,   glow64_kernel_reset, glow64_libc_reset,      glow64_mirror_reset, glow64_modes_reset,
-    glow64_queue_reset,    glow64_rdpq_reset,   glow64_registers_reset, glow64_rspq_reset,   glow64_stream_reset,
-    glow64_textures_reset, glow64_tiles_reset,  glow64_images_reset,    glow64_files_reset,
+    glow64_widths_reset,    glow64_sharing_reset, glow64_cache_reset,   glow64_heap_reset,     glow64_assets_reset,
+    glow64_attach_reset,    glow64_clock_reset,   glow64_display_reset, glow64_joypad_reset,   glow64_kernel_reset,
+    glow64_libc_reset,      glow64_mirror_reset,  glow64_modes_reset,   glow64_queue_reset,    glow64_rdpq_reset,
+    glow64_registers_reset, glow64_rspq_reset,    glow64_stream_reset,  glow64_textures_reset, glow64_tiles_reset,
+    glow64_images_reset,    glow64_files_reset,
 };
+
+// Most ARM processors cannot trap, so there a fault is found only when the program next leaves for the playback.
+static void use_console_floats(bool on) {
+#ifdef __x86_64__
+    enum { USUAL = 0x1F80, INVALID = 0x80, DIVIDE = 0x200, OVERFLOW = 0x400, FLUSH_TO_ZERO = 0x8000 };
+    __builtin_ia32_ldmxcsr(on ? (USUAL & ~(INVALID | DIVIDE | OVERFLOW)) | FLUSH_TO_ZERO : USUAL);
+#else
+    enum { FLUSH_TO_ZERO = 1 << 24 };
+    bool faulted = !on && fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+    feclearexcept(FE_ALL_EXCEPT);
+    __asm__ volatile("msr fpcr, %0" : : "r"((uint64_t)(on ? FLUSH_TO_ZERO : 0)));
+    if (faulted) glow64_host_fail("a float overflowed, was divided by zero or became NaN, which stops a console");
+#endif
+}
+
+void glow64_set_in_program(bool in_program) {
+    if (in_program == glow64_in_program) return;
+    glow64_in_program = in_program;
+    if (glow64_host.desc->checked) use_console_floats(in_program);
+}
+
+static glow64_call_stack call_stack(void) {
+    glow64_call_stack stack = {0};
+    void *addresses[GLOW64_MAX_CALLERS];
+    stack.count = backtrace(addresses, GLOW64_MAX_CALLERS);
+    for (int i = 0; i < stack.count; i++) stack.addresses[i] = (uintptr_t)addresses[i];
+    return stack;
+}
 
 void glow64_host_fail(const char *format, ...) {
     va_list arguments;
@@ -34,13 +65,16 @@ void glow64_host_fail(const char *format, ...) {
         fprintf(stderr, "glow64: outside glow64_host_run: %s\n", failure.message);
         exit(2);
     }
+    if (glow64_host.desc->failed_in) *glow64_host.desc->failed_in = call_stack();
+    feclearexcept(FE_ALL_EXCEPT);
+    glow64_set_in_program(false);
     succeeded = false;
     longjmp(ending, 1);
 }
 
 void glow64_host_end(int status) {
-    glow64_unwatch(NULL);
     if (status) glow64_host_fail("the program ended with status %d", status);
+    glow64_set_in_program(false);
     succeeded = true;
     longjmp(ending, 1);
 }
@@ -52,16 +86,16 @@ void glow64_host_print(const char *text) {
     if (!go_on) glow64_host_end(0);
 }
 
-void glow64_host_warn(bool *warned, const char *format, ...) {
-    if (*warned) return;
-    *warned = true;
-    glow64_error warning;
+void glow64_host_hazard(glow64_hazard_kind kind, const char *format, ...) {
+    const glow64_playback *playback = glow64_host.playback;
+    glow64_error text;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    vsnprintf(text.message, sizeof text.message, format, arguments);
     va_end(arguments);
-    glow64_fail(&warning, "glow64: warning: %s\n", warning.message);
-    glow64_host_print(warning.message);
+    glow64_hazard hazard = {
+        .kind = kind, .severity = GLOW64_SEVERITY_FAILURE, .text = text.message, .stack = call_stack()};
+    if (playback->hazard) AS_PLAYBACK(playback->hazard(playback->user, &hazard));
 }
 
 static void power_on(void) {
@@ -71,8 +105,12 @@ static void power_on(void) {
     glow64_host.rdp = glow64_rdp_create(&(glow64_rdp_desc){.rdram = glow64_host.rdram,
                                                            .threads = playback->threads,
                                                            .track_wraps = playback->track_wraps,
-                                                           .observer = playback->rdp});
+                                                           .observer = playback->rdp,
+                                                           .queue.on_demand = true});
     if (!glow64_host.rdp) glow64_host_fail("out of memory");
+    glow64_mirror_reset();
+    glow64_following_widths = glow64_host.desc->checked;
+    for (size_t i = 0; i < glow64_host.desc->variable_count; i++) glow64_note_variable(&glow64_host.desc->variables[i]);
     if (playback->start) playback->start(playback->user, glow64_host.rdram);
 }
 
@@ -85,14 +123,14 @@ static void power_off(void) {
 
 bool glow64_host_run(const glow64_host_desc *desc, int (*program)(void), glow64_error *error) {
     if (glow64_host.desc) return glow64_fail(error, "a program is already running in this process");
-    glow64_host = (glow64_host_context){.desc = desc, .playback = &desc->playback};
+    glow64_host = (glow64_host_context){
+        .desc = desc, .playback = &desc->playback, .stack_top = (uintptr_t)__builtin_frame_address(0)};
     if (!setjmp(ending)) {
         power_on();
         glow64_libc_reset(); // rand may have been called since the last program
-        glow64_in_program = true;
+        glow64_set_in_program(true);
         glow64_host_end(program());
     }
-    glow64_in_program = false;
     power_off();
     return succeeded || glow64_fail(error, "%s", failure.message);
 }

@@ -2,7 +2,7 @@
 #include "play/source.h"
 
 #include "base/bits.h"
-#include "build/module.h"
+#include "build/host/module.h"
 #include "io/file.h"
 #include "process/child.h"
 
@@ -142,11 +142,10 @@ static bool play_on_host(const glow64_source *source, uint32_t first_frame, cons
     char *module = source->kind == GLOW64_SOURCE_MODULE ? glow64_format("%s", source->words.items[0])
                                                         : glow64_build_for_host(&program, error);
     glow64_child_deadline(((const relay *)playback->user)->timeout); // loading runs its constructors
-    glow64_main *entry = module ? glow64_module_load(module, error) : NULL;
     const glow64_host_desc desc = {.playback = *playback,
                                    .asset_folders = (const char *const *)folders.items,
                                    .skip_text = program.options->skip_text};
-    bool played = entry && glow64_host_run(&desc, entry, error);
+    bool played = module && glow64_module_run(module, desc, error);
     free(module);
     glow64_strings_free(&folders);
     glow64_strings_free(&program.files);

@@ -30,6 +30,12 @@ enum {
     MAX_DEADLINE = 1000000,
 };
 
+// The calls that were in the program, innermost first, as offsets in it.
+typedef struct {
+    uintptr_t items[8];
+    size_t count;
+} call_offsets;
+
 // What a child leaves for its parent.
 typedef struct {
     bool returned, succeeded;
@@ -38,7 +44,8 @@ typedef struct {
     double deadline;
     _Atomic double kill_at; // by glow64_seconds; for a program that keeps the signals of its deadline from arriving
     bool near_null;         // the address that could not be reached
-    uintptr_t offset;       // in the program, of the innermost call that was in it; or 0
+    int float_fault;        // a code of SIGFPE
+    call_offsets calls;
     char program[PATH_MAX];
 } child_report;
 
@@ -93,14 +100,36 @@ static void let_pending_work_finish(void) {
     for (int waited = 0; pending > 0 && waited < PENDING_WAIT_MS; waited++) poll(NULL, 0, 1);
 }
 
+static void add_call(call_offsets *calls, const void *instruction) {
+    if (program_base && calls->count < COUNT_OF(calls->items) && object_base(instruction) == program_base)
+        calls->items[calls->count++] = (uintptr_t)instruction - (uintptr_t)program_base;
+}
+
+// The innermost that is not in a header, or else the outermost. The caller frees it.
+static char *line_of(const char *program, const call_offsets *calls) {
+    char *lines[COUNT_OF(calls->items)], *chosen = NULL;
+    glow64_find_lines(program, calls->items, calls->count, lines);
+    for (size_t i = 0; i < calls->count; i++) {
+        if (lines[i] && (!chosen || strstr(chosen, ".h:")))
+            free(chosen), chosen = glow64_format("%s", glow64_file_name(lines[i]));
+        free(lines[i]);
+    }
+    return chosen;
+}
+
+char *glow64_child_line(const uintptr_t *return_addresses, size_t count) {
+    call_offsets calls = {0};
+    for (size_t i = 0; i < count; i++)
+        add_call(&calls, (const char *)return_addresses[i] - 1); // NOLINT(performance-no-int-to-ptr)
+    return report ? line_of(report->program, &calls) : NULL;
+}
+
 // On the stack, the interrupted instruction follows the signal handler's return address. The rest follow their calls.
 static void note_place_in_program(const void *handler_return) {
     enum { DEPTH = 64 };
     void *stack[DEPTH];
-    int count = program_base ? backtrace(stack, DEPTH) : 0;
-    for (int i = 1; i < count && !report->offset; i++)
-        if (object_base(stack[i]) == program_base)
-            report->offset = (uintptr_t)stack[i] - (uintptr_t)program_base - (stack[i - 1] != handler_return);
+    int count = program_base && !report->calls.count ? backtrace(stack, DEPTH) : 0;
+    for (int i = 1; i < count; i++) add_call(&report->calls, (char *)stack[i] - (stack[i - 1] != handler_return));
 }
 
 static void die(int number, siginfo_t *info, void *context) {
@@ -111,6 +140,7 @@ static void die(int number, siginfo_t *info, void *context) {
     }
     if (!report->signal) {
         report->signal = number;
+        report->float_fault = number == SIGFPE ? info->si_code : 0;
         report->near_null = number == SIGSEGV && info->si_code == SEGV_MAPERR && (uintptr_t)info->si_addr < 1 << 16;
     }
     let_pending_work_finish();
@@ -146,11 +176,16 @@ static _Noreturn void be_child(const glow64_child *child, child_report *shared, 
 
 static void explain_death(const child_report *ended, int status, glow64_error *error) {
     int number = ended->signal ? ended->signal : WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    char *line = NULL;
-    if (ended->offset) glow64_find_lines(ended->program, &ended->offset, 1, &line);
-    char *place = glow64_format("%s%s", line ? " at " : "", line ? glow64_file_name(line) : "");
+    char *line = line_of(ended->program, &ended->calls);
+    char *place = glow64_format("%s%s", line ? " at " : "", line ? line : "");
     if (number == SIGPROF || number == SIGALRM) {
         glow64_fail(error, "hung%s: no frame was shown for %g s (--timeout allows more)", place, ended->deadline);
+    } else if (ended->float_fault) {
+        int code = ended->float_fault;
+        glow64_fail(error, "crashed%s, as it would on a console: %s", place,
+                    code == FPE_INTDIV || code == FPE_FLTDIV ? "a division by zero"
+                    : code == FPE_FLTOVF                     ? "a float overflowed"
+                                         : "a float became NaN, or does not fit the integer that it is converted to");
     } else if (ended->signal) {
         glow64_fail(error, "crashed%s: %s%s", place, strsignal(number),
                     ended->near_null ? ", through a null pointer" : "");

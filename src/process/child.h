@@ -7,6 +7,7 @@
 #include <glow64/error.h>
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     bool (*work)(void *user, glow64_error *error);
@@ -34,6 +35,9 @@ void glow64_child_deadline(double seconds);
 
 // Names the loaded program, so that a crash or a hang can be traced to one of its lines.
 void glow64_child_program(const char *path, const void *any_address_in_it);
+
+// The line of that program, as "file.c:12", from which a stack's calls were made; or NULL. The caller frees it.
+char *glow64_child_line(const uintptr_t *return_addresses, size_t count);
 
 // Counts work that other threads have in hand, which a crash or exit() on this one lets them finish.
 void glow64_child_pending(int change);

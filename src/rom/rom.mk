@@ -1,4 +1,4 @@
-# What glow64 adds to libdragon's n64.mk. src/build runs it in the cache, in folders of links: see src/build/kit.h.
+# What glow64 adds to libdragon's n64.mk. src/build runs it in the cache, in folders of links: see src/build/rom/kit.h.
 BUILD_DIR = build
 SOURCE_DIR = .
 N64_INST = libdragon

@@ -1,7 +1,7 @@
 // Sprites: the compressed container, the .sprite format, and the conversion of a PNG.
+#include "assets/compression.h"
+#include "assets/sprite_file.h"
 #include "base/bits.h"
-#include "host/assets/assets.h"
-#include "host/assets/sprite_file.h"
 #include "io/text.h"
 
 #include <libdeflate.h>

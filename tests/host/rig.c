@@ -20,6 +20,12 @@ static bool note_text(void *user, const char *text, size_t length) {
     return true;
 }
 
+static void note_hazard(void *user, const glow64_hazard *hazard) {
+    glow64_error line;
+    glow64_fail(&line, "%s: %s\n", glow64_hazard_name(hazard->kind), hazard->text);
+    note_text(user, line.message, strlen(line.message));
+}
+
 static void note_command(void *user, const uint64_t *words, size_t count) {
     outcome *seen = user;
     if (count && seen->command_count < MOST_COMMANDS) seen->commands[seen->command_count++] = words[0];
@@ -30,6 +36,7 @@ void run_with(glow64_host_desc desc, int (*program)(void)) {
     desc.playback.threads = 1;
     desc.playback.user = desc.playback.rdp.user = &last;
     desc.playback.start = note_start;
+    desc.playback.hazard = note_hazard;
     desc.playback.show = note_frame;
     desc.playback.rdp.command = note_command;
     if (!desc.playback.print) desc.playback.print = note_text;

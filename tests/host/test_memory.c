@@ -169,27 +169,13 @@ static surface_t queue_a_blit(void) {
     return texture;
 }
 
-static bool waits;
-
-static int read_back(void) {
+PROGRAM(results_arrive_only_at_a_wait) {
     surface_t *target = attach_new(FMT_RGBA16);
     rdpq_clear(RED);
     rdpq_detach();
-    if (waits) rspq_wait();
-    CHECK(pixel16(target, 0, 0) == (waits ? RED16 : 0));
+    CHECK(pixel16(target, 0, 0) == 0);
     rspq_wait();
     CHECK(pixel16(target, 0, 0) == RED16);
-    return 0;
-}
-
-TEST(results_arrive_only_at_a_wait) {
-    waits = true;
-    run_ok(read_back);
-    assert_string_equal(last.log, "");
-
-    waits = false;
-    run_ok(read_back);
-    assert_contains(last.log, "warning: race: the program used a surface's pixels after rdpq_detach()");
 }
 
 FAILING_PROGRAM(changing_a_queued_texture_is_a_race,
@@ -297,8 +283,7 @@ TEST(display_get_says_how_much_of_the_previous_frame_is_over) {
 
     buffers = 3;
     run_ok(animate_a_texture);
-    assert_contains(last.log, "warning: race: the program changed an image");
-    assert_ptr_equal(strchr(last.log, '\n'), last.log + strlen(last.log) - 1);
+    assert_contains(last.log, "race: the program changed an image (128 bytes) that queued work reads in the previous");
     assert_int_equal(last.corner[3], 7);
 
     buffers = 2, change_before_display_get = true;

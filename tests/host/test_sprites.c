@@ -101,9 +101,13 @@ TEST(a_damaged_sprite_is_refused_with_its_fault) {
         size_t at;
         uint8_t value;
         const char *fault;
-    } changes[] = {{2, 200, "made.sprite: it is cut short"},       {1, 0, "a picture of 0x2"},
-                   {5, 0x9F, "no pixel format has the number 31"}, {EXTENSION + 3, 3, "Invalid sprite version (3)"},
-                   {EXTENSION + 7, 8, "its parts overlap"},        {EXTENSION + 14, 9, "it is cut short"}};
+    } changes[] = {{2, 200, "made.sprite: it is cut short"},
+                   {1, 0, "a picture of 0x2"},
+                   {5, 0x9F, "no pixel format has the number 31"},
+                   {EXTENSION + 3, 3, "version 3, from an older"},
+                   {EXTENSION + 3, 6, "from a newer libdragon than the host knows. With libdragon installed"},
+                   {EXTENSION + 7, 8, "its parts overlap"},
+                   {EXTENSION + 14, 9, "it is cut short"}};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         damaged = paletted_sprite();
         damaged.bytes[changes[i].at] = changes[i].value;

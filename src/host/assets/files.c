@@ -1,14 +1,15 @@
 // Reading files piece by piece, by fread and by dragonfs.h.
+#include "host/assets/assets.h"
 #include "host/context.h"
-#include "host/memory/byte_order.h"
-#include "host/memory/mirror.h"
-#include "host/memory/regions.h"
+#include "host/memory/sharing.h"
 #include "host/system/libc.h"
 
 #include "base/bits.h"
 #include "io/text.h"
 
 #include <dragonfs.h>
+
+#include <stdlib.h>
 
 enum { MOST_OPEN_FILES = 64 };
 
@@ -20,21 +21,23 @@ void glow64_files_reset(void) {
     memset(files, 0, sizeof files);
 }
 
-// Makes a file's big-endian bytes mean what they mean on a console, as far as their destination tells.
-static void receive(uint8_t *bytes, size_t size, unsigned word) {
-    const glow64_host_region *image = glow64_region_find(bytes, word);
-    bool is_image = image && image->known;
-    if (is_image) word = glow64_region_offset(image, bytes) % image->word ? 1 : image->word;
-    if (word > 1)
-        glow64_words_swap(bytes, bytes, size - size % word, word);
-    else if (!is_image && glow64_fills_block(bytes, size))
-        glow64_mirror_declare(bytes, size, 1); // as asset_load does
-}
-
-size_t glow64_fread(unsigned word, void *buffer, size_t size, size_t count, FILE *file) {
-    size_t items = fread(buffer, size, count, file);
-    if (glow64_in_program && items && fileno(file) >= 0) receive(buffer, size * items, word);
-    return items;
+// A sprite's stream has no descriptor, and is in the host's order already.
+size_t glow64_fread(void *buffer, size_t size, size_t count, FILE *file) {
+    if (!glow64_in_program || !size) return fread(buffer, size, count, file);
+    if (fileno(file) < 0) {
+        bool from_start = ftell(file) == 0;
+        size_t items = fread(buffer, size, count, file);
+        if (!glow64_host.desc->checked) return items;
+        if (!from_start || (getc(file) != EOF)) glow64_host_refuse("the program reads a sprite's file in pieces");
+        glow64_sprite_adopt(buffer, size * items, "the sprite that the program reads");
+        return items;
+    }
+    size_t wanted = count < GLOW64_ASSET_LIMIT / size ? size * count : GLOW64_ASSET_LIMIT;
+    uint8_t *bytes = glow64_program_owns(glow64_allocated(malloc(wanted + 1)));
+    size_t got = fread(bytes, 1, wanted, file);
+    glow64_store_bytes(buffer, bytes, got);
+    glow64_free(bytes);
+    return got / size;
 }
 
 int dfs_open(const char *path) {
@@ -49,14 +52,10 @@ int dfs_open(const char *path) {
 
 static FILE *file_of(uint32_t handle) { return handle - 1 < MOST_OPEN_FILES ? files[handle - 1] : NULL; }
 
-int glow64_dfs_read(unsigned word, void *buffer, int size, int count, uint32_t handle) {
+int dfs_read(void *buffer, int size, int count, uint32_t handle) {
     if (!file_of(handle)) return DFS_EBADHANDLE;
     if (!buffer || size < 0 || count < 0) return DFS_EBADINPUT;
-    return (int)glow64_fread(word, buffer, 1, (size_t)size * count, file_of(handle));
-}
-
-int dfs_read(void *buffer, int size, int count, uint32_t handle) {
-    return glow64_dfs_read(1, buffer, size, count, handle);
+    return (int)glow64_fread(buffer, 1, (size_t)size * count, file_of(handle));
 }
 
 int dfs_size(uint32_t handle) {

@@ -1,6 +1,6 @@
 // sprite.h and rdpq_sprite.h.
+#include "assets/sprite_file.h"
 #include "host/assets/assets.h"
-#include "host/assets/sprite_file.h"
 #include "host/system/libc.h"
 
 #include <libdragon.h>

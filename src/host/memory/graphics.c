@@ -1,4 +1,6 @@
 // Drawing with the CPU.
+#include "order/widths.h"
+
 #include "base/bits.h"
 
 #include <libdragon.h>
@@ -23,7 +25,10 @@ static void *pixel_at(const surface_t *surface, int64_t x, int64_t y) {
     assertf(offset >= 0 && offset < (int64_t)(surface->height - 1) * surface->stride + surface->width * bytes,
             "the pixel (%lld,%lld) is outside the surface, and on a console overwrites other memory", (long long)x,
             (long long)y);
-    return (uint8_t *)surface->buffer + offset;
+    uint8_t *pixel = (uint8_t *)surface->buffer + offset;
+    if (glow64_following_widths && *glow64_state_of(pixel) != (GLOW64_SHARED | bytes))
+        glow64_reorder(pixel, bytes, bytes);
+    return pixel;
 }
 
 // The weights add up to 255 and are divided by 256, so even an opaque colour darkens a little.
@@ -74,6 +79,7 @@ void graphics_fill_screen(surface_t *surface, uint32_t color) {
     size_t groups = (size_t)surface->width * surface->height * bits / 64;
     uint32_t native = bits == 32 ? color : bits == 16 ? color << 16 | color >> 16 : __builtin_bswap32(color);
     uint64_t group = native * UINT64_C(0x100000001);
+    glow64_reorder(surface->buffer, 8 * groups, max32(bits / 8, 1));
     for (size_t i = 0; i < groups; i++) memcpy((uint8_t *)surface->buffer + 8 * i, &group, 8);
 }
 

@@ -1,10 +1,11 @@
 #include "host/memory/mirror.h"
 
 #include "host/context.h"
-#include "host/memory/byte_order.h"
+#include "host/memory/cache.h"
 #include "host/memory/queue.h"
 #include "host/memory/regions.h"
-#include "host/memory/watch.h"
+#include "order/byte_order.h"
+#include "order/widths.h"
 
 #include "base/bits.h"
 #include "io/text.h"
@@ -28,7 +29,9 @@ static struct mirror {
     size_t count;
     uint32_t recent[1 << RECENT_BITS]; // guesses at the index of a use, by its hash
     glow64_mark latest_mark, probably_finished, finished;
-    bool warned;
+    use *writes; // copies of the uses that write, as of that generation
+    size_t write_count;
+    uint32_t writes_listed, warned_in;
 } mirror;
 
 uint32_t glow64_mirror_generation;
@@ -38,6 +41,7 @@ uint32_t glow64_mirror_generation;
 
 void glow64_mirror_reset(void) {
     free(mirror.uses);
+    free(mirror.writes);
     mirror = (struct mirror){0};
     glow64_regions_reset();
 }
@@ -61,16 +65,17 @@ typedef enum { COMPARE, COPY_IN, COPY_OUT } transfer_kind;
 // Returns whether a comparison found a difference.
 static bool transfer(const use *part, transfer_kind kind) {
     const glow64_host_region *region = part->region;
-    glow64_unwatch(region->start);
     for (size_t row = 0, offset = part->offset; row < part->rows && offset < region->size;
          row++, offset += part->stride) {
         size_t size = min32(part->row_bytes, region->size - offset);
         uint8_t *native = region->start + offset, *big_endian = glow64_host.rdram->bytes + region->address + offset;
+        glow64_reorder(native, size, region->word);
         switch (kind) {
         case COMPARE:
             if (glow64_words_differ(native, big_endian, size, region->word)) return true;
             break;
         case COPY_IN:
+            if (!part->written) glow64_require_written_back(native, size);
             glow64_words_store_changed(glow64_host.rdram, region->address + offset, native, size, region->word);
             break;
         case COPY_OUT: glow64_words_swap(native, big_endian, size, region->word);
@@ -104,10 +109,11 @@ void glow64_mirror_race(glow64_mark mark, const char *deed) {
     if (mark > mirror.probably_finished)
         glow64_host_fail("race: the program %s. A console draws later than it is asked to: call rspq_wait() first",
                          deed);
-    glow64_host_warn(&mirror.warned,
-                     "race: the program %s in the previous frame. A console that has not finished that frame will "
-                     "differ: call rspq_wait() first",
-                     deed);
+    if (mirror.warned_in == glow64_mirror_generation + 1) return;
+    mirror.warned_in = glow64_mirror_generation + 1;
+    glow64_host_hazard(
+        GLOW64_HAZARD_RACE,
+        "the program %s in the previous frame, which a console may not have finished; call rspq_wait() first", deed);
 }
 
 static void report_race(const use *victim, const char *verb) {
@@ -138,10 +144,7 @@ static void drop_use(size_t index) {
 // Regions
 
 void glow64_mirror_forget(const void *start, size_t size) {
-    for (glow64_host_region *region = glow64_regions(), *next; region; region = next) {
-        next = region->next;
-        if (!glow64_region_overlaps(region, start, size)) continue;
-        glow64_unwatch(region->start);
+    for (glow64_host_region *region; size && (region = glow64_region_overlapping(start, size, 0));) {
         for (size_t i = mirror.count; i-- > 0;) {
             if (mirror.uses[i].region != region) continue;
             report_race(&mirror.uses[i], "freed");
@@ -155,7 +158,8 @@ void glow64_mirror_forget(const void *start, size_t size) {
 void glow64_mirror_declare(const void *start, size_t size, unsigned word) {
     if (!glow64_in_program || !size) return;
     glow64_mirror_forget(start, size);
-    glow64_region_create(start, size, word)->known = true;
+    glow64_region_create(start, size, word, true);
+    if (glow64_following_widths) glow64_set_states(start, size, GLOW64_SHARED | word);
 }
 
 // Leaves the region's two copies equal, with no work queued.
@@ -188,25 +192,25 @@ static void absorb(glow64_host_region *region, glow64_host_region *old) {
 }
 
 static bool joins(const glow64_host_region *region, uintptr_t start, uintptr_t end, unsigned word, bool written) {
-    return !region->known && (written || region->word == word) && (uintptr_t)region->start < end &&
+    return (written || region->word == word) && (uintptr_t)region->start < end &&
            start < (uintptr_t)region->start + region->size;
 }
 
 // Makes one region of the program's own memory, out of a range and the regions that share its words.
 static glow64_host_region *unite(const uint8_t *pointer, size_t size, unsigned word, bool written) {
     uintptr_t start = (uintptr_t)pointer, end = start + size;
-    for (glow64_host_region *old = glow64_regions(); old;) {
+    for (glow64_host_region *old = glow64_own_regions(); old;) {
         uintptr_t old_start = (uintptr_t)old->start, old_end = old_start + old->size;
         bool grows = joins(old, start, end, word, written) && (old_start < start || old_end > end);
         if (grows && old_start < start) start = old_start;
         if (grows && old_end > end) end = old_end;
-        old = grows ? glow64_regions() : old->next;
+        old = grows ? glow64_own_regions() : old->next;
     }
     uintptr_t spare = word - 1;
     size_t before = ((uintptr_t)pointer - start + spare) & ~spare;
     glow64_host_region *region =
-        glow64_region_create(pointer - before, (before + end - (uintptr_t)pointer + spare) & ~spare, word);
-    for (glow64_host_region *old = glow64_regions(), *next; old; old = next) {
+        glow64_region_create(pointer - before, (before + end - (uintptr_t)pointer + spare) & ~spare, word, false);
+    for (glow64_host_region *old = glow64_own_regions(), *next; old; old = next) {
         next = old->next;
         if (old != region && joins(old, start, end, word, written)) absorb(region, old);
     }
@@ -223,10 +227,10 @@ static bool in_use(const glow64_host_region *region) {
 // Nothing says when a stack array or a part of an arena ends its life. If one was drawn on, and the program has since
 // written where it now has an image of other words, then the memory has a new owner.
 static void forget_reused(const glow64_area *image, size_t size) {
-    for (glow64_host_region *region = glow64_regions(), *next; region; region = next) {
+    for (glow64_host_region *region = glow64_own_regions(), *next; region; region = next) {
         next = region->next;
-        if (region->known || !region->drawn || region->word == image->word ||
-            !glow64_region_overlaps(region, image->start, size) || in_use(region))
+        if (!region->drawn || region->word == image->word || !glow64_region_overlaps(region, image->start, size) ||
+            in_use(region))
             continue;
         use all = whole(region);
         if (!transfer(&all, COMPARE)) continue;
@@ -295,6 +299,7 @@ void glow64_mirror_use(const glow64_area *image, glow64_area area, bool written)
     }
     entry->mark = glow64_mirror_next_mark();
     entry->queued = true;
+    if (written) mirror.writes_listed = glow64_mirror_generation - 1;
 }
 
 void glow64_mirror_before_run(void) {
@@ -342,16 +347,25 @@ bool glow64_mirror_being_drawn(const glow64_area *image) {
     return false;
 }
 
-void glow64_mirror_watch(const surface_t *surface) {
-    if (!surface_has_owned_buffer(surface)) return;
-    FOR_EACH_USE(part) {
-        const glow64_host_region *region = part->region;
-        if (region->known && region->start == surface->buffer && part->written && part->queued &&
-            part->row_bytes >= region->size) {
-            glow64_watch(region->start, region->size);
-            return;
+static bool covers(const use *part, const uint8_t *byte) {
+    size_t offset = (uintptr_t)byte - (uintptr_t)part->region->start - part->offset;
+    return offset < extent(part->row_bytes, part->stride, part->rows) &&
+           (part->rows == 1 || offset % part->stride < part->row_bytes);
+}
+
+// A program reads many pixels between two changes to the queue, and few uses are writes.
+void glow64_mirror_check_read(const void *byte) {
+    if (mirror.writes_listed != glow64_mirror_generation) {
+        mirror.write_count = 0;
+        FOR_EACH_USE(part) {
+            if (!part->written) continue;
+            mirror.writes = glow64_grow(mirror.writes, mirror.write_count, sizeof *mirror.writes);
+            mirror.writes[mirror.write_count++] = *part;
         }
+        mirror.writes_listed = glow64_mirror_generation;
     }
+    for (size_t i = 0; i < mirror.write_count; i++)
+        if (covers(&mirror.writes[i], byte)) report_race(&mirror.writes[i], "read");
 }
 
 uint32_t glow64_mirror_show(const glow64_area *image) {

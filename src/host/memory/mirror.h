@@ -53,7 +53,7 @@ void glow64_mirror_finished(glow64_mark mark);
 void glow64_mirror_probably_finished(glow64_mark mark);
 
 bool glow64_mirror_being_drawn(const glow64_area *image);
-// If queued work draws on all of a surface from surface_alloc, warns should the program read it before that has run.
-void glow64_mirror_watch(const surface_t *surface);
+// Reports a race if work that the program has not waited for draws on this byte.
+void glow64_mirror_check_read(const void *byte);
 // Brings RDRAM up to date for the video interface, and returns the image's address.
 uint32_t glow64_mirror_show(const glow64_area *image);

@@ -15,17 +15,21 @@ typedef struct glow64_host_region {
     // on.
     bool known;
     bool drawn;
-    struct glow64_host_region *next; // in the order of `address`
+    struct glow64_host_region *before, *after; // in RDRAM
+    struct glow64_host_region *next;           // of the program's own
 } glow64_host_region;
 
 // Its RDRAM starts as zeros.
-glow64_host_region *glow64_region_create(const void *start, size_t size, unsigned word);
+glow64_host_region *glow64_region_create(const void *start, size_t size, unsigned word, bool known);
 void glow64_region_destroy(glow64_host_region *region);
 void glow64_regions_reset(void);
-glow64_host_region *glow64_regions(void);
+glow64_host_region *glow64_own_regions(void);
 
-// The region that serves a use of `word`-sized words at `start`, or NULL.
-glow64_host_region *glow64_region_find(const void *start, unsigned word);
+// A region that serves a use of `word`-sized words in this memory, or NULL. A `word` of 0 finds any.
+glow64_host_region *glow64_region_overlapping(const void *start, size_t size, unsigned word);
+static inline glow64_host_region *glow64_region_find(const void *start, unsigned word) {
+    return glow64_region_overlapping(start, 1, word);
+}
 
 static inline bool glow64_region_overlaps(const glow64_host_region *region, const void *start, size_t size) {
     return (uintptr_t)start < (uintptr_t)region->start + region->size &&

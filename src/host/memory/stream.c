@@ -2,8 +2,11 @@
 
 #include "host/context.h"
 #include "host/memory/queue.h"
+#include "host/memory/sharing.h"
+#include "order/widths.h"
 
 #include "base/bits.h"
+#include "rdp/commands/footprint.h"
 
 #include <rdpq.h>
 
@@ -13,7 +16,7 @@ enum { NO_IMAGE = GLOW64_RDRAM_8MIB };
 static struct stream {
     glow64_host_image images[GLOW64_IMAGE_KINDS];
     uint32_t addresses[GLOW64_IMAGE_KINDS]; // that the RDP was last given
-    uint64_t modes, scissor;
+    rdp_state state;
     // What the mirror already knows that draws use, so that most of them need not tell it.
     struct targets {
         uint32_t generation;
@@ -37,8 +40,14 @@ static glow64_area area_of(const glow64_host_image *image) {
                          image->rows, image->word};
 }
 
-void glow64_stream_image(const glow64_host_image *image) {
-    stream.images[image->kind] = *image;
+void glow64_stream_image(const glow64_host_image *given) {
+    glow64_host_image *image = &stream.images[given->kind];
+    *image = *given;
+    // A palette, or an image that did not come through surface_make, may be an array of bytes.
+    if (glow64_following_widths && image->pixels && image->word > 1 &&
+        glow64_number_width(*glow64_state_of(image->pixels)) == 1)
+        image->pixels =
+            glow64_share_pixels(image->pixels, glow64_run_length(image->pixels, GLOW64_RDRAM_8MIB), image->word);
     if (image->kind != GLOW64_TEXTURE_IMAGE) stream.targets = (struct targets){0};
     glow64_area area = area_of(image);
     send_image(image, image->pixels ? glow64_mirror_place(&area, image->kind == GLOW64_COLOR_IMAGE) : NO_IMAGE);
@@ -57,22 +66,15 @@ static void before_load(uint64_t word) {
     if (!image->pixels) glow64_host_fail("a texture is loaded from no image, or from a placeholder with no address");
     glow64_area area = area_of(image), part = area;
 
-    int32_t s0 = bit_field(word, 44, 12), t0 = bit_field(word, 32, 12), texels, rows = 1;
-    if (rdp_opcode_of(word) == RDP_LOAD_BLOCK) {
-        texels = bit_field(word, 12, 12) - s0 + 1;
-    } else {
-        s0 /= 4, t0 /= 4;
-        texels = bit_field(word, 14, 10) - s0 + 1;
-        rows = bit_field(word, 2, 10) - t0 + 1;
-    }
-    if (texels <= 0 || rows <= 0) return;
-    uint32_t offset = t0 * area.stride + s0 * TEX_FORMAT_BITDEPTH(image->format) / 8;
+    rdp_load_area texels = glow64_rdp_load_area_of(word);
+    if (!texels.columns || !texels.rows || texels.x < 0) return;
+    uint32_t offset = texels.y * area.stride + texels.x * TEX_FORMAT_BITDEPTH(image->format) / 8;
     part.start += offset;
-    part.rows = rows;
-    part.row_bytes = TEX_FORMAT_PIX2BYTES(image->format, texels);
+    part.rows = texels.rows;
+    part.row_bytes = TEX_FORMAT_PIX2BYTES(image->format, texels.columns);
     if (!area.rows) {
         area.rows = 1;
-        area.row_bytes = offset + (rows - 1) * area.stride + part.row_bytes;
+        area.row_bytes = offset + (part.rows - 1) * area.stride + part.row_bytes;
     }
     if (rdp_opcode_of(word) != RDP_LOAD_TLUT) part.row_bytes = (part.row_bytes + 7) & ~7U; // TMEM's words
     refresh(image, &area, false);
@@ -112,19 +114,21 @@ static void before_draw(int32_t bottom) {
     const glow64_host_image *color = &stream.images[GLOW64_COLOR_IMAGE];
     if (!color->pixels) return;
     // Fill and copy mode include the far edges, and have no depth.
-    bool inclusive = stream.modes & SOM_CYCLE_COPY;
-    int32_t scissor_right = bit_field(stream.scissor, 12, 12), scissor_bottom = bit_field(stream.scissor, 0, 12);
+    const rdp_modes *modes = &stream.state.modes;
+    bool inclusive = modes->cycle_type >= CYCLE_COPY;
+    int32_t scissor_right = stream.state.scissor.bottom_right.x, scissor_bottom = stream.state.scissor.bottom_right.y;
     int32_t rows = (min32(inclusive ? bottom | 3 : bottom, scissor_bottom) + 3) / 4;
     if (color->rows && rows > color->rows)
         glow64_host_fail("a draw reaches row %d of a surface of %d rows, and on a console overwrites other memory: "
                          "the scissor is larger than the surface",
                          rows - 1, color->rows);
 
-    struct targets targets = {.left = bit_field(stream.scissor, 44, 12) / 4,
-                              .top = bit_field(stream.scissor, 32, 12) / 4,
+    struct targets targets = {.left = stream.state.scissor.top_left.x / 4,
+                              .top = stream.state.scissor.top_left.y / 4,
                               .right = (scissor_right + 3 + inclusive) / 4,
                               .bottom = (scissor_bottom + 3) / 4,
-                              .depth_modes = inclusive ? 0 : stream.modes & (SOM_Z_COMPARE | SOM_Z_WRITE)};
+                              .depth_modes =
+                                  inclusive ? 0 : modes->depth_test * SOM_Z_COMPARE | modes->depth_write * SOM_Z_WRITE};
     if (color->rows) targets.bottom = min32(targets.bottom, color->rows);
     bool follows_a_draw = stream.targets.right && stream.targets.generation == glow64_mirror_generation;
     if (follows_a_draw && covers(stream.targets, targets)) return;
@@ -151,8 +155,8 @@ void glow64_stream_command(const uint64_t *words, size_t count) {
     case RDP_LOAD_TLUT:
     case RDP_LOAD_BLOCK:
     case RDP_LOAD_TILE: before_load(word); break;
-    case RDP_SET_OTHER_MODES: stream.modes = word; break;
-    case RDP_SET_SCISSOR: stream.scissor = word; break;
+    case RDP_SET_OTHER_MODES:
+    case RDP_SET_SCISSOR: glow64_rdp_state_apply(&stream.state, word); break;
     default: break;
     }
     glow64_queue_words(words, count);

@@ -18,7 +18,7 @@ typedef struct {
     uint8_t word;
 } glow64_host_image;
 
-void glow64_stream_image(const glow64_host_image *image);
+void glow64_stream_image(const glow64_host_image *given);
 
 // Any command but those that set an image.
 void glow64_stream_command(const uint64_t *words, size_t count);

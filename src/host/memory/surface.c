@@ -1,6 +1,7 @@
 #include "host/context.h"
 #include "host/memory/mirror.h"
-#include "host/memory/watch.h"
+#include "host/memory/sharing.h"
+#include "host/system/libc.h"
 
 #include <n64sys.h>
 
@@ -15,7 +16,8 @@ const char *tex_format_name(tex_format_t format) {
 }
 
 surface_t surface_make(void *buffer, tex_format_t format, uint16_t width, uint16_t height, uint16_t stride) {
-    return (surface_t){format, width, height, stride, buffer};
+    size_t size = height ? (size_t)(height - 1) * stride + TEX_FORMAT_PIX2BYTES(format, width) : 0;
+    return (surface_t){format, width, height, stride, glow64_share_pixels(buffer, size, glow64_format_word(format))};
 }
 
 surface_t surface_make_linear(void *buffer, tex_format_t format, uint16_t width, uint16_t height) {
@@ -52,11 +54,9 @@ surface_t surface_alloc(tex_format_t format, uint16_t width, uint16_t height) {
     assertf((unsigned)format <= SURFACE_FLAGS_TEXFORMAT, "invalid surface format: 0x%x (%d)", format, format);
     surface_t surface = surface_make_linear(NULL, format, width, height);
     size_t size = (size_t)TEX_FORMAT_PIX2BYTES(format, width) * height;
-    if (size > GLOW64_RDRAM_8MIB)
-        glow64_host_fail("a surface of %dx%d does not fit in the console's 8 MiB", width, height);
     surface.flags |= SURFACE_FLAGS_OWNEDBUFFER;
-    surface.buffer = glow64_watchable_memory(size);
-    if (!surface.buffer) glow64_host_fail("out of memory for a surface");
+    surface.buffer = glow64_uncached(glow64_zeroed(64, size));
+    if (!surface.buffer) glow64_host_fail("a surface of %dx%d does not fit in the console's 8 MiB", width, height);
     glow64_mirror_declare(surface.buffer, size, glow64_format_word(format));
     return surface;
 }

@@ -69,12 +69,7 @@ void rdpq_detach_cb(void (*callback)(void *), void *argument) {
     set_images();
 }
 
-// It is easily taken for rdpq_detach_wait.
-void rdpq_detach(void) {
-    const surface_t *surface = attached()->color;
-    rdpq_detach_cb(NULL, NULL);
-    if (surface) glow64_mirror_watch(surface);
-}
+void rdpq_detach(void) { rdpq_detach_cb(NULL, NULL); }
 
 void rdpq_detach_show(void) { rdpq_detach_cb((void (*)(void *))display_show, (void *)attached()->color); }
 

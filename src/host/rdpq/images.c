@@ -33,9 +33,9 @@ phys_addr_t PhysicalAddr(const volatile void *pointer) {
 static const uint8_t *pointer_of(phys_addr_t address) {
     unsigned window = address >> WINDOW_BITS;
     if (!window || window > images.window_count)
-        glow64_host_fail("an image's address, 0x%08X, is not a whole result of PhysicalAddr: the host has no fixed "
-                         "addresses. Build the ROM, and render that instead",
-                         address);
+        glow64_host_refuse("an image's address, 0x%08X, is not a whole result of PhysicalAddr: the host has no fixed "
+                           "addresses",
+                           address);
     return images.windows[window - 1] + bit_field(address, 0, WINDOW_BITS);
 }
 

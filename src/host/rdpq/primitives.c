@@ -1,5 +1,6 @@
 // Rectangles, and the way to src/draw for triangles and blits.
 #include "host/rdpq/steps.h"
+#include "order/widths.h"
 
 #include "base/bits.h"
 #include "draw/draw.h"
@@ -111,6 +112,8 @@ const rdpq_trifmt_t TRIFMT_ZBUF_TEX = VERTEX_FORMAT(2, -1, 3);
 const rdpq_trifmt_t TRIFMT_ZBUF_SHADE_TEX = VERTEX_FORMAT(2, 3, 7);
 
 void rdpq_triangle(const rdpq_trifmt_t *format, const float *v1, const float *v2, const float *v3) {
+    enum { MOST_BYTES = 16 * sizeof(float) }; // a vertex may lie in a file's data
+    glow64_reorder(v1, MOST_BYTES, 4), glow64_reorder(v2, MOST_BYTES, 4), glow64_reorder(v3, MOST_BYTES, 4);
     glow64_draw_triangle(format, v1, v2, v3);
 }
 

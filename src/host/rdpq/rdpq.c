@@ -1,14 +1,19 @@
 // Set-up, syncs, and the RDP's own commands.
 #include "host/context.h"
 #include "host/memory/queue.h"
+#include "host/memory/sharing.h"
 #include "host/rdpq/kernel.h"
 #include "host/rdpq/steps.h"
+#include "host/system/libc.h"
 #include "host/system/screen.h"
 
 #include "base/bits.h"
+#include "io/text.h"
 
 #include <display.h>
 #include <rdpq_attach.h>
+
+#include <stdlib.h>
 
 static struct rdpq {
     bool ready;
@@ -94,7 +99,8 @@ void rdpq_exec(void *buffer, int size) {
     assertf(!glow64_host_in_block(), "cannot call rdpq_exec() inside a block");
     glow64_will_change(0);
     glow64_submit_caller();
-    const uint64_t *words = buffer;
+    uint64_t *words = glow64_program_owns(glow64_allocated(malloc(size + 8)));
+    glow64_copy_as_numbers(words, buffer, size, 8);
     for (int at = 0, count; at < size / 8; at += count) {
         count = (int)glow64_rdp_command_length(words[at]);
         assertf(at + count <= size / 8, "the buffer ends inside a command");
@@ -103,6 +109,7 @@ void rdpq_exec(void *buffer, int size) {
         else
             glow64_stream_command(words + at, count);
     }
+    glow64_free(words);
 }
 
 // Syncs

@@ -61,7 +61,7 @@ void glow64_submit(glow64_step *step, const void *payload, size_t size) {
 
 void rspq_block_begin(void) {
     assertf(!rspq.recording, "a block was already being created");
-    rspq.recording = glow64_malloc(sizeof *rspq.recording);
+    rspq.recording = glow64_calloc(1, sizeof *rspq.recording);
     if (!rspq.recording) glow64_host_fail("out of memory for a block");
     rspq.recording->busy = glow64_busy;
     glow64_busy = UINT32_MAX; // anything may come before it
@@ -175,9 +175,8 @@ static bool is_rdp_command(unsigned opcode) {
 void rspq_write_end(rspq_write_t *write) {
     uint32_t first = write->words[0];
     if (first < RDPQ_OVL_ID || !is_rdp_command(first >> 24 & 63))
-        glow64_host_fail("rspq_write: command 0x%02X is not one of the RDP's, and the host runs no overlays: build the "
-                         "ROM, and render that instead",
-                         first >> 24);
+        glow64_host_refuse("rspq_write: command 0x%02X is not one of the RDP's, and the host runs no overlays",
+                           first >> 24);
     size_t count = glow64_rdp_command_length((uint64_t)first << 32);
     assertf((size_t)write->size == 2 * count, "this RDP command has %d words, not %d", (int)(2 * count), write->size);
     uint64_t words[RSPQ_MAX_COMMAND_SIZE / 2];

@@ -11,9 +11,7 @@ static rdpq_font_t any_font;
 
 rdpq_textmetrics_t glow64_skip_text(const char *function, ...) {
     if (!glow64_host.desc->skip_text)
-        glow64_host_fail("%s: the host draws no text. Pass --skip-text to render without it, or build the ROM, and "
-                         "render that instead",
-                         function);
+        glow64_host_refuse("%s: the host draws no text. Pass --skip-text to render without it", function);
     return (rdpq_textmetrics_t){0};
 }
 

@@ -162,7 +162,8 @@ int rdpq_tex_upload(rdpq_tile_t tile, const surface_t *texture, const rdpq_texpa
 // Each colour is stored four times, in the upper half.
 void rdpq_tex_upload_tlut(uint16_t *tlut, int color_idx, int num_colors) {
     assertf((uintptr_t)tlut % 8 == 0, "TLUT pointer must be 8-byte aligned");
-    surface_t palette = surface_make(tlut, FMT_RGBA16, ((num_colors - 1) & 255) + 1, 1, 256 * sizeof *tlut);
+    surface_t palette = surface_make(NULL, FMT_RGBA16, ((num_colors - 1) & 255) + 1, 1, 256 * sizeof *tlut);
+    palette.buffer = tlut; // which may have fewer colours, and so is not shared as an image
     glow64_set_texture_image_as(&palette, FMT_RGBA16);
     rdpq_set_tile(RDPQ_TILE_INTERNAL, FMT_I4, GLOW64_TMEM_SIZE / 2 + 8 * color_idx, 256, NULL);
     rdpq_load_tlut_raw(RDPQ_TILE_INTERNAL, 0, num_colors);

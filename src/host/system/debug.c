@@ -9,21 +9,12 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-// vasprintf with the console's 32-bit long. Every argument fills a 64-bit slot on the host, so dropping the `l` reads
-// an int32_t and a long alike.
 static char *format_as_console(const char *format, va_list arguments) {
-    char *narrowed = glow64_allocated(strdup(format));
-    for (char *at = strchr(narrowed, '%'); at && at[1]; at = strchr(at + 1, '%')) {
-        at += 1 + strspn(at + 1, "-+ #0123456789.*");
-        if (!*at) break;
-        if (at[0] == 'l' && at[1] && strchr("diouxX", at[1])) memmove(at, at + 1, strlen(at));
-    }
     char *text;
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
-    if (vasprintf(&text, narrowed, arguments) < 0) text = NULL;
+    if (vasprintf(&text, glow64_narrow_format(format), arguments) < 0) text = NULL;
 #pragma GCC diagnostic pop
-    free(narrowed);
     return glow64_allocated(text);
 }
 
@@ -52,6 +43,7 @@ void glow64_assert_fail(const char *condition, const char *file, unsigned line, 
 }
 
 bool debug_init_isviewer(void) { return true; }
+bool debug_init_emulog(void) { return true; }
 bool debug_init_usblog(void) { return true; }
 bool debug_init(int features) { return features & (DEBUG_FEATURE_LOG_USB | DEBUG_FEATURE_LOG_ISVIEWER); }
 

@@ -1,24 +1,17 @@
 #include "host/system/libc.h"
 
 #include "host/context.h"
-#include "host/memory/mirror.h"
 
+#include "base/bits.h"
 #include "io/text.h"
 
-#include <n64sys.h>
-
-#include <malloc.h>
-#include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
 static uint64_t random_state = 1;
-static void *blocks; // a search tree of the program's allocations
 
 void glow64_libc_reset(void) {
     random_state = 1;
-    tdestroy(blocks, free);
-    blocks = NULL;
+    glow64_narrow_format(NULL);
 }
 
 // newlib's generator: Knuth's 64-bit multiplier, and 31 bits of the upper half.
@@ -34,51 +27,15 @@ void glow64_exit(int status) {
     exit(status);
 }
 
-static int compare_addresses(const void *a, const void *b) {
-    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
-}
-
-void *glow64_program_owns(void *block) {
-    if (block && glow64_in_program) glow64_allocated(tsearch(block, &blocks, compare_addresses));
-    return block;
-}
-
-bool glow64_fills_block(void *start, size_t size) {
-    if (!tfind(start, &blocks, compare_addresses)) return false;
-    return size > malloc_usable_size(start) / 2;
-}
-
-// Memory starts as zeros, so that a program which forgets to fill it draws the same on every run.
-void *glow64_calloc(size_t count, size_t size) { return glow64_program_owns(calloc(count, size)); }
-void *glow64_malloc(size_t size) { return glow64_calloc(1, size); }
-
-void *glow64_memalign(size_t alignment, size_t size) {
-    void *block = memalign(alignment, size);
-    return block ? glow64_program_owns(memset(block, 0, size)) : NULL;
-}
-
-void glow64_free(void *block) {
-    if (block && glow64_in_program) {
-        glow64_mirror_forget(block, malloc_usable_size(block));
-        tdelete(block, &blocks, compare_addresses);
+const char *glow64_narrow_format(const char *format) {
+    static _Thread_local char *narrowed;
+    free(narrowed);
+    narrowed = format ? glow64_format("%s", format) : NULL;
+    for (char *at = narrowed ? strchr(narrowed, '%') : NULL; at && at[1]; at = strchr(at + 1, '%')) {
+        at += 1 + strspn(at + 1, "-+ #0123456789.*");
+        if (!*at) break;
+        if (strchr("lz", at[0]) && at[1] && strchr("diouxXn", at[1])) memmove(at, at + 1, strlen(at));
+        if (at[0] == 'L') at[0] = 'l';
     }
-    free(block);
+    return narrowed;
 }
-
-// Always moves, as it may on a console.
-void *glow64_realloc(void *old, size_t size) {
-    if (!glow64_in_program) return realloc(old, size);
-    void *block = glow64_malloc(size);
-    if (block && old) {
-        size_t old_size = malloc_usable_size(old);
-        memcpy(block, old, old_size < size ? old_size : size);
-        glow64_free(old);
-    }
-    return block;
-}
-
-void *malloc_uncached_aligned(int alignment, size_t size) {
-    return glow64_memalign(alignment < 16 ? 16 : (size_t)alignment, size);
-}
-void *malloc_uncached(size_t size) { return malloc_uncached_aligned(16, size); }
-void free_uncached(void *buffer) { glow64_free(buffer); }

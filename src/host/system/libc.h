@@ -7,19 +7,28 @@
 int glow64_rand(void);
 void glow64_srand(unsigned seed);
 
+// Each gives NULL if a console would have no room.
 void *glow64_malloc(size_t size);
 void *glow64_calloc(size_t count, size_t size);
 void *glow64_realloc(void *old, size_t size);
 void *glow64_memalign(size_t alignment, size_t size);
-void glow64_free(void *block);
+void *glow64_zeroed(size_t alignment, size_t size);
+char *glow64_strdup(const char *text);
+char *glow64_strndup(const char *text, size_t most);
+void glow64_free(void *start);
 
-// Returns `block`, which is from malloc, and frees it when the program ends unless glow64_free has.
-void *glow64_program_owns(void *block);
+// Returns `start`, a block of the program's, whose stores then go round the cache.
+void *glow64_uncached(void *start);
+bool glow64_is_uncached(const void *pointer);
 
-// Whether these bytes start one of the program's allocations, and are most of it.
-bool glow64_fills_block(void *start, size_t size);
+// Returns `start`, which is from the C library's malloc, and frees it when the program ends unless glow64_free has.
+void *glow64_program_owns(void *start);
 
 FILE *glow64_fopen(const char *path, const char *mode);
+size_t glow64_fread(void *buffer, size_t size, size_t count, FILE *file);
+
+// A format of printf's or scanf's, with the console's sizes for long, size_t and long double. It lasts until the next.
+const char *glow64_narrow_format(const char *format);
 
 _Noreturn void glow64_exit(int status);
 _Noreturn void glow64_assert_fail(const char *condition, const char *file, unsigned line, const char *function);

@@ -1,4 +1,4 @@
-#include "io/assets.h"
+#include "assets/listing.h"
 
 #include "base/bits.h"
 #include "io/text.h"

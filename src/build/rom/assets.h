@@ -1,9 +1,9 @@
 // The files of a ROM's "rom:/", converted by libdragon's tools where they need it.
 #pragma once
 
+#include "assets/listing.h"
 #include "build/cache.h"
-#include "build/kit.h"
-#include "io/assets.h"
+#include "build/rom/kit.h"
 
 typedef struct {
     glow64_assets list;

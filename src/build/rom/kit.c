@@ -1,4 +1,4 @@
-#include "build/kit.h"
+#include "build/rom/kit.h"
 
 #include "base/processors.h"
 #include "build/data_folder.h"

@@ -1,4 +1,4 @@
-#include "host/memory/byte_order.h"
+#include "order/byte_order.h"
 
 #include <string.h>
 
@@ -103,10 +103,14 @@ bool glow64_words_differ(const uint8_t *native, const uint8_t *big_endian, size_
 }
 
 void glow64_words_swap(uint8_t *to, const uint8_t *from, size_t size, unsigned word) {
-    if (word == 1)
+    if (word == 1) {
         memmove(to, from, size);
-    else
+    } else if (word == 8) {
+        for (uint64_t at = 0, number; at < size; at += 8)
+            memcpy(&number, from + at, 8), number = __builtin_bswap64(number), memcpy(to + at, &number, 8);
+    } else {
         run((job){SWAP, .from = from, .to = to, .size = size}, word);
+    }
 }
 
 // Images of bytes have no use for their hidden bits.

@@ -1,5 +1,5 @@
 // Builds a scene into a ROM. Its files are compiled here, and libdragon's own makefile links and packs them.
-#include "build/rom_assets.h"
+#include "build/rom/assets.h"
 #include "build/steps.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "build/rom_assets.h"
+#include "build/rom/assets.h"
 
 #include "build/steps.h"
 

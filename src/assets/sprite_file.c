@@ -1,7 +1,6 @@
-#include "host/assets/sprite_file.h"
+#include "assets/sprite_file.h"
 
-#include "host/memory/byte_order.h"
-#include "host/memory/mirror.h"
+#include "order/byte_order.h"
 
 #include <string.h>
 
@@ -51,7 +50,7 @@ static bool take_picture(reader *file, size_t offset, unsigned format, size_t wi
     size_t row_bytes = TEX_FORMAT_PIX2BYTES(format, width);
     if (!width || !height || row_bytes > UINT16_MAX)
         return glow64_fail(file->error, "it is not a sprite: it holds a picture of %zux%zu", width, height);
-    struct glow64_sprite_part part = {offset, row_bytes * height, glow64_format_word(format)};
+    struct glow64_sprite_part part = {offset, row_bytes * height, TEX_FORMAT_PIX2BYTES(format, 1)};
     if (!take(file, offset, part.size)) return false;
     if (file->big_endian) swap(file->bytes + offset, part.size, part.word);
     file->parts->parts[file->parts->count++] = part;
@@ -76,8 +75,9 @@ bool glow64_sprite_parse(sprite_t *sprite, size_t size, glow64_sprite_parts *par
     glow64_sprite_extension *extension = glow64_sprite_extension_of(sprite);
     if (file.big_endian) swap_extension(extension);
     if (extension->version != GLOW64_SPRITE_VERSION)
-        return glow64_fail(error, "Invalid sprite version (%d); please regenerate your asset files",
-                           extension->version);
+        return glow64_fail(error,
+                           "it is a sprite of version %d, from %s libdragon than the host knows. " GLOW64_RUNS_AS_ROM,
+                           extension->version, extension->version > GLOW64_SPRITE_VERSION ? "a newer" : "an older");
     for (int i = 0; i < GLOW64_SPRITE_LEVELS; i++) {
         uint32_t where = extension->levels[i].format_and_offset;
         if (extension->levels[i].width && !take_picture(&file, where & 0xFFFFFF, where >> 24,

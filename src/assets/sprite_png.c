@@ -1,35 +1,19 @@
 // mksprite's conversion of a PNG, for every format that needs no palette or second plane to be computed.
-#include "host/assets/assets.h"
-#include "host/assets/sprite_file.h"
-#include "host/rdpq/tmem.h"
+#include "assets/compression.h"
+#include "assets/sprite_file.h"
+#include "draw/pieces.h"
 
 #include "base/bits.h"
 #include "io/text.h"
 
-#include <libdeflate.h>
-#include <stb/stb_image.h>
-
+#include <png.h>
 #include <stdlib.h>
 #include <strings.h>
 
-typedef enum { PNG_GREY = 0, PNG_RGB = 2, PNG_PALETTE = 3, PNG_GREY_ALPHA = 4, PNG_RGBA = 6 } png_color_type;
-
-// Offsets in a PNG. A chunk is a length, a type, its data and a checksum.
-enum {
-    FIRST_CHUNK = 8,
-    WIDTH = 16,
-    HEIGHT = 20,
-    BIT_DEPTH = 24,
-    COLOR_TYPE = 25,
-    HEADER_END = 33,
-    CHUNK_DATA = 8,
-    CHUNK_FRAME = 12
-};
-
 typedef struct {
     int width, height;
-    png_color_type type;
-    uint8_t (*pixels)[4];
+    int type;
+    uint8_t (*pixels)[4]; // an index stands in place of the red
     uint8_t palette[256][4];
     int colors; // in the palette
 } picture;
@@ -39,28 +23,6 @@ static uint16_t to_5551(const uint8_t rgba[4]) {
 }
 
 // Decoding
-
-// Reads the palette. stb_image gives only colours, so with `number_entries`, each entry's red becomes its own index.
-static bool read_chunks(glow64_bytes png, bool number_entries, picture *image, glow64_error *error) {
-    memset(image->palette, 255, sizeof image->palette);
-    for (size_t at = FIRST_CHUNK, length;; at += CHUNK_FRAME + length) {
-        if (png.size - at < CHUNK_FRAME || (length = load_be32(png.data + at)) > png.size - at - CHUNK_FRAME)
-            return glow64_fail(error, "the PNG is cut short");
-        uint8_t *type = png.data + at + 4, *data = png.data + at + CHUNK_DATA;
-        if (libdeflate_crc32(0, type, 4 + length) != load_be32(data + length))
-            return glow64_fail(error, "the PNG is damaged: the chunk at byte %zu fails its checksum", at);
-        if (memcmp(type, "IEND", 4) == 0) return true;
-        if (image->type != PNG_PALETTE) continue;
-        if (memcmp(type, "tRNS", 4) == 0)
-            for (size_t i = 0; i < length && i < 256; i++) image->palette[i][3] = data[i];
-        if (memcmp(type, "PLTE", 4) != 0) continue;
-        image->colors = min32(length / 3, 256);
-        for (int i = 0; i < image->colors; i++) {
-            memcpy(image->palette[i], data + 3 * i, 3);
-            if (number_entries) data[3 * i] = i;
-        }
-    }
-}
 
 static bool has_palette(tex_format_t format) { return format == FMT_CI4 || format == FMT_CI8; }
 
@@ -73,19 +35,64 @@ static void merge_equal_entries(picture *image) {
     for (int i = 0; i < image->width * image->height; i++) image->pixels[i][0] = last_equal[image->pixels[i][0]];
 }
 
-static bool decode(glow64_bytes png, tex_format_t wanted, picture *image, glow64_error *error) {
-    if (png.size < HEADER_END || memcmp(png.data, "\x89PNG\r\n\x1A\n\0\0\0\rIHDR", WIDTH) != 0)
-        return glow64_fail(error, "it is not a PNG");
-    uint32_t width = load_be32(png.data + WIDTH), height = load_be32(png.data + HEIGHT);
+static void on_error(png_structp png, const char *message) {
+    glow64_fail(png_get_error_ptr(png), "the PNG is damaged: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void ignore_warning(png_structp png __attribute__((unused)), const char *message __attribute__((unused))) {}
+
+static void read_palette(png_structp png, png_infop info, picture *image) {
+    png_colorp colors;
+    png_bytep alphas;
+    int alpha_count = 0;
+    png_get_PLTE(png, info, &colors, &image->colors);
+    png_get_tRNS(png, info, &alphas, &alpha_count, NULL);
+    for (int i = 0; i < image->colors; i++)
+        memcpy(image->palette[i],
+               (uint8_t[]){colors[i].red, colors[i].green, colors[i].blue, i < alpha_count ? alphas[i] : 255}, 4);
+}
+
+static bool read_pixels(png_structp png, png_infop info, tex_format_t wanted, picture *image, glow64_error *error) {
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_read_info(png, info);
+    uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     if (width > GLOW64_PNG_MOST_SIDE || height > GLOW64_PNG_MOST_SIDE)
         return glow64_fail(error, "it is %ux%u, and a sprite may be %d on a side", width, height, GLOW64_PNG_MOST_SIDE);
-    image->type = png.data[COLOR_TYPE];
-    bool indices = image->type == PNG_PALETTE && (wanted == FMT_NONE || has_palette(wanted));
-    if (!read_chunks(png, indices, image, error)) return false;
-    image->pixels = (void *)stbi_load_from_memory(png.data, (int)png.size, &image->width, &image->height, NULL, 4);
-    if (!image->pixels) return glow64_fail(error, "the PNG is damaged: %s", stbi_failure_reason());
-    if (indices && png.data[BIT_DEPTH] < 8) merge_equal_entries(image);
+    *image = (picture){.width = (int)width, .height = (int)height, .type = png_get_color_type(png, info)};
+    bool indices = image->type == PNG_COLOR_TYPE_PALETTE && (wanted == FMT_NONE || has_palette(wanted));
+    bool narrow = png_get_bit_depth(png, info) < 8;
+    if (indices) {
+        read_palette(png, info, image);
+        png_set_packing(png);
+    } else {
+        png_set_expand(png), png_set_strip_16(png), png_set_gray_to_rgb(png),
+            png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+    }
+    uint8_t *bytes = glow64_allocated(calloc((size_t)width * height, 4));
+    image->pixels = (void *)bytes;
+    for (int passes = png_set_interlace_handling(png); passes > 0; passes--)
+        for (size_t y = 0; y < height; y++) png_read_row(png, bytes + y * width * (indices ? 1 : 4), NULL);
+    png_read_end(png, NULL);
+    for (size_t i = (size_t)width * height; indices && i-- > 0;) image->pixels[i][0] = bytes[i];
+    if (indices && narrow) merge_equal_entries(image);
     return true;
+}
+
+static bool decode(glow64_bytes file, tex_format_t wanted, picture *image, glow64_error *error) {
+    if (png_sig_cmp(file.data, 0, file.size)) return glow64_fail(error, "it is not a PNG");
+    png_structp png = glow64_allocated(png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, ignore_warning));
+    png_infop info = glow64_allocated(png_create_info_struct(png));
+    FILE *stream = glow64_allocated(fmemopen(file.data, file.size, "rb"));
+    png_init_io(png, stream);
+    volatile bool decoded = false;
+    if (!setjmp(png_jmpbuf(png)))
+        decoded = read_pixels(png, info, wanted, image, error);
+    else if (feof(stream))
+        glow64_fail(error, "the PNG is cut short");
+    png_destroy_read_struct(&png, &info, NULL);
+    fclose(stream);
+    return decoded;
 }
 
 // Choosing the format
@@ -128,14 +135,14 @@ static level_count count_levels(const picture *image) {
 
 // `named` is FMT_NONE if the name has no format. mksprite narrows the formats of indices and greys even if it has.
 static bool choose_format(const picture *image, tex_format_t named, tex_format_t *format, glow64_error *error) {
-    static const tex_format_t by_type[] = {[PNG_GREY] = FMT_I8,
-                                           [PNG_RGB] = FMT_RGBA16,
-                                           [PNG_PALETTE] = FMT_CI8,
-                                           [PNG_GREY_ALPHA] = FMT_IA16,
-                                           [PNG_RGBA] = FMT_RGBA16};
+    static const tex_format_t by_type[] = {[PNG_COLOR_TYPE_GRAY] = FMT_I8,
+                                           [PNG_COLOR_TYPE_RGB] = FMT_RGBA16,
+                                           [PNG_COLOR_TYPE_PALETTE] = FMT_CI8,
+                                           [PNG_COLOR_TYPE_GRAY_ALPHA] = FMT_IA16,
+                                           [PNG_COLOR_TYPE_RGB_ALPHA] = FMT_RGBA16};
     *format = named ? named : by_type[image->type];
     level_count levels = count_levels(image);
-    if (has_palette(*format) && (image->type != PNG_PALETTE || (*format == FMT_CI4 && levels.highest >= 16)))
+    if (has_palette(*format) && (image->type != PNG_COLOR_TYPE_PALETTE || (*format == FMT_CI4 && levels.highest >= 16)))
         return glow64_fail(error, "%s needs a palette computed for this picture: convert it to a .sprite with mksprite",
                            tex_format_name(*format));
     if (has_palette(*format) && levels.highest < 16) *format = FMT_CI4;
@@ -175,7 +182,7 @@ static void write_pixels(uint8_t *to, const picture *image, tex_format_t format)
 // mksprite rounds RGBA32's rows less than a load does.
 static bool fits_tmem(const picture *image, tex_format_t format) {
     int pitch = format == FMT_RGBA32 ? 2 * image->width : glow64_tmem_pitch(format, image->width);
-    return pitch * image->height <= glow64_tmem_size(format);
+    return pitch * image->height <= glow64_tmem_capacity(format);
 }
 
 static bool write_sprite(const picture *image, tex_format_t format, glow64_bytes *sprite, glow64_error *error) {
@@ -208,6 +215,6 @@ bool glow64_sprite_from_png(const char *name, glow64_bytes png, glow64_bytes *sp
     tex_format_t named, format;
     bool converted = format_in_name(name, &named, error) && decode(png, named, &image, error) &&
                      choose_format(&image, named, &format, error) && write_sprite(&image, format, sprite, error);
-    stbi_image_free(image.pixels);
+    free(image.pixels);
     return converted;
 }

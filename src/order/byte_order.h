@@ -6,7 +6,7 @@
 
 bool glow64_words_differ(const uint8_t *native, const uint8_t *big_endian, size_t size, unsigned word);
 
-// Works in either direction, and in place.
+// Works in either direction, in place, and on words of 8 bytes too.
 void glow64_words_swap(uint8_t *to, const uint8_t *from, size_t size, unsigned word);
 
 // Stores the words that differ as the CPU would, resetting their hidden bits and no others.

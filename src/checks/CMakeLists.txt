@@ -1,0 +1,1 @@
+glow64_add_folder(glow64_tools)

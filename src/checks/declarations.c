@@ -1,0 +1,110 @@
+// Static variables, unions and bit-fields.
+#include "checks/syntax.h"
+
+#include <glow64_libc.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ORDER_ADVICE                                                                                                   \
+    ", and the host keeps bytes and bits in another order than a console: use shifts. " GLOW64_RUNS_AS_ROM
+
+// The name of the array or struct that `equals` gives its value, or NULL.
+static token *initialized(token *equals) {
+    token *t = equals - 1;
+    bool is_array = false;
+    while (token_is(t, "] )") && (token_is(t, "]") || token_is(t->partner - 1, "__attribute__ asm __asm__"))) {
+        is_array |= token_is(t, "]");
+        t = t->partner - (token_is(t, "]") ? 1 : 2);
+    }
+    return t->kind == TOKEN_WORD && (is_array || token_is(equals + 1, "{")) ? t : NULL;
+}
+
+static void record_statics(const syntax *code, token *start, token *end) {
+    if (token_find(start, token_next(start, "= ;"), "typedef _Thread_local __thread")) return;
+    for (token *equals = token_next(start, "= ;"); equals < end; equals = token_next(equals + 1, "= ;")) {
+        const token *name = initialized(equals);
+        if (name)
+            tokens_surround(end, end, NULL,
+                            glow64_format("GLOW64_STATIC(%ld, %.*s)", (long)(name - code->tokens.first),
+                                          (int)name->length, name->text));
+    }
+}
+
+// What the assembler includes is in the console's order, whatever type it is declared with.
+static void check_included_data(token *start, token *end) {
+    token *bracket = token_next(start, "[ ( ;");
+    if (!token_is(bracket, "[") || bracket[-1].kind != TOKEN_WORD) return;
+    tokens_surround(
+        end, end, NULL,
+        glow64_format(
+            "_Static_assert(__alignof__(%.*s[0]) == 1, \"an array from .incbin must be declared as bytes" ORDER_ADVICE
+            "\");",
+            (int)bracket[-1].length, bracket[-1].text));
+}
+
+// A union of a number and its parts has members of one size and different alignments. One that only saves room has
+// structs, pointers, or members of different sizes.
+static void check_pair(const syntax *code, token *first, token *second, token *close) {
+    token *ends[2] = {token_next(first, ";"), token_next(second, ";")}, *starts[2] = {first, second};
+    bool has_number = false, has_bits = false;
+    for (int i = 0; i < 2; i++) {
+        token *members = syntax_members(starts[i]);
+        if (token_find(starts[i], ends[i], "( _Static_assert") && !token_find(starts[i], ends[i], "__attribute__"))
+            return;
+        if (token_is(token_next(starts[i], "* ;"), "*") ||
+            (members && members - 1 > starts[i] && members[-1].kind == TOKEN_WORD))
+            return;
+        has_number |= syntax_class_of(code, starts[i], ends[i]) == TYPE_NUMBER;
+        has_bits |= token_find(starts[i], ends[i], ":") != NULL;
+    }
+    if (!has_number) return;
+    char *a = tokens_text(first, ends[0]), *b = tokens_text(second, ends[1]);
+    tokens_surround(
+        close, close,
+        glow64_format("_Static_assert(sizeof(struct { %s; }) != sizeof(struct { %s; }) || (%d && __alignof__(struct { "
+                      "%s; }) == __alignof__(struct { %s; })), \"this union shows a number's parts" ORDER_ADVICE "\");",
+                      a, b, !has_bits, a, b),
+        NULL);
+    free(a);
+    free(b);
+}
+
+static token *next_member(token *member) {
+    token *end = token_next(member, ";");
+    return token_is(end, ";") ? end + 1 : end;
+}
+
+static void check_union(const syntax *code, token *open) {
+    for (token *first = open + 1; first < open->partner; first = next_member(first))
+        for (token *second = next_member(first); second < open->partner; second = next_member(second))
+            check_pair(code, first, second, open->partner);
+}
+
+// Bit-fields start from the other end on the host. Packed, they are used as structs are, which the host refuses in
+// memory that it shares with the console.
+static void pack_bit_fields(token *open) {
+    for (token *colon = token_next(open + 1, ":"); colon < open->partner; colon = token_next(colon + 1, ":")) {
+        token *end = token_next(colon, ", ;");
+        if (colon[-1].kind == TOKEN_WORD && !token_is(colon - 1, "int unsigned"))
+            tokens_surround(end, end, glow64_format("__attribute__((packed))"), NULL);
+    }
+}
+
+void rewrite_declarations(syntax *code) {
+    token_list *list = &code->tokens;
+    bool includes_data = strstr((const char *)list->source.data, ".incbin") != NULL;
+    for (token *t = list->first, *start = t; t < list->end; t = token_skip(t)) {
+        bool ends_function = token_is(t, "{") && t->runs;
+        if (t->is_own && token_is(t, ";")) record_statics(code, start, t);
+        if (ends_function || token_is(t, ";")) start = token_skip(t);
+    }
+    for (token *t = list->first; t < list->end; t++) {
+        if (!t->is_own) continue;
+        token *members = syntax_members(t);
+        if (members) pack_bit_fields(members);
+        if (members && token_is(t, "union")) check_union(code, members);
+        if (token_is(t, "static") && syntax_statement_start(t)[-1].runs) record_statics(code, t, token_next(t, ";"));
+        if (includes_data && token_is(t, "extern")) check_included_data(t, token_next(t, ";"));
+    }
+}

@@ -1,0 +1,51 @@
+// On the console, `long` and size_t have 32 bits, and long double has 64.
+#include "checks/syntax.h"
+
+#include <string.h>
+
+#define INTEGER_WORDS "long int signed unsigned double const volatile"
+
+static void narrow_long(token *t) {
+    token *first = t, *end = t;
+    while (token_is(first - 1, INTEGER_WORDS)) first--;
+    while (token_is(end, INTEGER_WORDS)) end++;
+    if (token_find(first, t, "long") || token_find(t + 1, end, "long")) return;
+    token_replace(t, glow64_format("%s", token_find(first, end, "int double") ? "" : "int"));
+}
+
+// Without its L, a constant takes the first of int and the 64-bit types that holds it, as it does on the console with
+// it.
+static void narrow_constant(token *t) {
+    size_t digits = t->length;
+    while (strchr("uUlL", t->text[digits - 1])) digits--;
+    size_t suffix = t->length - digits;
+    bool is_unsigned = memchr(t->text + digits, 'u', suffix) || memchr(t->text + digits, 'U', suffix);
+    if (suffix - is_unsigned == 1)
+        token_replace(t, glow64_format("%.*s%s", (int)digits, t->text, is_unsigned ? "U" : ""));
+}
+
+void rewrite_sizes(syntax *code) {
+    static const struct {
+        const char *names, *instead;
+    } types[] =
+        {
+            {"size_t uint_fast16_t uint_fast32_t uint_fast8_t", "unsigned"},
+            {"ssize_t ptrdiff_t int_fast16_t int_fast32_t int_fast8_t", "int"},
+        },
+      calls[] = {
+          {"strtol", "glow64_strtol"},          {"strtoul", "glow64_strtoul"}, {"atoi atol", "glow64_atoi"},
+          {"memcpy memmove", "glow64_memmove"}, {"memset", "glow64_memset"},   {"memcmp", "glow64_memcmp"},
+          {"strlen", "(unsigned)strlen"},
+      };
+    for (token *t = code->tokens.first; t < code->tokens.end; t++) {
+        if (t->is_own && t->kind == TOKEN_NUMBER) narrow_constant(t);
+        if (!t->is_own || t->kind != TOKEN_WORD || token_is(t - 1, ". ->")) continue;
+        if (token_is(t, "long")) narrow_long(t);
+        if (token_is(t, "sizeof") && !token_is(t - 1, "sizeof")) token_replace(t, glow64_format("(unsigned)sizeof"));
+        for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+            if (token_is(t, types[i].names)) token_replace(t, glow64_format("%s", types[i].instead));
+        for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
+            if (token_is(t, calls[i].names) && t->runs && syntax_callee(code, t + 1) == t)
+                token_replace(t, glow64_format("%s", calls[i].instead));
+    }
+}

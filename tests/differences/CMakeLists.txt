@@ -1,0 +1,10 @@
+# Programs that would run differently on the host if nothing saw to it. Their values are those of their ROMs.
+file(GLOB lists CONFIGURE_DEPENDS *.txt)
+list(FILTER lists EXCLUDE REGEX CMakeLists)
+foreach(list ${lists})
+  get_filename_component(name ${list} NAME_WE)
+  foreach(way gcc clang rom)
+    add_test(NAME differences-${name}-${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${way} ${list})
+    set_tests_properties(differences-${name}-${way} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT GLOW64=$<TARGET_FILE:glow64>)
+  endforeach()
+endforeach()
