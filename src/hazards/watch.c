@@ -169,7 +169,7 @@ typedef struct {
     const glow64_source *source;
     uint32_t first_frame, earliest, latest; // the last two are the range of `frames_before` that lacks lines
     glow64_findings *found;                 // shared
-    size_t from_commands;                   // how many findings the validator made
+    size_t from_commands;                   // how many findings the RDP's and the RSP's commands gave
     glow64_watch *watch;
 } second_playback;
 
@@ -183,7 +183,9 @@ static bool locate_show(void *user, const glow64_frame *frame) {
     return glow64_watch_show(self->watch, frame, false) && frame->index < self->latest;
 }
 
-static bool is_from_commands(glow64_hazard_kind kind) { return kind >= GLOW64_HAZARD_RDP_HANG; }
+static bool is_from_commands(glow64_hazard_kind kind) {
+    return kind >= GLOW64_HAZARD_RDP_HANG || kind == GLOW64_HAZARD_DMA_ALIGNMENT;
+}
 
 // For a source that only prints.
 static bool locate_print(void *user, const char *text, size_t length) {

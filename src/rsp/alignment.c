@@ -1,7 +1,8 @@
 // DMA drops the low three bits of both addresses. That is harmless if they are the same, and microcode may also allow
 // for it, as libdragon's queue and mixer do:
 //
-// - It reads, and steps over the bytes that it did not ask for. So those are marked, and only their use is a mistake.
+// - It reads, and steps over the bytes that it did not ask for. So those are marked, and only their use is a mistake,
+//   or a load that runs over the end of what arrived.
 // - It reads those bytes in order to put them back. So a write is sound if the same address has just been read.
 #include "rsp/state.h"
 
@@ -20,7 +21,7 @@ void glow64_rsp_end_trial(glow64_rsp *rsp) {
     glow64_rsp_unmark(rsp, MARK_UNASKED);
     if (self->has_used_unasked) report(rsp, &self->on_trial);
     self->has_used_unasked = false;
-    self->transfers_left = 0;
+    self->transfers_left = rsp->marks.cut_off = 0;
 }
 
 // Transfers are started by a shared routine, so its caller tells them apart.
@@ -79,4 +80,5 @@ void glow64_rsp_mark_unasked(glow64_rsp *rsp) {
     for (unsigned i = transfer->memory_skew; i < transfer->rdram_skew; i++)
         glow64_rsp_mark(rsp, transfer->rdram_address + i, MARK_UNASKED);
     transfer->is_on_trial = false;
+    rsp->marks.cut_off = (transfer->memory_address & ADDRESS_MASK) + rsp->marks.row_to_dmem;
 }

@@ -63,6 +63,7 @@ typedef struct {
     bool any;
     uint8_t used;            // and not yet reported
     uint32_t start, end;     // of the marked part of DMEM
+    uint32_t cut_off;        // where a transfer on trial ended, short of what was asked for; or 0
     uint32_t row_to_dmem;    // the size of the one that is about to move, or 0
     rsp_transfer origins[8]; // the row that brought each mark, with its size as its length
     uint8_t bytes[GLOW64_RSP_MEMORY_SIZE + 16];
@@ -153,6 +154,7 @@ static inline void note_load(glow64_rsp *rsp, uint32_t address, uint32_t size) {
     // Rounding a pointer down to the start of its sample is no mistake of alignment.
     uint8_t counted = size <= 4 ? marks[size - 1] | ~MARK_UNASKED : UINT8_MAX;
     for (uint32_t i = 0; i < size; i++) rsp->marks.used |= marks[i] & counted;
+    if (address < rsp->marks.cut_off && address + size > rsp->marks.cut_off) rsp->marks.used |= MARK_UNASKED;
 }
 void glow64_rsp_move_marks(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size);
 void glow64_rsp_report_marks(glow64_rsp *rsp);

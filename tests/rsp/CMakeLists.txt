@@ -1,2 +1,7 @@
-glow64_add_tests(glow64_models)
+add_library(rsp_generator OBJECT cases/generator.c)
+target_include_directories(rsp_generator PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rsp_generator PUBLIC glow64_models deflate)
+add_executable(rsp_cases cases/main.c)
+target_link_libraries(rsp_cases PRIVATE rsp_generator glow64_tools)
+glow64_add_tests(glow64_models rsp_generator)
 add_test(NAME rsp_command COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:glow64>)

@@ -107,7 +107,7 @@ int main(void) {
     int failures = 0;
     for (int baseline = 0; baseline < 2; baseline++) {
         rig.baseline = baseline;
-        failures += test_scalar() + test_vector() + test_transfer() + test_registers();
+        failures += test_scalar() + test_vector() + test_transfer() + test_registers() + test_exactness();
     }
     // Before the random programs, which have every opcode but know no results.
     const struct CMUnitTest coverage[] = {cmocka_unit_test(every_opcode_has_been_tested)};

@@ -121,14 +121,14 @@ TEST(a_list_in_cached_memory_belongs_to_whoever_sends_it) {
     assert_int_equal(heard.commands[0], sender);
 }
 
-// The command in the queue makes the microcode move 16 bytes, and then load one from `used`.
+// The command in the queue makes the microcode move 16 bytes, and then load two from `used`.
 static uint32_t run_transfer(unsigned length_register, uint32_t memory_skew, uint32_t rdram_skew, int32_t used) {
     begin_functions();
     uint32_t writer = define_writer(), microcode = here();
     rsp_transfers(BUFFER, QUEUE, RD_LEN, 8);
     immediate(LW, A0, GP, BUFFER);
     rsp_transfers(OUTPUT + memory_skew, LIST + rdram_skew, length_register, 16);
-    immediate(LB, A1, ZERO, OUTPUT + used);
+    immediate(LH, A1, ZERO, OUTPUT + used);
     emit(BREAK);
     uint32_t end = here();
     begin_main();
@@ -145,6 +145,8 @@ TEST(a_misaligned_read_is_a_hazard_unless_it_is_allowed_for) {
     assert_int_equal(heard.hazard.stack.addresses[1], caller);
     run_transfer(RD_LEN, 0, 4, 4);
     assert_int_equal(heard.hazard_count, 0);
+    run_transfer(RD_LEN, 0, 3, 15);
+    assert_int_equal(heard.hazard_count, 1);
 }
 
 TEST(a_write_is_a_hazard_unless_both_addresses_lose_the_same) {
