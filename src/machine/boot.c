@@ -95,6 +95,7 @@ bool glow64_boot(machine *m, const uint8_t *file, size_t size) {
         !glow64_controllers_plug(&m->si, rom, wanted, m->error))
         return false;
     glow64_rtc_fit(&m->si.rtc, rom);
+    glow64_mi_reset(m);
     glow64_pi_reset(&m->pi);
     m->vi.tv = tv_of(rom);
     glow64_rsp_write_memory(m->rsp.model, 0, rom->bytes, ROM_LOADER_END);

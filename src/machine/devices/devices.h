@@ -9,7 +9,7 @@ typedef enum { MI_SP = 1, MI_SI = 2, MI_AI = 4, MI_VI = 8, MI_PI = 16, MI_DP = 3
 enum { SPAN_BUFFER_WORDS = 128 };
 typedef struct {
     uint32_t mode;
-    bool intercepts; // uncached accesses to RDRAM go through glow64_mi_load and glow64_mi_store
+    bool intercepts; // uncached accesses to RDRAM take the long way, through glow64_mi_load and glow64_mi_store
     uint32_t span_test[3], span_buffer[SPAN_BUFFER_WORDS];
 } mips_interface;
 
@@ -26,6 +26,7 @@ bool glow64_bus_read(machine *m, uint32_t address, uint32_t *value);
 bool glow64_bus_write(machine *m, uint32_t address, uint32_t value);
 
 // mips_interface.c
+void glow64_mi_reset(machine *m);
 void glow64_mi_set(machine *m, mi_interrupt line, bool raised);
 uint32_t glow64_mi_read(const machine *m, unsigned index);
 void glow64_mi_write(machine *m, unsigned index, uint32_t value);

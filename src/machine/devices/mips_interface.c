@@ -19,8 +19,10 @@ void glow64_mi_set(machine *m, mi_interrupt line, bool raised) {
 
 static void set_mode(machine *m, uint32_t mode) {
     m->mi.mode = mode;
-    m->mi.intercepts = mode & (MODE_REPEAT | MODE_HIDDEN_BITS);
+    m->mi.intercepts = mode & (MODE_REPEAT | MODE_HIDDEN_BITS) || m->diagnosis.origins;
 }
+
+void glow64_mi_reset(machine *m) { set_mode(m, 0); }
 
 uint32_t glow64_mi_read(const machine *m, unsigned index) {
     const uint32_t registers[] = {

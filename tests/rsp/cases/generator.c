@@ -31,14 +31,20 @@ static void emit(generator *g, uint32_t word) { store_be32(g->made->imem + 4 * g
 // Half of the lanes are at the edges where clamps and carries decide.
 static void fill(generator *g, uint8_t *memory, size_t size) {
     static const uint16_t edges[] = {0, 0, 1, 2, 0x7FFE, 0x7FFF, 0x8000, 0x8001, 0xFFFE, 0xFFFF, 0x4000, 0x00FF};
-    for (size_t i = 0; i < size; i += 2) store_be16(memory + i, below(g, 2) ? edges[below(g, COUNT_OF(edges))] : below(g, 1 << 16));
+    for (size_t i = 0; i < size; i += 2)
+        store_be16(memory + i, below(g, 2) ? edges[below(g, COUNT_OF(edges))] : below(g, 1 << 16));
 }
 
 static bool is_in_family(family wanted, const rsp_instruction *instruction) {
-    if (instruction->traits & (BRANCHES | BREAKS) || instruction->slot == MFC0 || instruction->slot == MTC0) return false;
+    if (instruction->traits & (BRANCHES | BREAKS) || instruction->slot == MFC0 || instruction->slot == MTC0)
+        return false;
     bool computes = instruction->traits & IN_VECTOR_UNIT;
-    bool crosses = !computes && (instruction->slot >= VECTOR_LOAD || (instruction->slot >= COP2 && instruction->slot < VECTOR));
-    return wanted == SCALARS ? !computes && !crosses : wanted == VECTORS ? computes : wanted == TRANSFERS ? crosses : true;
+    bool crosses =
+        !computes && (instruction->slot >= VECTOR_LOAD || (instruction->slot >= COP2 && instruction->slot < VECTOR));
+    return wanted == SCALARS     ? !computes && !crosses
+           : wanted == VECTORS   ? computes
+           : wanted == TRANSFERS ? crosses
+                                 : true;
 }
 
 // Any named opcode of the family, with random fields. It leaves the loops' counter alone.
@@ -47,11 +53,12 @@ static void emit_any(generator *g) {
         unsigned slot = below(g, UNASSIGNED), fields[4];
         for (size_t i = 0; i < COUNT_OF(fields); i++) fields[i] = below(g, g->span);
         uint32_t bits = below(g, 1 << 16), element = below(g, 16);
-        uint32_t word = slot >= VECTOR_LOAD ? transfer(slot, fields[0], bits & 0x100 ? element : 0, (int)bits, fields[1])
-                        : slot >= VECTOR    ? vector(slot, fields[0], fields[1], fields[2], element)
-                        : slot >= COP0      ? move(slot, fields[0], fields[1]) | element << 7
-                        : slot >= SPECIAL   ? registers(slot, fields[0], fields[1], fields[2]) | bits % 32 << 6
-                                            : immediate(slot, fields[0], fields[1], (int)bits);
+        uint32_t word = slot >= VECTOR_LOAD
+                            ? transfer(slot, fields[0], bits & 0x100 ? element : 0, (int)bits, fields[1])
+                        : slot >= VECTOR  ? vector(slot, fields[0], fields[1], fields[2], element)
+                        : slot >= COP0    ? move(slot, fields[0], fields[1]) | element << 7
+                        : slot >= SPECIAL ? registers(slot, fields[0], fields[1], fields[2]) | bits % 32 << 6
+                                          : immediate(slot, fields[0], fields[1], (int)bits);
         rsp_instruction instruction = glow64_rsp_decode(word);
         bool is_known = glow64_rsp_opcodes[slot].name || (slot >= VECTOR && slot < VECTOR_LOAD);
         if (!is_known || !is_in_family(g->family, &instruction) || instruction.writes.scalars >> COUNTER & 1) continue;
@@ -67,7 +74,8 @@ static void emit_run(generator *g, unsigned count) {
 // Over at most two instructions after its delay slot.
 static void emit_branch(generator *g) {
     static const unsigned slots[] = {BEQ, BNE, BLEZ, BGTZ, BLTZ, BGEZ, BLTZAL, BGEZAL, J, JAL};
-    unsigned slot = slots[below(g, COUNT_OF(slots))], skipped = below(g, 3), rs = below(g, g->span), rt = below(g, g->span);
+    unsigned slot = slots[below(g, COUNT_OF(slots))], skipped = below(g, 3), rs = below(g, g->span),
+             rt = below(g, g->span);
     if (slot == J || slot == JAL)
         emit(g, opcode(slot) | (g->words + 2 + skipped));
     else

@@ -48,11 +48,13 @@ int main(int argc, char **argv) {
     }
     glow64_strings paths = {0}, command = {0};
     for (int i = 0; i < IMAGES; i++) glow64_strings_take(&paths, glow64_format("%s/%d", folder, i));
-    const char *const files[] = {paths.items[IMEM], "--dmem",  paths.items[DMEM],  "--dmem-out",  paths.items[DMEM],
-                                 "--rdram",         paths.items[RDRAM], "--rdram-out", paths.items[RDRAM]};
+    const char *const files[] = {paths.items[IMEM],  "--dmem",          paths.items[DMEM],
+                                 "--dmem-out",       paths.items[DMEM], "--rdram",
+                                 paths.items[RDRAM], "--rdram-out",     paths.items[RDRAM]};
     for (int i = FIRST_WORD; i < argc; i++) {
         glow64_strings_add(&command, argv[i]);
-        for (size_t k = 0; i == FIRST_WORD + 1 && k < sizeof files / sizeof *files; k++) glow64_strings_add(&command, files[k]);
+        for (size_t k = 0; i == FIRST_WORD + 1 && k < sizeof files / sizeof *files; k++)
+            glow64_strings_add(&command, files[k]);
     }
     glow64_error error;
     bool ran = true;
