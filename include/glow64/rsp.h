@@ -76,7 +76,7 @@ typedef struct {
     // Follows every instruction, and may read the registers and memories. It slows the model but changes no result.
     void (*step)(void *user, const glow64_rsp_step *step);
     // The cycles that the RDP takes for the command that feed_rdp has just completed. With this, it is fed one command
-    // at a time, each when it is free, and its status and counters follow. Without it, the RDP takes no time.
+    // at a time, and its status and counters follow. Without it, the RDP takes no time.
     uint32_t (*rdp_cycles)(void *user);
     // Makes glow64_rsp_run return early if the processor goes round a loop that only its caller can end.
     bool returns_when_waiting;
@@ -90,6 +90,9 @@ typedef struct {
     bool (*watches)(uint32_t word, uint32_t pc);
     // A DMA has lost the low bits of an address, which the microcode did not allow for.
     void (*misaligned)(void *user, uint32_t rdram_address, bool to_rdram);
+    void (*rdp_finished)(void *user); // the time of a Sync Full has come: the DP line into the MIPS interface
+    // Takes the place of glow64_rdram_write in a DMA.
+    void (*write_rdram)(void *user, uint32_t rdram_address, const void *from, uint32_t size);
 } glow64_rsp_desc;
 
 // Starts halted, with all state zero. Returns NULL when out of memory.
@@ -137,6 +140,7 @@ typedef struct {
     uint64_t rdp_cycles;      // that the RDP worked
     uint64_t dp_status_reads; // by the processor, which is how it waits for the RDP
     uint32_t code_address;    // where in RDRAM the last DMA to IMEM started
+    uint32_t dma_address;     // where in DMEM or IMEM the DMA under way has got to
 } glow64_rsp_activity;
 
 glow64_rsp_activity glow64_rsp_activity_of(const glow64_rsp *rsp);

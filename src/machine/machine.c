@@ -25,6 +25,7 @@ void glow64_machine_destroy(machine *m) {
     if (m->rdp) glow64_rdp_destroy(m->rdp);
     glow64_rdram_destroy(m->rdram);
     glow64_devices_free(m);
+    free(m->races);
     free(m);
 }
 
@@ -41,7 +42,9 @@ machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom,
     m->vi.tv = TV_NTSC;
     m->error = error;
     m->rdram = glow64_rdram_create(RDRAM_SIZE);
-    if (!m->rdram || !glow64_rcp_create(m)) glow64_machine_fail(m, "out of memory for a console's RDRAM, RDP and RSP");
+    if (desc->playback.hazard) m->races = calloc(1, sizeof *m->races);
+    if (!m->rdram || (desc->playback.hazard && !m->races) || !glow64_rcp_create(m))
+        glow64_machine_fail(m, "out of memory for a console's RDRAM, RDP and RSP");
     if (m->failed || !glow64_boot(m, rom, size)) {
         glow64_machine_destroy(m);
         return NULL;

@@ -3,6 +3,7 @@
 //   machine.c     runs the CPU up to the next event
 //   clock/        says what time it is, and skips waits
 //   cpu/ ─► devices/bus.c ─► rcp.c ─► drawing.c; video.c ─► pictures.c; and the other devices
+//   races/        watches for memory that is touched while queued drawing uses it
 //   diagnosis/    watches for the ROM's end, or its crash
 #pragma once
 
@@ -13,6 +14,7 @@
 #include "machine/devices/rcp.h"
 #include "machine/devices/video.h"
 #include "machine/diagnosis/diagnosis.h"
+#include "machine/races/races.h"
 
 #include <glow64/console.h>
 #include <glow64/rsp.h>
@@ -43,6 +45,7 @@ struct machine {
     diagnosis diagnosis;
     cartridge pi;
     drawing_link drawing;
+    race_search *races; // or NULL
     wrap_ledger wraps;
 
     uint8_t page_marks[RDRAM_PAGES];

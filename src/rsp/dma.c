@@ -41,7 +41,9 @@ static void move(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size) {
     if (transfer->is_on_trial) glow64_rsp_mark_unasked(rsp);
     if (rsp->desc.before_dma) rsp->desc.before_dma(rsp->desc.user, transfer->rdram_address, size, transfer->to_rdram);
     rsp->marks.row_to_dmem = 0;
-    if (transfer->to_rdram) {
+    if (transfer->to_rdram && rsp->desc.write_rdram) {
+        rsp->desc.write_rdram(rsp->desc.user, transfer->rdram_address, memory, size);
+    } else if (transfer->to_rdram) {
         glow64_rdram_write(rdram, transfer->rdram_address, memory, size);
     } else {
         glow64_rdram_read(rdram, transfer->rdram_address, memory, size);

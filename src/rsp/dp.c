@@ -1,5 +1,5 @@
-// The registers that feed the RDP. If it takes time, it works beside the processor as DMA does, and is given each
-// command when it has finished the one before. If not, a write of DP_END draws at once.
+// The registers that feed the RDP. Unless it is frozen, a write of DP_END hands over the commands at once. If the RDP
+// takes time, its status, its counters and its interrupt then follow when it would have got there.
 #include "rdp/commands/commands.h"
 #include "rsp/state.h"
 
@@ -19,22 +19,27 @@ enum {
 
 enum { CLEAR_CLOCK = 1 << 9 }; // the three bits below it clear the other counters, in the order of their registers
 enum { COUNTER_MASK = 0xFFFFFF, WORDS_PER_CALL = 512 };
-enum { SHORTEST_STEP = 32 }; // cycles; short commands are fed in groups, unless a register is read in between
 
 static uint64_t command_word(const glow64_rsp *rsp, uint32_t address) {
     if (rsp->dp.status & FROM_DMEM) return load_be64(rsp->dmem + (address & ADDRESS_MASK));
     return address < rsp->desc.rdram->size ? load_be64(rsp->desc.rdram->bytes + address) : 0;
 }
 
-static void feed_words(glow64_rsp *rsp, uint32_t count) {
+// Returns whether they held a Sync Full.
+static bool feed_words(glow64_rsp *rsp, uint32_t count) {
     rsp_dp *dp = &rsp->dp;
     uint64_t words[WORDS_PER_CALL];
     if (rsp->desc.before_commands && !(dp->status & FROM_DMEM))
         rsp->desc.before_commands(rsp->desc.user, dp->current, 8 * count);
     for (size_t i = 0; i < count; i++, dp->current += 8) words[i] = command_word(rsp, dp->current);
     dp->status |= PIPE_BUSY | CLOCK_RUNNING;
-    if (rsp->desc.feed_rdp && rsp->desc.feed_rdp(rsp->desc.user, words, count))
-        dp->status &= ~(PIPE_BUSY | CLOCK_RUNNING);
+    bool synced = rsp->desc.feed_rdp && rsp->desc.feed_rdp(rsp->desc.user, words, count);
+    if (synced) dp->status &= ~(PIPE_BUSY | CLOCK_RUNNING);
+    return synced;
+}
+
+static void finish_sync(const glow64_rsp *rsp) {
+    if (rsp->desc.rdp_finished) rsp->desc.rdp_finished(rsp->desc.user);
 }
 
 // Feeds one command, or as much of it as there is.
@@ -46,7 +51,7 @@ static void feed_command(glow64_rsp *rsp, uint32_t words_ready) {
         dp->is_loading = rdp_is_load(opcode);
     }
     uint32_t count = min32(words_ready, dp->words_due);
-    feed_words(rsp, count);
+    bool synced = feed_words(rsp, count);
     dp->words_due -= count;
     if (dp->words_due) return;
     uint32_t cycles = rsp->desc.rdp_cycles(rsp->desc.user);
@@ -54,6 +59,9 @@ static void feed_command(glow64_rsp *rsp, uint32_t words_ready) {
     dp->cycles += cycles;
     dp->pipe_cycles += cycles;
     if (dp->is_loading) dp->load_cycles += cycles;
+    if (!synced) return;
+    if (dp->sync_count < COUNT_OF(dp->syncs_end)) dp->sync_count++;
+    dp->syncs_end[dp->sync_count - 1] = dp->free_at;
 }
 
 // Until a Sync Full, the pipe counts as busy even while it has no commands.
@@ -63,28 +71,37 @@ static void idle_until(rsp_dp *dp, uint64_t when) {
     dp->free_at = when;
 }
 
-void glow64_rsp_advance_dp(glow64_rsp *rsp, uint64_t until) {
+static void feed(glow64_rsp *rsp) {
     rsp_dp *dp = &rsp->dp;
     for (;;) {
-        if (dp->current >= dp->fetch_end) {
+        uint32_t words_ready = dp->current < dp->fetch_end ? (dp->fetch_end - dp->current) / 8 : 0;
+        if (!words_ready) {
             // A new pair of DP_START and DP_END waits, with both valid bits set, until the run before it is over.
-            if (!(dp->status & END_VALID)) break;
+            if (!(dp->status & END_VALID)) return;
             dp->current = dp->start;
             dp->fetch_end = dp->end;
             dp->status &= ~(START_VALID | END_VALID);
-        } else if (dp->status & FROZEN || dp->free_at > until) {
-            break;
+            dp->run_starts = dp->free_at;
+        } else if (dp->status & FROZEN) {
+            return;
         } else if (rsp->desc.rdp_cycles) {
-            feed_command(rsp, (dp->fetch_end - dp->current) / 8);
-        } else {
-            feed_words(rsp, min32((dp->fetch_end - dp->current) / 8, WORDS_PER_CALL));
+            feed_command(rsp, words_ready);
+        } else if (feed_words(rsp, min32(words_ready, WORDS_PER_CALL))) {
+            finish_sync(rsp);
         }
     }
+}
+
+void glow64_rsp_advance_dp(glow64_rsp *rsp, uint64_t until) {
+    rsp_dp *dp = &rsp->dp;
     if (!rsp->desc.rdp_cycles) return;
+    while (dp->sync_count && dp->syncs_end[0] <= until) {
+        memmove(dp->syncs_end, dp->syncs_end + 1, --dp->sync_count * sizeof *dp->syncs_end);
+        finish_sync(rsp);
+    }
     idle_until(dp, until);
-    dp->next_step = dp->free_at > until + SHORTEST_STEP ? dp->free_at
-                    : dp->free_at > until               ? until + SHORTEST_STEP
-                                                        : NEVER;
+    dp->next_step = dp->sync_count ? dp->syncs_end[0] : dp->free_at > until ? dp->free_at : NEVER;
+    if (dp->run_starts > until && dp->run_starts < dp->next_step) dp->next_step = dp->run_starts;
     if (dp->next_step < rsp->deadline) rsp->deadline = dp->next_step;
 }
 
@@ -97,13 +114,14 @@ static uint64_t counter_total(const rsp_dp *dp, glow64_rsp_register index, uint6
     case GLOW64_DP_CLOCK: return when;
     case GLOW64_DP_BUSY: return glow64_rsp_dp_worked(dp, when);
     case GLOW64_DP_PIPE_BUSY: return dp->pipe_cycles - cycles_left(dp, when);
-    default: return dp->load_cycles - (dp->is_loading ? cycles_left(dp, when) : 0);
+    default: return dp->load_cycles; // which counts a load when it is handed over
     }
 }
 
 static uint32_t status_at(const rsp_dp *dp, uint64_t when) {
     if (!cycles_left(dp, when)) return dp->status | BUFFER_READY;
-    return dp->status | BUFFER_READY | BUSY | (dp->current < dp->fetch_end ? FETCHING : 0);
+    uint32_t waiting = dp->run_starts > when ? START_VALID | END_VALID : 0;
+    return dp->status | BUFFER_READY | BUSY | FETCHING | PIPE_BUSY | CLOCK_RUNNING | waiting;
 }
 
 uint32_t glow64_rsp_read_dp(glow64_rsp *rsp, glow64_rsp_register index, uint64_t when) {
@@ -112,7 +130,8 @@ uint32_t glow64_rsp_read_dp(glow64_rsp *rsp, glow64_rsp_register index, uint64_t
     switch (index) {
     case GLOW64_DP_START: return dp->start;
     case GLOW64_DP_END: return dp->end;
-    case GLOW64_DP_CURRENT: return dp->current;
+    // It stays short of the end for as long as the RDP works.
+    case GLOW64_DP_CURRENT: return dp->current - (cycles_left(dp, when) && dp->current > dp->start ? 8 : 0);
     case GLOW64_DP_STATUS: return status_at(dp, when);
     default: return (counter_total(dp, index, when) - dp->cleared[index - GLOW64_DP_CLOCK]) & COUNTER_MASK;
     }
@@ -128,7 +147,7 @@ static void write_status(rsp_dp *dp, uint32_t value, uint64_t when) {
 
 void glow64_rsp_write_dp(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when) {
     rsp_dp *dp = &rsp->dp;
-    if (rsp->desc.rdp_cycles) glow64_rsp_advance_dp(rsp, when);
+    glow64_rsp_advance_dp(rsp, when);
     switch (index) {
     case GLOW64_DP_START:
         if (!(dp->status & START_VALID)) dp->start = value & RDRAM_ADDRESS_MASK;
@@ -145,5 +164,6 @@ void glow64_rsp_write_dp(glow64_rsp *rsp, glow64_rsp_register index, uint32_t va
     case GLOW64_DP_STATUS: write_status(dp, value, when); break;
     default: break;
     }
+    feed(rsp);
     glow64_rsp_advance_dp(rsp, when);
 }

@@ -105,6 +105,7 @@ bool glow64_rsp_halted(const glow64_rsp *rsp) { return rsp->status & STATUS_HALT
 glow64_rsp_activity glow64_rsp_activity_of(const glow64_rsp *rsp) {
     glow64_rsp_activity activity = rsp->activity;
     if (rsp->counted_to != NEVER) activity.cycles += rsp->now - rsp->counted_to;
+    activity.dma_address = rsp->dma.active.memory_address;
     activity.rdp_cycles = glow64_rsp_dp_worked(&rsp->dp, rsp->now);
     return activity;
 }

@@ -51,7 +51,10 @@ typedef struct {
     uint32_t start, end, current;
     uint32_t fetch_end; // of the run under way, which `end` may have left behind
     uint32_t status;
-    uint64_t free_at;                          // when the RDP has finished the commands that it has been fed
+    uint64_t free_at;      // when the RDP has finished the commands that it has been fed
+    uint64_t run_starts;   // when it gets to those from `start`
+    uint64_t syncs_end[8]; // the Sync Fulls among them, of which the last place keeps the latest
+    uint32_t sync_count;
     uint64_t next_step;                        // when it next needs attention, or NEVER
     uint32_t words_due;                        // to complete the command that it is being fed
     bool is_loading;                           // that command fills TMEM

@@ -116,7 +116,10 @@ void glow64_look_for_handover(machine *m) {
     search->swaps_unasked = queue.pictures == known + MOST_PICTURES_AT_ONCE;
     if (search->swaps_unasked) return;
 
-    if (site) site->looks_left = queue.pictures + swapped > known ? LOOKS_AFTER_A_PICTURE : site->looks_left - 1;
+    bool is_handed_over = queue.pictures + swapped > known;
+    if (is_handed_over && m->races) glow64_races_note_handover(m, site ? m->ahead.origin : 0);
+    if (site) site->looks_left = is_handed_over ? LOOKS_AFTER_A_PICTURE : site->looks_left - 1;
+    if (is_handed_over) m->clock.idle.check_at = m->clock.idle.gap = 0; // a wait often follows
     if (!m->clock.is_steady)
         glow64_times_note_queue(m, queue.pictures + swapped);
     else if (queue.pictures)

@@ -9,7 +9,8 @@
 #include <string.h>
 
 // The cycles between two checks. The gap doubles for as long as the CPU is found at work.
-enum { SHORTEST_GAP = 512, LONGEST_GAP = 65536 };
+// On the console clock, a wait counts as work until it is found.
+enum { SHORTEST_GAP = 512, LONGEST_CONSOLE_GAP = 16384, LONGEST_STEADY_GAP = 131072 };
 // In branches. A lap with loops of its own, such as one that polls the controllers, is slow to follow, and is looked
 // for only when the CPU has not waited for more than a field.
 enum { SHORT_LAP = 48, LONG_LAP = 1500, LONG_GAP = TICKS_PER_SECOND / 40 };
@@ -120,6 +121,7 @@ void glow64_clock_pass(machine *m, ticks duration) {
         glow64_steady_note_wait(m, passed);
     else
         glow64_times_note_wait(m, passed, was_busy);
+    if (m->races) glow64_races_note_wait(m);
     m->clock.repeats = 0;
     m->clock.idle = (idle_search){.check_at = m->now, .gap = SHORTEST_GAP, .long_check_at = m->now + LONG_GAP};
 }
@@ -133,7 +135,8 @@ void glow64_skip_idle(machine *m, ticks limit) {
         search->long_check_at = m->now + LONG_GAP;
     }
     if (!wait.path) {
-        search->gap = search->gap < SHORTEST_GAP ? SHORTEST_GAP : earlier(2 * search->gap, LONGEST_GAP);
+        search->gap = search->gap < SHORTEST_GAP ? SHORTEST_GAP : 2 * search->gap;
+        search->gap = earlier(search->gap, m->clock.is_steady ? LONGEST_STEADY_GAP : LONGEST_CONSOLE_GAP);
         search->check_at = m->now + search->gap;
         return;
     }

@@ -52,6 +52,7 @@ INLINE loaded read_memory(cursor *c, uint64_t address, unsigned size, unsigned a
     loaded result;
     if (is_plain_uncached(m, address, size)) {
         wait_to_read(publish(c), uncached_read_stall(m, address % RDRAM_SIZE, size));
+        note_cpu_touch(m, address % RDRAM_SIZE, CPU_READS);
         result = load_aligned(m->rdram->bytes + address % RDRAM_SIZE, size);
     } else {
         result = glow64_memory_load(publish(c), address, size, alignment);
@@ -104,7 +105,9 @@ INLINE bool store(cursor *c, uint64_t address, unsigned size, uint64_t value) {
     if (!is_plain_uncached(m, address, size)) return resume(c, glow64_memory_store(publish(c), address, size, value));
     queue_write(publish(c), BUS_UNCACHED_WRITE);
     resume(c, true);
+    uint64_t before = doubleword_at(m, address % RDRAM_SIZE);
     store_in_rdram(m->rdram, address % RDRAM_SIZE, size, value);
+    note_cpu_write(m, address % RDRAM_SIZE, before);
     return true;
 }
 

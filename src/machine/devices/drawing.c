@@ -23,13 +23,29 @@ static void bypass_caches(machine *m, glow64_rdp_area area, bool written) {
         glow64_caches_bypass(m, (memory_range){.start = start, .end = start + area.row_size, .written = written});
 }
 
+uint32_t glow64_drawing_image_near(const machine *m, uint32_t address, uint32_t reach) {
+    uint32_t nearest = 0;
+    for (size_t i = 0; i < COUNT_OF(m->drawing.images); i++)
+        if (address - m->drawing.images[i] <= reach) nearest = max32(nearest, m->drawing.images[i]);
+    return nearest;
+}
+
+static void note_sync(machine *m, const glow64_rdp_command *command) {
+    drawing_link *drawing = &m->drawing;
+    if (!glow64_drawing_image_near(m, command->color_image, 0))
+        drawing->images[drawing->next_image++ % COUNT_OF(drawing->images)] = command->color_image;
+    glow64_wraps_note_sync(m, command->color_image);
+    if (m->races) glow64_races_note_sync(m, command);
+}
+
 static void note_command(void *user, const glow64_rdp_command *command) {
     machine *m = user;
     if (!m->clock.is_steady) m->drawing.cycles += glow64_rdp_cycles_of(command);
-    if (command->is_full_sync) glow64_wraps_note_sync(m, command->color_image);
+    if (command->is_full_sync) note_sync(m, command);
     if (command->is_primitive) glow64_wraps_note_draw(m, command->color_image);
     if (!command->is_primitive && !rdp_is_load(rdp_opcode_of(command->words[0]))) return;
     glow64_rdp_footprint footprint = glow64_rdp_footprint_of(command);
+    if (m->races) glow64_races_note_command(m, command, &footprint);
     if (rdp_opcode_of(command->words[0]) == RDP_LOAD_TLUT)
         glow64_caches_bypass_for_palette(m, footprint.texels.address, footprint.texels.row_size);
     else
@@ -69,9 +85,7 @@ bool glow64_drawing_feed(void *user, const uint64_t *words, size_t count) {
     glow64_error error;
     if (!glow64_rdp_queue(m->rdp, words, count, &error))
         glow64_machine_fail(m, "the ROM hung the RDP after %u pictures: %s", m->vi.pictures, error.message);
-    bool synced = glow64_rdp_full_syncs(m->rdp) != syncs;
-    if (synced) glow64_mi_set(m, MI_DP, true);
-    return synced;
+    return glow64_rdp_full_syncs(m->rdp) != syncs;
 }
 
 uint32_t glow64_drawing_take_cycles(void *user) {
@@ -81,13 +95,21 @@ uint32_t glow64_drawing_take_cycles(void *user) {
     return whole;
 }
 
+bool glow64_drawing_may_use(const machine *m, memory_range range) {
+    uint8_t marks = 0;
+    for (uint32_t page = range.start >> PAGE_BITS; page < RDRAM_PAGES && page << PAGE_BITS < range.end; page++)
+        marks |= m->page_marks[page];
+    return marks & (range.written ? PAGE_RDP_READS | PAGE_RDP_WRITES : PAGE_RDP_WRITES);
+}
+
 void glow64_drawing_wait(machine *m, memory_range range) {
+    if (!glow64_drawing_may_use(m, range)) return;
     glow64_rdp_wait(m->rdp, range.start, range.end - range.start, range.written ? GLOW64_WRITES : GLOW64_READS);
 }
 
 void glow64_drawing_wait_for_cpu(machine *m, memory_range range) {
     uint32_t page = range.start >> PAGE_BITS << PAGE_BITS, size = 1 << PAGE_BITS;
-    if (!range.written && !(m->page_marks[page >> PAGE_BITS] & PAGE_RDP_WRITES)) return;
+    if (!glow64_drawing_may_use(m, range)) return;
     glow64_drawing_wait(m, range);
     if (!glow64_rdp_uses(m->rdp, page, size, GLOW64_WRITES))
         glow64_memory_mark(m, page, page + size, 0, PAGE_RDP_READS | PAGE_RDP_WRITES);

@@ -6,8 +6,10 @@
 #include <glow64/rdp_queue.h>
 
 typedef struct {
-    double cycles;  // of commands that have been fed, and that the RDP's registers have not been told of
-    ticks asked_at; // when the playback last said which pictures it will look at
+    double cycles;      // of commands that have been fed, and that the RDP's registers have not been told of
+    ticks asked_at;     // when the playback last said which pictures it will look at
+    uint32_t images[8]; // that were current at the latest Sync Fulls
+    size_t next_image;
 } drawing_link;
 
 typedef struct {
@@ -35,6 +37,9 @@ bool glow64_drawing_create(machine *m);
 bool glow64_drawing_feed(void *user, const uint64_t *words, size_t count);
 uint32_t glow64_drawing_take_cycles(void *user);
 bool glow64_drawing_is_looked_at(const machine *m, uint32_t picture);
+// A colour image that starts at this address or up to `reach` bytes before it, or 0.
+uint32_t glow64_drawing_image_near(const machine *m, uint32_t address, uint32_t reach);
+bool glow64_drawing_may_use(const machine *m, memory_range range); // by the marks of its pages
 // Returns when queued drawing is out of the way of this access.
 void glow64_drawing_wait(machine *m, memory_range range);
 // The same for the CPU, within a page that drawing has marked.

@@ -13,13 +13,24 @@ enum { SP_DMA_BITS = 0xC, DP_CLEAR_CLOCK = 1 << 9 };
 static void before_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
     machine *m = user;
     if (m->desc->playback.rsp_dma) glow64_rdp_finish(m->rdp); // an observer hears of everything in order
-    glow64_memory_prepare(m, (memory_range){address, address + size, to_rdram});
+    memory_range range = {.start = address, .end = address + size, .written = to_rdram};
+    if (m->races) glow64_races_note_dma(m, range);
+    (to_rdram ? glow64_caches_bypass : glow64_memory_prepare)(m, range);
+}
+
+// libdragon clears the depth buffer by DMA, which need not wait for the frame before to be drawn.
+static void write_rdram(void *user, uint32_t address, const void *from, uint32_t size) {
+    machine *m = user;
+    if (glow64_drawing_may_use(m, (memory_range){.start = address, .end = address + size, .written = true}))
+        glow64_rdp_queue_write(m->rdp, address, from, size);
+    else
+        glow64_rdram_write(m->rdram, address, from, size);
 }
 
 static void before_commands(void *user, uint32_t address, uint32_t size) {
     machine *m = user;
     if (m->diagnosis.origins) glow64_origins_note_fetch(m->diagnosis.origins, address);
-    glow64_caches_bypass(m, (memory_range){.start = address, .end = address + size});
+    glow64_memory_prepare(m, (memory_range){.start = address, .end = address + size});
 }
 
 static void after_dma(void *user, uint32_t address, uint32_t size, bool to_rdram) {
@@ -42,7 +53,17 @@ static void misaligned(void *user, uint32_t address, bool to_rdram) {
     if (!m->stopped) m->desc->playback.hazard(m->desc->playback.user, &hazard);
 }
 
-static void interrupt(void *user, bool raised) { glow64_mi_set(user, MI_SP, raised); }
+static void interrupt(void *user, bool raised) {
+    machine *m = user;
+    if (raised && m->races) glow64_races_note_syncpoint(m);
+    glow64_mi_set(m, MI_SP, raised);
+}
+
+static void rdp_finished(void *user) {
+    machine *m = user;
+    if (m->races) m->races->waits.interrupted_for = m->races->waits.callback;
+    glow64_mi_set(m, MI_DP, true);
+}
 
 bool glow64_rcp_create(machine *m) {
     const glow64_playback *playback = &m->desc->playback;
@@ -56,6 +77,8 @@ bool glow64_rcp_create(machine *m) {
                            .misaligned = playback->hazard ? misaligned : NULL,
                            .rdp_cycles = m->clock.is_steady ? NULL : glow64_drawing_take_cycles,
                            .interrupt = interrupt,
+                           .rdp_finished = rdp_finished,
+                           .write_rdram = write_rdram,
                            .before_dma = before_dma,
                            .before_commands = before_commands,
                            .used_marks = glow64_caches_used_by_rsp,
@@ -145,6 +168,9 @@ uint32_t glow64_rcp_read(machine *m, uint32_t address) {
     }
     if (is_pc(address)) return glow64_rsp_pc(m->rsp.model);
     if (register_at(address) == GLOW64_DP_CLOCK) return read_dp_clock(m);
+    if (register_at(address) >= GLOW64_DP_CURRENT && register_at(address) <= GLOW64_DP_STATUS && m->races &&
+        !m->ahead.active)
+        glow64_races_note_idle_rdp(m);
     if (register_at(address) == GLOW64_SP_SEMAPHORE && only_looking_ahead(m)) return 0; // reading takes it
     return glow64_rsp_read_register(m->rsp.model, register_at(address));
 }
@@ -152,6 +178,8 @@ uint32_t glow64_rcp_read(machine *m, uint32_t address) {
 void glow64_rcp_write(machine *m, uint32_t address, uint32_t value) {
     rsp_link *rsp = &m->rsp;
     catch_up(m);
+    if (m->races && is_pc(address)) glow64_races_note_microcode(m);
+    if (m->races) glow64_races_note_rcp_write(m, address == DP_REGISTERS + 4);
     if (address < SP_REGISTERS) {
         uint8_t word[4];
         store_be32(word, value);

@@ -19,6 +19,12 @@ enum { RSP_TURN = 1024 }; // the longest that an interrupt of a busy RCP takes t
 static inline uint64_t rcp_cycles_of(ticks time) { return time * 2 / 3; }
 static inline ticks ticks_of_rcp_cycles(uint64_t cycles) { return (cycles * 3 + 1) / 2; }
 
+// libdragon's queue, at the start of IMEM, reads each command by `lw a0, BUFFER(gp)`.
+enum { QUEUE_LOOP_END = 0x100, QUEUE_OFFSET_REGISTER = 28 };
+static inline bool reads_queued_command(uint32_t word, uint32_t pc) {
+    return word >> 16 == 0x8F84 && pc < QUEUE_LOOP_END;
+}
+
 // rcp.c
 bool glow64_rcp_create(machine *m);
 // While it is busy, this comes before the CPU touches RDRAM, so that neither sees the other's future.

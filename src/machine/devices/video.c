@@ -3,6 +3,8 @@
 #include "base/bits.h"
 #include "machine/machine.h"
 
+enum { LIBULTRA_FIRST_ORIGIN = 640 }; // a line into a buffer at address 0
+
 // The console's own standard stands in for a timing that is unset, or that no television could show.
 static uint32_t half_lines(const video_interface *vi) {
     uint32_t count = bit_field(vi->registers[VI_HALF_LINES], 0, 10) + 1;
@@ -115,6 +117,7 @@ static void prepare_to_swap(machine *m, uint32_t origin) {
     video_interface *vi = &m->vi;
     glow64_diagnose_giving_up(m);
     vi->moved_in_handler = m->clock.handover.in_handler;
+    vi->starts_a_line_in |= origin == LIBULTRA_FIRST_ORIGIN;
     if (!m->clock.is_steady || vi->moved_in_handler || origin == vi->registers[VI_ORIGIN]) return;
     if (!glow64_vi_has_next_picture(m)) return;
     glow64_steady_hold(m, 1);
@@ -135,11 +138,16 @@ void glow64_vi_write(machine *m, unsigned index, uint32_t value) {
     // Lines that have passed stay passed, though an event that is already due still happens.
     if (clock_now(m) < m->due[EVENT_VIDEO]) vi->next_line = max32(vi->next_line, current_line(m));
     if (index == VI_ORIGIN) prepare_to_swap(m, value);
+    if (index == VI_CONTROL && value != vi->registers[VI_CONTROL]) vi->set_up_at = glow64_backtrace(m);
     vi->registers[index] = value;
     uint32_t address = glow64_framebuffer_of(vi->registers).address;
+    if (!address && vi->buffer && m->races) glow64_races_note_idle_rdp(m);
     if (!address || !vi->buffer) {
-        vi->buffer = address;
+        vi->buffer = vi->first_buffer = address;
         vi->is_first_buffer = true;
     }
+    // Unless a rehearsal has told of this picture already, it is finished now.
+    if (index == VI_ORIGIN && !m->clock.is_steady && !m->clock.work.finished_count && glow64_vi_has_next_picture(m))
+        glow64_times_note_queue(m, 1);
     schedule_line(m);
 }

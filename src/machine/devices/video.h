@@ -13,10 +13,13 @@ typedef struct {
     uint32_t shown_in_field,
         fields_a_picture; // of the last new buffer: when it came, and how long after the one before
     bool odd_field;
-    bool offsets[2];       // whether the even and the odd field of an interlaced picture start a line into it
-    bool is_first_buffer;  // video has started on `buffer`, and has not shown it yet
-    bool is_shown_early;   // the coming field has been shown already
-    bool moved_in_handler; // the origin has, in the interrupt handler under way
+    bool offsets[2];             // whether the even and the odd field of an interlaced picture start a line into it
+    bool starts_a_line_in;       // a picture that is not interlaced
+    uint32_t first_buffer;       // that video started on, until another is shown
+    glow64_call_stack set_up_at; // which last changed VI_CONTROL
+    bool is_first_buffer;        // video has started on `buffer`, and has not shown it yet
+    bool is_shown_early;         // the coming field has been shown already
+    bool moved_in_handler;       // the origin has, in the interrupt handler under way
 } video_interface;
 
 // An interlaced picture's origin moves by a line from field to field.

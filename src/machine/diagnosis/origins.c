@@ -14,8 +14,7 @@
 typedef uint16_t origin; // the number of a stack; 0 is an unknown one
 enum { MOST_STACKS = UINT16_MAX, HASH_SLOTS = 1 << 17, DMEM_DOUBLEWORDS = GLOW64_RSP_MEMORY_SIZE / 8 };
 
-// libdragon's queue, at the start of IMEM, reads each command by `lw a0, BUFFER(gp)`.
-enum { READS_COMMAND = 0x8F84, QUEUE_LOOP_END = 0x100, GP = 28, MTC0 = 0x204 };
+enum { MTC0 = 0x204 };
 enum { SP_CLEAR_HALT = 1, RECENT_TRANSFERS = 4093 };
 
 #define NOWHERE UINT32_MAX
@@ -102,7 +101,7 @@ void glow64_origins_note_rcp_write(machine *m, glow64_rsp_register index, uint32
 
 bool glow64_origins_watch(uint32_t word, uint32_t pc) {
     unsigned index = bit_field(word, 11, 4);
-    return (word >> 16 == READS_COMMAND && pc < QUEUE_LOOP_END) ||
+    return reads_queued_command(word, pc) ||
            (word >> 21 == MTC0 && (index <= GLOW64_SP_WR_LEN || index == GLOW64_DP_END));
 }
 
@@ -121,8 +120,8 @@ static void note_transfer(origins *self, uint32_t length, bool to_rdram) {
 void glow64_origins_step(void *user, const glow64_rsp_step *step) {
     machine *m = user;
     origins *self = m->diagnosis.origins;
-    if (step->word >> 16 == READS_COMMAND) {
-        uint32_t at = glow64_rsp_scalar(m->rsp.model, GP) + step->word;
+    if (reads_queued_command(step->word, step->pc)) {
+        uint32_t at = glow64_rsp_scalar(m->rsp.model, QUEUE_OFFSET_REGISTER) + step->word;
         begin_rsp_job(m, self->of_word[(self->dmem_sources[at / 8 % DMEM_DOUBLEWORDS] + at % 8) / 4]);
         return;
     }

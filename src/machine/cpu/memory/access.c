@@ -143,6 +143,7 @@ static loaded load_uncached(machine *m, uint32_t physical, unsigned size) {
     wait_to_read(m, uncached_read_stall(m, physical, size));
     if (physical >= RDRAM_SIZE) return (loaded){.completed = true};
     if (!ready_for_cpu(m, physical, size, false)) return (loaded){0};
+    if (!m->ahead.active) note_cpu_touch(m, physical, CPU_READS);
     uint64_t value;
     if (m->mi.intercepts && glow64_mi_load(m, physical, size, &value))
         return (loaded){.value = value, .completed = true};
@@ -179,7 +180,9 @@ INLINE bool store(machine *m, bytes_at stored, translation place) {
     if (m->mi.intercepts && glow64_mi_store(m, physical, stored.size, stored.value)) return true;
     if (m->core.data_cache.lines_in_page[physical >> PAGE_BITS])
         glow64_data_cache_bypass(m, (memory_range){.start = physical, .end = physical + stored.size, .written = true});
+    uint64_t before = doubleword_at(m, physical);
     write_bytes(m->rdram->bytes, physical, stored.size, stored.value);
+    note_cpu_write(m, physical, before);
     glow64_rdram_reset_hidden(m->rdram, physical, stored.size);
     return true;
 }

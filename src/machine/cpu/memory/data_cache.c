@@ -28,7 +28,10 @@ INLINE bool write_back(machine *m, unsigned slot) {
     line_words words;
     memcpy(&words, cache->bytes + offset, sizeof words);
     memcpy(cache->filled + offset, &words, sizeof words);
+    uint64_t before[] = {doubleword_at(m, line), doubleword_at(m, line + 8)};
     memcpy(m->rdram->bytes + line, &words, sizeof words);
+    note_cpu_write(m, line, before[0]);
+    note_cpu_write(m, line + 8, before[1]);
     line_hidden_bits hidden = __builtin_convertvector((words >> 8 & 1) * 3, line_hidden_bits);
     memcpy(m->rdram->hidden + line / 2, &hidden, sizeof hidden);
     cache->tags[slot] = line | LINE_VALID;
@@ -41,6 +44,7 @@ INLINE bool write_back(machine *m, unsigned slot) {
 INLINE bool fill(machine *m, unsigned slot, uint32_t line) {
     data_cache *cache = &m->core.data_cache;
     if (!ready_for_cpu(m, line, DATA_LINE_SIZE, false)) return false;
+    note_cpu_touch(m, line, CPU_READS);
     wait_to_read(m, STALL_DATA_FILL);
     if (!write_back(m, slot)) return false;
     set_tag(cache, slot, line | LINE_VALID);

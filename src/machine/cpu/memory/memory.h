@@ -7,7 +7,7 @@
 #include "base/bits.h"
 #include "machine/cpu/encoding.h"
 #include "machine/cpu/timing.h"
-#include "machine/machine.h"
+#include "machine/races/cpu_touches.h"
 
 typedef enum { NO_FAULT, FAULT_FORBIDDEN, FAULT_NO_ENTRY, FAULT_INVALID_ENTRY } address_fault;
 

@@ -97,7 +97,9 @@ static void move_to_rdram(machine *m, int32_t size, int32_t kept) {
     uint32_t *registers = m->pi.registers, address = registers[PI_DRAM_ADDRESS];
     int32_t inside = min32(kept, RDRAM_SIZE - (int32_t)address);
     if (inside > 0) {
-        glow64_memory_prepare(m, (memory_range){.start = address, .end = address + inside, .written = true});
+        memory_range range = {.start = address, .end = address + inside, .written = true};
+        glow64_memory_prepare(m, range);
+        if (m->races) glow64_races_note_transfer(m, range);
         read_bus(&m->pi, registers[PI_CARTRIDGE_ADDRESS], m->rdram->bytes + address, inside);
         glow64_rdram_reset_hidden(m->rdram, address, inside);
     }

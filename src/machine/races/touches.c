@@ -1,0 +1,154 @@
+// Races with a command that has been queued, and has not reached the RDP yet.
+//
+// The CPU's accesses are numbered, and each doubleword keeps the number of its last. A command in libdragon's queue is
+// memory too, so its number says when it was queued. If what it draws with has a later one, that was touched too soon.
+#include "base/bits.h"
+#include "base/video.h"
+#include "machine/races/cpu_touches.h"
+#include "rdp/commands/commands.h"
+
+#include <string.h>
+
+enum { QUEUE_FETCH_SIZE = 256 };
+
+void glow64_races_begin_run(machine *m, uint64_t run) {
+    touch_log *log = &m->races->touches;
+    if (log->latest == UINT32_MAX) {
+        memset(&log->reads, 0, sizeof log->reads);
+        memset(&log->writes, 0, sizeof log->writes);
+        log->latest = log->queued_at = 0;
+    }
+    log->run = run;
+    log->latest++;
+    log->places[log->latest % KEPT_TOUCHES].pc = m->cpu.pc;
+    log->places[log->latest % KEPT_TOUCHES].ra = m->cpu.gpr[GPR_RA];
+}
+
+void glow64_races_note_transfer(machine *m, memory_range range) {
+    for (uint32_t address = (range.start + 7) & ~7U; address + 8 <= range.end && address < RDRAM_SIZE; address += 8)
+        note_cpu_touch(m, address, range.written ? CPU_WRITES : CPU_READS);
+}
+
+void glow64_races_note_handover(machine *m, uint32_t origin) {
+    if (!origin) {
+        m->races->waits.show_callback = m->races->waits.interrupted_for;
+        return;
+    }
+    glow64_framebuffer picture = glow64_framebuffer_of(m->vi.registers);
+    uint32_t middle = (origin & PHYSICAL_MASK) + picture.height / 2 * picture.stride + picture.width;
+    if (middle + 8 > RDRAM_SIZE) return;
+    m->races->touches.run = 0;
+    note_cpu_touch(m, middle & ~7U, CPU_SHOWS);
+}
+
+void glow64_races_note_microcode(machine *m) {
+    touch_log *log = &m->races->touches;
+    uint8_t code[QUEUE_LOOP_END];
+    glow64_rsp_read_memory(m->rsp.model, GLOW64_RSP_IMEM, code, sizeof code);
+    log->queue_in_dmem = log->queue_in_rdram = 0;
+    for (uint32_t pc = 0; pc < sizeof code && !log->queue_in_dmem; pc += 4)
+        if (reads_queued_command(load_be32(code + pc), pc)) log->queue_in_dmem = load_be16(code + pc + 2);
+    glow64_races_note_rcp_write(m, true);
+}
+
+// Other microcode has been given all its commands when the CPU last wrote to it.
+void glow64_races_note_rcp_write(machine *m, bool gives_commands) {
+    touch_log *log = &m->races->touches;
+    if (log->queue_in_dmem && !gives_commands) return;
+    log->queued_at = log->latest;
+    log->run = 0;
+}
+
+// The numbers never go back, so a command in a block has that of the command which ran the block.
+static void take_up_command(touch_log *log, uint32_t address) {
+    touch queued_at = address < RDRAM_SIZE ? log->writes.of_doubleword[address / 8] : log->latest;
+    if (queued_at > log->queued_at) log->queued_at = queued_at;
+}
+
+// The queue's `gp` is the offset of the command after the one in hand.
+static void follow_queue(machine *m) {
+    touch_log *log = &m->races->touches;
+    uint32_t offset = glow64_rsp_scalar(m->rsp.model, QUEUE_OFFSET_REGISTER);
+    if (log->queue_in_rdram && offset)
+        take_up_command(log, offset <= QUEUE_FETCH_SIZE ? log->queue_in_rdram + offset - 4 : RDRAM_SIZE);
+}
+
+// By the time that the queue fetches a block, it has let go of the command that calls it.
+static void follow_fetch(machine *m, uint32_t from) {
+    enum { CALL = 3 << 24 };
+    touch_log *log = &m->races->touches;
+    uint8_t commands[QUEUE_FETCH_SIZE];
+    glow64_rsp_read_memory(m->rsp.model, log->queue_in_dmem, commands, sizeof commands);
+    for (uint32_t offset = 0; offset < sizeof commands && log->queue_in_rdram; offset += 4) {
+        if ((load_be32(commands + offset) & ~7U) != (CALL | from)) continue;
+        take_up_command(log, log->queue_in_rdram + offset);
+        break;
+    }
+    log->queue_in_rdram = from;
+}
+
+void glow64_races_note_dma(machine *m, memory_range range) {
+    uint32_t queue = m->races->touches.queue_in_dmem;
+    if (range.end - range.start == QUEUE_FETCH_SIZE && !range.written && queue &&
+        glow64_rsp_activity_of(m->rsp.model).dma_address == queue)
+        follow_fetch(m, range.start);
+    else
+        glow64_races_check(m, range.start, range.end, range.written ? RSP_WRITES : RSP_READS);
+}
+
+static bool is_any_page_later(const touch_map *map, uint32_t start, uint32_t end, touch queued_at) {
+    for (uint32_t page = start >> PAGE_BITS; page < RDRAM_PAGES && page << PAGE_BITS < end; page++)
+        if (map->of_page[page] > queued_at) return true;
+    return false;
+}
+
+static void check_area(machine *m, glow64_rdp_area area, memory_use use, racing_access access) {
+    const touch_log *log = &m->races->touches;
+    const touch_map *map = access == CPU_WRITES ? &log->writes : &log->reads;
+    if (!is_any_page_later(map, area.address, area.address + area.rows * area.stride + area.row_size, log->queued_at))
+        return;
+    for (uint32_t row = 0, start = area.address; row < area.rows; row++, start += area.stride) {
+        for (uint32_t i = (start + 7) / 8; i < (start + area.row_size) / 8 && i < DOUBLEWORDS; i++) {
+            touch when = map->of_doubleword[i];
+            if (when <= log->queued_at) continue;
+            glow64_call_stack stack = {.in_rom = true, .count = log->latest - when < KEPT_TOUCHES ? 2 : 0};
+            stack.addresses[0] = glow64_symbol_address(m, log->places[when % KEPT_TOUCHES].pc);
+            stack.addresses[1] = glow64_symbol_address(m, log->places[when % KEPT_TOUCHES].ra - 8);
+            glow64_races_report(m, access, use, 8 * i, stack);
+            return;
+        }
+    }
+}
+
+static void use_area(machine *m, glow64_rdp_area area, memory_use use) {
+    if (!area.rows || !area.row_size) return;
+    check_area(m, area, use, CPU_WRITES);
+    if (use == USE_IMAGE) check_area(m, area, use, CPU_READS);
+    glow64_races_note_use(m, area, use);
+}
+
+// A load may run past its data, into its neighbour in memory: a palette is often loaded whole though its image has
+// fewer colours, and libdragon rounds some textures up by a row.
+static void use_texels(machine *m, glow64_rdp_area texels, bool is_palette) {
+    enum { FIRST_COLORS = 8 };
+    glow64_rdp_area sure = texels, spare = texels;
+    if (texels.rows > 1) {
+        spare.address += --sure.rows * texels.stride;
+        spare.rows = 1;
+    } else {
+        sure.row_size = is_palette                        ? (uint32_t)min32(texels.row_size, FIRST_COLORS)
+                        : texels.row_size > texels.stride ? texels.row_size - texels.stride
+                                                          : texels.row_size;
+        spare.address += sure.row_size;
+        spare.row_size -= sure.row_size;
+    }
+    use_area(m, spare, USE_SPARE_TEXELS);
+    use_area(m, sure, USE_TEXELS);
+}
+
+void glow64_races_note_command(machine *m, const glow64_rdp_command *command, const glow64_rdp_footprint *footprint) {
+    follow_queue(m);
+    if (!command->is_primitive) use_texels(m, footprint->texels, rdp_opcode_of(command->words[0]) == RDP_LOAD_TLUT);
+    use_area(m, footprint->color, USE_IMAGE);
+    use_area(m, footprint->depth, footprint->writes_depth ? USE_IMAGE : USE_TEXELS);
+}
