@@ -67,8 +67,12 @@ INLINE outcome run_BLT(cursor *c) { return (int64_t)S < (int64_t)T ? run_JUMP(c)
 INLINE outcome run_BGE(cursor *c) { return (int64_t)S >= (int64_t)T ? run_JUMP(c) : COMPLETED; }
 
 // clang-format off
+#ifdef CPU_FEW_PAIRS
+#define FIRSTS(X) X(LW)
+#else
 #define FIRSTS(X) \
     X(LINE) X(ADDU) X(OR) X(AND) X(SLTU) X(SLL) X(SRA) X(ADD) X(LW) X(SW) X(LD) X(SD) X(LBU) X(LWC1) X(MUL_S) X(BEQ) X(BNE)
+#endif
 #define SECONDS(X, first) \
     X(first, LINE) X(first, ADDU) X(first, OR) X(first, AND) X(first, SLTU) X(first, SLL) X(first, SRA) X(first, ADD) \
     X(first, LW) X(first, SW) X(first, LD) X(first, SD) X(first, LBU) X(first, LWC1) X(first, MUL_S) \
