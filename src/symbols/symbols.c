@@ -99,10 +99,22 @@ void glow64_symbols_destroy(glow64_symbols *symbols) {
     free(symbols);
 }
 
-// libdragon's trunk gives its files no prefix, so there its own folders and files tell.
+// libdragon's trunk gives its files no prefix, so there its own folders and files tell. glow64 links some code of its
+// own into a scene's ROM.
 static bool is_library_file(const char *file) {
-    static const char *const parts[] = {"libdragon/src/", "libdragon/include/", "mips64-elf/", "newlib", "/libgcc/",
-                                        "src/t3d/",       "src/rdpq/",          "src/rspq/",   "src/GL/"};
+    static const char *const parts[] = {"libdragon/src/",
+                                        "libdragon/include/",
+                                        "mips64-elf/",
+                                        "newlib",
+                                        "/libgcc/",
+                                        "src/t3d/",
+                                        "src/rdpq/",
+                                        "src/rspq/",
+                                        "src/GL/",
+                                        "glow64/src/draw/",
+                                        "glow64/src/addblend/",
+                                        "glow64/src/rom/",
+                                        "glow64/scenes/stage.c"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (strstr(file, parts[i])) return true;
     return false;
