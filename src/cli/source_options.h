@@ -35,6 +35,7 @@ cli_reader cli_controllers, cli_pak, cli_save_type;
      &(options)->presses},                                                                                             \
     {"clock", 0, "steady|console", "whether a ROM's work takes no time (the default) or a console's", cli_clock,       \
      &(options)->clock},                                                                                               \
+    {"draw-all", 0, NULL, "draw a ROM's frames that nothing looks at too, to time them", cli_flag, &(options)->draw_all}, \
     {"controllers", 0, "N", "how many controllers a ROM finds (default: 4)", cli_controllers, &(options)->peripherals}, \
     {"pak", 0, "[PORT:]PAK", "a ROM's accessory: controller, rumble, none or a Controller Pak's file", cli_pak,        \
      &(options)->peripherals},                                                                                         \

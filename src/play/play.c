@@ -61,6 +61,7 @@ static bool relay_show(void *user, const glow64_frame *frame) {
 static bool relay_looks_at(void *user, uint32_t index) {
     const relay *self = user;
     const glow64_playback *caller = self->caller;
+    if (self->options->draw_all) return true;
     if (self->director->picture && glow64_director_looks_at_next(self->director)) return true;
     return !self->satisfied && (!caller->looks_at || caller->looks_at(caller->user, self->first_index + index));
 }

@@ -41,6 +41,7 @@ typedef struct {
     const glow64_script *script; // presses buttons too
     glow64_strings test_names;   // which choose the script from a test file
     glow64_test_file test_file;  // if the script is these options' own
+    bool draw_all;               // even the frames that nothing looks at
 } glow64_source_options;
 
 // Whether the options say when a playback ends, so that no frame need be chosen.

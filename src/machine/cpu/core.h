@@ -61,7 +61,7 @@ void glow64_cop0_schedule_compare(machine *m);
 
 // memory/mistakes.c
 void glow64_caches_used_by_rsp(void *user, uint8_t marks);
-void glow64_caches_bypass_for_palette(machine *m, uint32_t address, uint32_t size);
+void glow64_caches_bypass_in_doubt(machine *m, uint32_t address, uint32_t size);
 
 // emux.c
 bool glow64_emux_run(machine *m, uint32_t word, uint64_t *to);

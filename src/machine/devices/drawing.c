@@ -38,20 +38,48 @@ static void note_sync(machine *m, const glow64_rdp_command *command) {
     if (m->races) glow64_races_note_sync(m, command);
 }
 
+static loaded_texels split(glow64_rdp_area texels, bool is_palette) {
+    enum { FIRST_COLORS = 8 };
+    loaded_texels parts = {.sure = texels, .spare = texels};
+    if (texels.rows > 1) {
+        parts.spare.address += --parts.sure.rows * texels.stride;
+        parts.spare.rows = 1;
+        return parts;
+    }
+    if (is_palette)
+        parts.sure.row_size = min32(texels.row_size, FIRST_COLORS);
+    else if (texels.row_size > texels.stride)
+        parts.sure.row_size -= texels.stride;
+    parts.spare.address += parts.sure.row_size;
+    parts.spare.row_size -= parts.sure.row_size;
+    return parts;
+}
+
+static void note_load(machine *m, const glow64_rdp_command *command) {
+    bool is_palette = rdp_opcode_of(command->words[0]) == RDP_LOAD_TLUT;
+    loaded_texels texels = split(glow64_rdp_footprint_of(command).texels, is_palette);
+    if (m->races) glow64_races_note_load(m, texels);
+    bypass_caches(m, texels.sure, false);
+    if (texels.spare.rows) glow64_caches_bypass_in_doubt(m, texels.spare.address, texels.spare.row_size);
+}
+
+static void note_primitive(machine *m, const glow64_rdp_command *command) {
+    glow64_wraps_note_draw(m, command->color_image);
+    glow64_rdp_footprint footprint = glow64_rdp_footprint_of(command);
+    if (m->races) glow64_races_note_primitive(m, &footprint);
+    bypass_caches(m, footprint.color, true);
+    bypass_caches(m, footprint.depth, footprint.writes_depth);
+}
+
 static void note_command(void *user, const glow64_rdp_command *command) {
     machine *m = user;
     if (!m->clock.is_steady) m->drawing.cycles += glow64_rdp_cycles_of(command);
-    if (command->is_full_sync) note_sync(m, command);
-    if (command->is_primitive) glow64_wraps_note_draw(m, command->color_image);
-    if (!command->is_primitive && !rdp_is_load(rdp_opcode_of(command->words[0]))) return;
-    glow64_rdp_footprint footprint = glow64_rdp_footprint_of(command);
-    if (m->races) glow64_races_note_command(m, command, &footprint);
-    if (rdp_opcode_of(command->words[0]) == RDP_LOAD_TLUT)
-        glow64_caches_bypass_for_palette(m, footprint.texels.address, footprint.texels.row_size);
-    else
-        bypass_caches(m, footprint.texels, false);
-    bypass_caches(m, footprint.color, true);
-    bypass_caches(m, footprint.depth, footprint.writes_depth);
+    if (command->is_primitive)
+        note_primitive(m, command);
+    else if (command->is_full_sync)
+        note_sync(m, command);
+    else if (rdp_is_load(rdp_opcode_of(command->words[0])))
+        note_load(m, command);
 }
 
 bool glow64_drawing_create(machine *m) {

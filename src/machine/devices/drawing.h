@@ -12,6 +12,12 @@ typedef struct {
     size_t next_image;
 } drawing_link;
 
+// A load may run past its data, into its neighbour in memory: a palette is often loaded whole though its image has
+// fewer colours, and libdragon rounds some textures up by a row.
+typedef struct {
+    glow64_rdp_area sure, spare;
+} loaded_texels;
+
 typedef struct {
     uint64_t number; // the RDP's
     uint32_t image;  // its address

@@ -7,9 +7,7 @@
 //   queued ── touches.c ──► reaches the RDP ── waits.c ──► waited for
 #pragma once
 
-#include "machine/units.h"
-
-#include <glow64/rdp_queue.h>
+#include "machine/devices/drawing.h"
 
 // Memory is followed by the doubleword, which is how the RDP and every DMA address it.
 enum { DOUBLEWORDS = RDRAM_SIZE / 8 };
@@ -71,7 +69,8 @@ typedef enum { CPU_READS, CPU_WRITES, RSP_READS, RSP_WRITES, CPU_SHOWS } racing_
 void glow64_races_note_microcode(machine *m); // the CPU sets the RSP's PC
 void glow64_races_note_rcp_write(machine *m, bool gives_commands);
 void glow64_races_note_dma(machine *m, memory_range range); // the RSP's
-void glow64_races_note_command(machine *m, const glow64_rdp_command *command, const glow64_rdp_footprint *footprint);
+void glow64_races_note_load(machine *m, loaded_texels texels);
+void glow64_races_note_primitive(machine *m, const glow64_rdp_footprint *footprint);
 // A read or a write of any size, by the CPU or by a DMA that it starts.
 void glow64_races_note_transfer(machine *m, memory_range range);
 // The program hands over the picture at `origin`, or with 0, the handler of the RDP's interrupt hands one over.

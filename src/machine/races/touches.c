@@ -5,7 +5,6 @@
 #include "base/bits.h"
 #include "base/video.h"
 #include "machine/races/cpu_touches.h"
-#include "rdp/commands/commands.h"
 
 #include <string.h>
 
@@ -127,28 +126,14 @@ static void use_area(machine *m, glow64_rdp_area area, memory_use use) {
     glow64_races_note_use(m, area, use);
 }
 
-// A load may run past its data, into its neighbour in memory: a palette is often loaded whole though its image has
-// fewer colours, and libdragon rounds some textures up by a row.
-static void use_texels(machine *m, glow64_rdp_area texels, bool is_palette) {
-    enum { FIRST_COLORS = 8 };
-    glow64_rdp_area sure = texels, spare = texels;
-    if (texels.rows > 1) {
-        spare.address += --sure.rows * texels.stride;
-        spare.rows = 1;
-    } else {
-        sure.row_size = is_palette                        ? (uint32_t)min32(texels.row_size, FIRST_COLORS)
-                        : texels.row_size > texels.stride ? texels.row_size - texels.stride
-                                                          : texels.row_size;
-        spare.address += sure.row_size;
-        spare.row_size -= sure.row_size;
-    }
-    use_area(m, spare, USE_SPARE_TEXELS);
-    use_area(m, sure, USE_TEXELS);
+void glow64_races_note_load(machine *m, loaded_texels texels) {
+    follow_queue(m);
+    use_area(m, texels.spare, USE_SPARE_TEXELS);
+    use_area(m, texels.sure, USE_TEXELS);
 }
 
-void glow64_races_note_command(machine *m, const glow64_rdp_command *command, const glow64_rdp_footprint *footprint) {
+void glow64_races_note_primitive(machine *m, const glow64_rdp_footprint *footprint) {
     follow_queue(m);
-    if (!command->is_primitive) use_texels(m, footprint->texels, rdp_opcode_of(command->words[0]) == RDP_LOAD_TLUT);
     use_area(m, footprint->color, USE_IMAGE);
     use_area(m, footprint->depth, footprint->writes_depth ? USE_IMAGE : USE_TEXELS);
 }

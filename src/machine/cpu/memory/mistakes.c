@@ -80,8 +80,8 @@ void glow64_check_device_read(machine *m, unsigned slot, memory_range range) {
                       "after writing it";
         if (m->core.suspected.is_doubtful) {
             hazard.severity = GLOW64_SEVERITY_NOTE;
-            hazard.text =
-                "some colours of a palette are still in the CPU's cache, which is harmless only if no texel uses them";
+            hazard.text = "the end of a texture or a palette is still in the CPU's cache, which is harmless only if no "
+                          "pixel uses that part";
         }
         report(m, hazard);
         return;
@@ -91,18 +91,17 @@ void glow64_check_device_read(machine *m, unsigned slot, memory_range range) {
         glow64_rsp_mark(m->rsp.model, line.address + __builtin_ctz(missed), mark);
 }
 
-// A palette is often loaded whole though its image has fewer colours, and its neighbour in memory comes along. So it is
-// surely a mistake only if its first colours are dirty, or all of its lines.
-void glow64_caches_bypass_for_palette(machine *m, uint32_t address, uint32_t size) {
-    enum { FIRST_COLORS = 8 };
+// The bytes may be a neighbour's that only come along. It is surely a mistake only if several lines, and all, are
+// dirty.
+void glow64_caches_bypass_in_doubt(machine *m, uint32_t address, uint32_t size) {
     const data_cache *cache = &m->core.data_cache;
-    uint32_t rest = address + min32(size, FIRST_COLORS), end = address + size;
-    if (!glow64_caches_may_hold(m, address, end)) return;
-    glow64_caches_bypass(m, (memory_range){.start = address, .end = rest});
+    uint32_t end = address + size;
+    if (!size || !glow64_caches_may_hold(m, address, end)) return;
+    m->core.suspected.is_doubtful = size <= DATA_LINE_SIZE;
     for (uint32_t line = address & -DATA_LINE_SIZE; line < end; line += DATA_LINE_SIZE)
         m->core.suspected.is_doubtful |=
             (cache->tags[data_slot_of(line)] & ~LINE_SUSPECT) != (line | LINE_VALID | LINE_DIRTY);
-    glow64_caches_bypass(m, (memory_range){.start = rest, .end = end});
+    glow64_caches_bypass(m, (memory_range){.start = address, .end = end});
     m->core.suspected.is_doubtful = false;
 }
 
