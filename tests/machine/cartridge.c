@@ -118,6 +118,17 @@ void wait_for_next_field(void) {
     wait_while(VI_CURRENT, 0x3FE);
 }
 
+uint32_t store_commands(uint32_t address, const uint64_t *commands, size_t count) {
+    for (size_t i = 0; i < 2 * count; i++) poke(0xA0000000 + address + 4 * i, commands[i / 2] >> (i % 2 ? 0 : 32));
+    return address + 8 * count;
+}
+
+void draw(const uint64_t *commands, size_t count) {
+    uint32_t end = store_commands(COMMANDS, commands, count);
+    poke(DP_REGISTERS, COMMANDS);
+    poke(DP_REGISTERS + 4, end);
+}
+
 uint32_t begin_handler(void) {
     emit(0); // becomes a jump over the handler
     nop();
@@ -163,7 +174,17 @@ outcome run_with(glow64_console_desc desc) {
     return result;
 }
 
-outcome run(void) { return run_with((glow64_console_desc){.patience = 2, .clock = rom_clock}); }
+static void on_hazard(void *user, const glow64_hazard *hazard) {
+    outcome *result = user;
+    if (hazard->kind != GLOW64_HAZARD_DIRTY_CACHE && hazard->kind != GLOW64_HAZARD_STALE_CACHE) return;
+    result->cache_mistakes++;
+    result->last_cache_mistake = *hazard;
+    result->last_cache_mistake.text = NULL;
+}
+
+outcome run(void) {
+    return run_with((glow64_console_desc){.playback.hazard = on_hazard, .patience = 2, .clock = rom_clock});
+}
 
 outcome run_to_here(void) {
     point(AT, 0xA0000000 + SAVED_REGISTERS);

@@ -9,7 +9,7 @@ enum { ZERO, AT, V0, V1, A0, A1, A2, A3, T0, T1, T2, T3, K0 = 26, K1, SP = 29, R
 
 // clang-format off
 typedef enum {
-    REGIMM = 1, J, JAL, BEQ, BNE, BLEZ, BGTZ, ADDI, ADDIU, SLTI, SLTIU, ANDI, ORI, XORI, LUI, COP0, COP1,
+    REGIMM = 1, J, JAL, BEQ, BNE, BLEZ, BGTZ, ADDI, ADDIU, SLTI, SLTIU, ANDI, ORI, XORI, LUI, COP0, COP1, COP2,
     BEQL = 20, BNEL, BLEZL, BGTZL, DADDI, DADDIU, LDL, LDR,
     LB = 32, LH, LWL, LW, LBU, LHU, LWR, LWU, SB, SH, SWL, SW, SDL, SDR, SWR, CACHE, LL, LWC1,
     LDC1 = 53, LD = 55, SC, SWC1, SDC1 = 61, SD = 63,
@@ -37,6 +37,7 @@ enum { CONTEXT = 4, BAD_ADDRESS = 8, COUNT, ENTRY_HI, COMPARE, STATUS, CAUSE, EP
 #define ERET UINT32_C(0x42000018)
 
 enum { ROM_SIZE = 0x4000 };
+enum { COMMANDS = 0x280000 }; // where `draw` puts them
 extern uint8_t rom[ROM_SIZE];
 extern glow64_clock rom_clock; // of `run` and those below it; begin_rom sets it to the console's
 
@@ -64,6 +65,9 @@ void print(const char *text);
 void park(void);
 void start_video(uint32_t control, uint32_t origin); // 320 by 240
 void wait_for_next_field(void);
+// Stores RDP commands at an address, and returns their end.
+uint32_t store_commands(uint32_t address, const uint64_t *commands, size_t count);
+void draw(const uint64_t *commands, size_t count);
 // What is emitted between these two runs at every exception.
 uint32_t begin_handler(void);
 void end_handler(uint32_t start);
@@ -75,8 +79,10 @@ typedef struct {
     char printed[256];
     size_t frame_count;
     glow64_frame frames[8]; // the run stops when these are full
-    uint64_t gpr[32];       // only from run_to_here
-    uint8_t hidden[8];      // likewise: the hidden bits at SCRATCH
+    size_t cache_mistakes;  // only from `run` and those below it
+    glow64_hazard last_cache_mistake;
+    uint64_t gpr[32];  // only from run_to_here
+    uint8_t hidden[8]; // likewise: the hidden bits at SCRATCH
 } outcome;
 
 // Supplies `user`, `start`, `show`, `print` and `ending`.
@@ -87,7 +93,5 @@ outcome run_to_here(void);
 // Runs what has been emitted, which must fail with `text` in its message.
 void expect_failure(const char *text);
 
-int run_cpu_tests(void);
-int run_fpu_tests(void);
 int run_device_tests(void);
 int run_ending_tests(void);

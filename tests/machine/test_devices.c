@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 enum { VIDEO_16 = 2, VIDEO_32 = 3, INTERLACED = 0x40, FIRST = 0x100000, SECOND = 0x180000, LINE = 640 };
-enum { TARGET = SCRATCH & 0xFFFFFF, COMMANDS = 0x280000, TEXTURE = 0x290000 };
+enum { TARGET = SCRATCH & 0xFFFFFF, TEXTURE = 0x290000 };
 #define UNCACHED UINT32_C(0xA0000000)
 
 TEST(all_three_byte_orders_boot) {
@@ -142,12 +142,6 @@ TEST(audio_buffers_drain_at_their_rate) {
     wait_while(0xA450000C, 1);
     coprocessor(COP0, MOVE_FROM, V0, COUNT);
     assert_in_range(run_to_here().gpr[V0], SAMPLES * TICKS_EACH, SAMPLES * (TICKS_EACH + 2));
-}
-
-static void draw(const uint64_t *commands, size_t count) {
-    for (size_t i = 0; i < 2 * count; i++) poke(UNCACHED + COMMANDS + 4 * i, commands[i / 2] >> (i % 2 ? 0 : 32));
-    poke(DP_REGISTERS, COMMANDS);
-    poke(DP_REGISTERS + 4, COMMANDS + 8 * count);
 }
 
 // Fills 4 by 4 pixels of 16 bits, without a Sync Full.

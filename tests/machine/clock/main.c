@@ -82,17 +82,6 @@ void wait_until_shown(void) {
 
 void read_count(unsigned rd) { coprocessor(COP0, MOVE_FROM, rd, COUNT); }
 
-uint32_t store_commands(uint32_t address, const uint64_t *commands, size_t count) {
-    for (size_t i = 0; i < 2 * count; i++) poke(in_rdram(address + 4 * i), commands[i / 2] >> (i % 2 ? 0 : 32));
-    return address + 8 * count;
-}
-
-void draw(const uint64_t *commands, size_t count) {
-    uint32_t end = store_commands(COMMANDS, commands, count);
-    poke(DP_REGISTERS, COMMANDS);
-    poke(DP_REGISTERS + 4, end);
-}
-
 void load_microcode(const uint32_t *words, size_t count) {
     for (size_t i = 0; i < count; i++) poke(0xA4001000 + 4 * i, words[i]);
     poke(0xA4080000, 0);

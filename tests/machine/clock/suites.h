@@ -11,7 +11,7 @@
 // The handlers keep the picture that waits for the screen in READY, and count their calls.
 enum { READY = 16, DRAWN, FIELDS, TIMERS, LOOP };
 enum { VIDEO_16 = 2, FIRST = 0x100000, SECOND = 0x180000, THIRD = 0x200000, LINE = 640 };
-enum { COMMANDS = 0x280000, TEXTURE = 0x290000 };
+enum { TEXTURE = 0x290000 };
 enum { COUNTS_A_FIELD = GLOW64_CPU_HZ / 2 / 60, COUNTS_A_READING = 48 };
 #define SP_STATUS (SP_REGISTERS + 16)
 #define DP_STATUS (DP_REGISTERS + 12)
@@ -25,9 +25,6 @@ void hand_over(uint32_t buffer); // as display_show does
 void work(uint32_t laps);        // of three cycles each
 void wait_until_shown(void);
 void read_count(unsigned rd);
-// Stores RDP commands at an address, and returns their end.
-uint32_t store_commands(uint32_t address, const uint64_t *commands, size_t count);
-void draw(const uint64_t *commands, size_t count);
 void load_microcode(const uint32_t *words, size_t count);
 
 #define FILL(image, rows)                                                                                              \

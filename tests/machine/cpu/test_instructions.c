@@ -1,8 +1,7 @@
-#include "machine/cartridge.h"
+#include "machine/cpu/suites.h"
 
 #include "base/bits.h"
 
-#define WORD(value) ((uint64_t)(int32_t)(value))
 #define PATTERN UINT64_C(0x8899AABBCCDDEEFF)
 
 TEST(register_arithmetic) {
@@ -10,10 +9,10 @@ TEST(register_arithmetic) {
         mips_function function;
         uint64_t s, t, expected;
     } cases[] = {
-        {ADDU, 0x7FFFFFFF, 1, WORD(0x80000000)},
+        {ADDU, 0x7FFFFFFF, 1, EXTENDED(0x80000000)},
         {SUBU, 0, 1, -1},
         {ADD, -5, 7, 2},
-        {SUB, -1, WORD(0x80000000), 0x7FFFFFFF},
+        {SUB, -1, EXTENDED(0x80000000), 0x7FFFFFFF},
         {DADDU, 0xFFFFFFFF, 1, 0x100000000},
         {DSUBU, 0, 1, -1},
         {DADD, INT64_MAX, -1, INT64_MAX - 1},
@@ -24,9 +23,9 @@ TEST(register_arithmetic) {
         {NOR, 12, 10, -15},
         {SLT, -1, 0, 1},
         {SLTU, -1, 0, 0},
-        {SLLV, 63, 1, WORD(0x80000000)},
+        {SLLV, 63, 1, EXTENDED(0x80000000)},
         {SRLV, 36, -1, 0x0FFFFFFF},
-        {SRAV, 4, WORD(0x80000000), WORD(0xF8000000)},
+        {SRAV, 4, EXTENDED(0x80000000), EXTENDED(0xF8000000)},
         {SRAV, 4, 0x500000000, 0x50000000},
         {DSLLV, 127, 1, INT64_MIN},
         {DSRLV, 60, PATTERN, 8},
@@ -61,15 +60,15 @@ TEST(immediates_and_shifts) {
     shift(DSRA, 19, A0, 8);
     const uint64_t expected[] = {0x8001,
                                  0x8899AABBCCDD1100,
-                                 WORD(0xCCDDEE00),
+                                 EXTENDED(0xCCDDEE00),
                                  0x8899AABBCCDDEE00,
                                  1,
                                  1,
-                                 WORD(0xCCDDEEFF),
+                                 EXTENDED(0xCCDDEEFF),
                                  0xCCDDEE,
                                  0xCDDEEFF000000000,
                                  0x08899AAB,
-                                 WORD(0xF8899AAB),
+                                 EXTENDED(0xF8899AAB),
                                  0xFF8899AABBCCDDEE};
     outcome result = run_to_here();
     assert_memory_equal(result.gpr + 8, expected, sizeof expected);
@@ -80,7 +79,7 @@ TEST(multiplication_and_division) {
         mips_function function;
         uint64_t s, t, hi, lo;
     } cases[] = {
-        {MULT, -2, 0x40000000, -1, WORD(0x80000000)},
+        {MULT, -2, 0x40000000, -1, EXTENDED(0x80000000)},
         {MULTU, -1, -1, -2, 1},
         {DMULT, INT64_MIN, 4, -2, 0},
         {DMULTU, -1, -1, -2, 1},
@@ -114,16 +113,16 @@ TEST(loads_and_stores) {
         int offset;
         uint64_t expected;
     } cases[] = {
-        {LB, 1, WORD(0xFFFFFF99)},
+        {LB, 1, EXTENDED(0xFFFFFF99)},
         {LBU, 1, 0x99},
-        {LH, 2, WORD(0xFFFFAABB)},
+        {LH, 2, EXTENDED(0xFFFFAABB)},
         {LHU, 2, 0xAABB},
-        {LW, 4, WORD(0xCCDDEEFF)},
+        {LW, 4, EXTENDED(0xCCDDEEFF)},
         {LWU, 4, 0xCCDDEEFF},
         {LD, 0, PATTERN},
-        {LWL, 1, WORD(0x99AABB08)},
+        {LWL, 1, EXTENDED(0x99AABB08)},
         {LWR, 1, 0x0102030405068899},
-        {LWR, 3, WORD(0x8899AABB)},
+        {LWR, 3, EXTENDED(0x8899AABB)},
         {LDL, 5, 0xDDEEFF0405060708},
         {LDR, 2, 0x01020304058899AA},
         {SB, 1, 0x8808AABBCCDDEEFF},
@@ -184,7 +183,7 @@ TEST(branches_and_their_delay_slots) {
         immediate(ORI, V0, V0, 2);
         outcome result = run_to_here();
         assert_int_equal(result.gpr[V0], cases[i].expected);
-        assert_int_equal(result.gpr[RA], cases[i].rt == BGEZAL ? WORD(after_slot) : 0);
+        assert_int_equal(result.gpr[RA], cases[i].rt == BGEZAL ? EXTENDED(after_slot) : 0);
     }
 }
 
@@ -220,17 +219,6 @@ TEST(overwritten_code_runs_as_written) {
     assert_int_equal(run_to_here().gpr[V0], 3);
 }
 
-// Leaves the last exception's registers in T0 to T2, and goes on at K0.
-static void install_recorder(void) {
-    uint32_t handler = begin_handler();
-    coprocessor(COP0, MOVE_FROM, T0, CAUSE);
-    coprocessor(COP0, MOVE_FROM, T1, EPC);
-    coprocessor(COP0, MOVE_FROM, T2, BAD_ADDRESS);
-    coprocessor(COP0, MOVE_TO, K0, EPC);
-    emit(ERET);
-    end_handler(handler);
-}
-
 TEST(exceptions_name_their_cause_and_place) {
     static const struct {
         uint32_t word, code;
@@ -258,8 +246,8 @@ TEST(exceptions_name_their_cause_and_place) {
         emit(in_delay_slot ? BNE << 26 : 0);
         emit(word);
         outcome result = run_to_here();
-        assert_int_equal(result.gpr[T0], WORD((uint32_t)in_delay_slot << 31 | code << 2));
-        assert_int_equal(result.gpr[T1], WORD(in_delay_slot ? start : start + 4));
+        assert_int_equal(result.gpr[T0], EXTENDED((uint32_t)in_delay_slot << 31 | code << 2));
+        assert_int_equal(result.gpr[T1], EXTENDED(in_delay_slot ? start : start + 4));
         assert_int_equal(result.gpr[T2], code <= 5 ? word & 0xFFFF : 0);
         assert_int_equal(result.gpr[V0], 0);
     }
@@ -275,7 +263,7 @@ TEST(a_bad_address_names_its_pair_of_pages) {
     coprocessor(COP0, MOVE_FROM, V1, ENTRY_HI);
     outcome result = run_to_here();
     assert_int_equal(result.gpr[V0], 0x00400090);
-    assert_int_equal(result.gpr[V1], WORD(0x80012000));
+    assert_int_equal(result.gpr[V1], EXTENDED(0x80012000));
 }
 
 TEST(traps_whose_condition_fails_do_nothing) {
@@ -375,7 +363,45 @@ TEST(a_loop_that_counts_in_memory_is_not_idle) {
     assert_int_equal(result.gpr[V1], LAPS);
 }
 
-int run_cpu_tests(void) {
+TEST(the_second_coprocessor_is_a_latch_that_must_be_enabled) {
+    begin_rom();
+    install_recorder();
+    point(K0, here() + 12);
+    coprocessor(COP2, MOVE_FROM, V0, 0);
+    point(A0, 1 << 30);
+    coprocessor(COP0, MOVE_TO, A0, STATUS);
+    coprocessor(COP2, MOVE_TO, A0, 5);
+    coprocessor(COP2, MOVE_FROM, V0, 6);
+    outcome result = run_to_here();
+    assert_int_equal(result.gpr[T0], 2 << 28 | 11 << 2);
+    assert_int_equal(result.gpr[V0], 1 << 30);
+}
+
+static void emux(unsigned function, unsigned first, unsigned second, unsigned code) {
+    emit(COP0 << 26 | 1 << 25 | first << 20 | second << 15 | code << 6 | function);
+}
+
+TEST(emux_prints_what_is_still_in_the_cache_and_exits) {
+    enum { DETECT = 0x20, LOG = 0x25, CONTROL = 0x2C };
+    begin_rom();
+    emux(DETECT, V0, 0, 1);
+    assert_int_equal(run_to_here().gpr[V0], 1 << (DETECT - 32) | 1 << (LOG - 32) | 1 << (CONTROL - 32));
+
+    begin_rom();
+    point(A0, SCRATCH);
+    point(A1, 'a' << 24 | 'b' << 16 | 'c' << 8);
+    immediate(SW, A1, A0, 0);
+    emux(LOG, A0, 0, 0);
+    point(A1, 2);
+    emux(LOG, A0, A1, 1);
+    emux(CONTROL, 0, 0, 1);
+    emit(BREAK);
+    outcome result = run();
+    assert_string_equal(result.printed, "abcab");
+    assert_true(result.succeeded && result.ending.exited);
+}
+
+int run_instruction_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(register_arithmetic),
         cmocka_unit_test(immediates_and_shifts),
@@ -390,9 +416,11 @@ int run_cpu_tests(void) {
         cmocka_unit_test(traps_whose_condition_fails_do_nothing),
         cmocka_unit_test(an_exception_breaks_the_link),
         cmocka_unit_test(a_disabled_fpu_says_so),
+        cmocka_unit_test(the_second_coprocessor_is_a_latch_that_must_be_enabled),
+        cmocka_unit_test(emux_prints_what_is_still_in_the_cache_and_exits),
         cmocka_unit_test(the_timer_interrupts_an_idle_cpu_on_time),
         cmocka_unit_test(a_wait_for_count_is_not_overshot),
         cmocka_unit_test(a_loop_that_counts_in_memory_is_not_idle),
     };
-    return cmocka_run_group_tests_name("cpu", tests, NULL, NULL);
+    return cmocka_run_group_tests_name("instructions", tests, NULL, NULL);
 }

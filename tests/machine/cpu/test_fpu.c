@@ -1,4 +1,4 @@
-#include "machine/cartridge.h"
+#include "machine/cpu/suites.h"
 
 #include "base/bits.h"
 
@@ -10,6 +10,7 @@ enum { INEXACT = 1, UNDERFLOW = 2, OVERFLOW = 4, BY_ZERO = 8, INVALID = 16 };
 enum { ONE = 0x3F800000, THREE = 0x40400000, TINY = 0x00800000, HUGE = 0x7F7FFFFF, INFINITE = 0x7F800000 };
 #define MINUS UINT32_C(0x80000000)
 #define DOUBLE_ONE UINT64_C(0x3FF0000000000000)
+#define DOUBLE_TINY UINT64_C(0x0010000000000000)
 #define DOUBLE_THREE UINT64_C(0x4008000000000000)
 
 typedef struct {
@@ -57,6 +58,7 @@ TEST(results_and_flags) {
         {D, F_DIV, NEAREST, DOUBLE_ONE, DOUBLE_THREE, 0x3FD5555555555555, INEXACT},
         {D, F_DIV, UP, DOUBLE_ONE, DOUBLE_THREE, 0x3FD5555555555556, INEXACT},
         {D, F_MUL, UP, DOUBLE_ONE + 1, DOUBLE_ONE + 1, DOUBLE_ONE + 3, INEXACT},
+        {D, F_MUL, UP, DOUBLE_ONE + 1, DOUBLE_TINY + 1, DOUBLE_TINY + 3, INEXACT},
         {S, ROUND_W, UP, 0x40200000, 0, 2, INEXACT}, // 2.5
         {S, CEIL_W, NEAREST, 0x40200000, 0, 3, INEXACT},
         {S, TRUNC_W, NEAREST, 0xC0200000, 0, 0xFFFFFFFE, INEXACT},
@@ -68,11 +70,14 @@ TEST(results_and_flags) {
         {W, CVT_S, NEAREST, 0x1000001, 0, 0x4B800000, INEXACT},
         {L, CVT_D, NEAREST, 3, 0, DOUBLE_THREE, 0},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        calculate(cases[i]);
+    // Once the inexact flag is set, ordinary numbers take a shorter way.
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        calculation c = cases[i / 2];
+        c.control |= i % 2 ? INEXACT << 2 : 0;
+        calculate(c);
         outcome result = run_to_here();
-        assert_int_equal(result.gpr[V0], cases[i].expected);
-        assert_int_equal(result.gpr[V1], cases[i].control | cases[i].causes << 12 | cases[i].causes << 2);
+        assert_int_equal(result.gpr[V0], c.expected);
+        assert_int_equal(result.gpr[V1], c.control | c.causes << 12 | c.causes << 2);
     }
 }
 
@@ -93,11 +98,11 @@ TEST(comparisons_steer_branches) {
 TEST(what_traps_on_a_console_traps_here) {
     calculate((calculation){S, F_DIV, TRAP_DIVISION, .s = ONE});
     expect_failure("a floating-point division by zero");
-    calculate((calculation){S, F_ADD, FLUSH, .s = ONE, .t = 1});
+    calculate((calculation){S, F_ADD, FLUSH | INEXACT << 2, .s = ONE, .t = 1});
     expect_failure("denormal");
-    calculate((calculation){S, F_MUL, NEAREST, .s = TINY, .t = TINY});
+    calculate((calculation){S, F_MUL, INEXACT << 2, .s = TINY, .t = TINY});
     expect_failure("denormal");
-    calculate((calculation){S, TRUNC_W, NEAREST, .s = 0x4F000000});
+    calculate((calculation){S, TRUNC_W, INEXACT << 2, .s = 0x4F000000});
     expect_failure("out of range");
 }
 
