@@ -9,6 +9,7 @@ typedef struct {
     cpu_step *at;
     int64_t budget;             // the cycles from the block's start to the deadline, less what memory has taken since
     const uint64_t *write_keys; // none while looking ahead, so that every store is noted
+    uint64_t *code_tags;
     bool in_full; // or else an instruction that needs more than its usual path gives up, having done nothing
 } cursor;
 

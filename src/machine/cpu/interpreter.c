@@ -37,7 +37,7 @@ INLINE bool enter(cursor *c, uint64_t target) {
     return c->at && resume(c, true);
 }
 
-DO(LINE, c->budget -= code_cache_touch(&c->m->core.code_cache, c->at->slot, WORD_OF_STEP) ? STALL_CODE_FILL : 0)
+DO(LINE, c->budget -= code_cache_touch(c->code_tags, c->at->slot, WORD_OF_STEP) ? STALL_CODE_FILL : 0)
 DO(LINK, TO = wide_address(CPU, WORD_OF_STEP))
 
 // The run ends at the branch whose delay slot this is, and the next starts with a block made for the two.
@@ -106,7 +106,8 @@ void glow64_cpu_run(machine *m) {
     glow64_blocks_begin(m, &handlers);
     cursor state = {.m = m,
                     .budget = (int64_t)(m->deadline - m->now),
-                    .write_keys = m->ahead.active ? no_keys : m->core.data_cache.write_keys};
+                    .write_keys = m->ahead.active ? no_keys : m->core.data_cache.write_keys,
+                    .code_tags = m->ahead.active ? m->core.code_cache.unused_tags : m->core.code_cache.tags};
     cursor *c = &state;
     if (!enter(c, wide_address(CPU, CPU->pc))) return;
     goto LINE;

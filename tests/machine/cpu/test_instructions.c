@@ -320,7 +320,7 @@ TEST(the_timer_interrupts_an_idle_cpu_on_time) {
     branch(BEQ, V0, ZERO, here());
     nop();
     outcome result = run_to_here();
-    assert_in_range(result.gpr[V0], DELAY, DELAY + 16);
+    assert_in_range(result.gpr[V0], DELAY, DELAY + 32); // with a miss of the instruction cache
     assert_int_equal(result.gpr[V1], 0x8000);
 }
 

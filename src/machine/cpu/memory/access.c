@@ -77,7 +77,8 @@ void glow64_memory_undo_lookahead(machine *m) {
     while (m->ahead.store_count) {
         const undone_store *store = &m->ahead.stores[--m->ahead.store_count];
         store_be64(store->doubleword, store->before);
-        if (m->page_marks[store->physical >> PAGE_BITS] & PAGE_HAS_CODE) glow64_code_cache_drop(m, store->physical);
+        if (m->page_marks[store->physical >> PAGE_BITS] & PAGE_HAS_CODE)
+            glow64_blocks_forget(&m->core.code, store->physical, store->physical + 8);
     }
 }
 

@@ -53,6 +53,7 @@ enum { CODE_LINE_SIZE = 32, CODE_SLOTS = 512, NO_CODE_SLOT = CODE_SLOTS };
 
 typedef struct {
     uint64_t tags[CODE_SLOTS + 1];
+    uint64_t unused_tags[CODE_SLOTS + 1]; // take their place while looking ahead, which must not warm the cache
     uint8_t copies[CODE_SLOTS][CODE_LINE_SIZE];
 } code_cache;
 
@@ -60,9 +61,9 @@ static inline unsigned code_slot_of(uint64_t address) { return address / CODE_LI
 static inline uint32_t code_tag_of(uint32_t physical) { return (physical & -CODE_LINE_SIZE) | LINE_VALID; }
 
 // Brings a line in, and returns whether it was missing.
-static inline bool code_cache_touch(code_cache *cache, unsigned slot, uint32_t tag) {
-    uint64_t held = cache->tags[slot];
+static inline bool code_cache_touch(uint64_t *tags, unsigned slot, uint32_t tag) {
+    uint64_t held = tags[slot];
     bool missed = (uint32_t)held != tag;
-    cache->tags[slot] = missed ? tag : held;
+    tags[slot] = missed ? tag : held;
     return missed;
 }

@@ -19,7 +19,8 @@ bool glow64_code_cache_lasting_word(const machine *m, uint64_t address, translat
 static bool fill(machine *m, unsigned slot, uint32_t physical) {
     if (!ready_for_cpu(m, line_of(physical), CODE_LINE_SIZE, false)) return false;
     glow64_memory_mark(m, physical, physical + 1, PAGE_HAS_CODE, 0);
-    if (code_cache_touch(&m->core.code_cache, slot, code_tag_of(physical))) m->now += STALL_CODE_FILL;
+    if (!m->ahead.active && code_cache_touch(m->core.code_cache.tags, slot, code_tag_of(physical)))
+        m->now += STALL_CODE_FILL;
     return true;
 }
 
@@ -60,21 +61,11 @@ bool glow64_code_cache_operate(machine *m, cache_operation which, uint64_t addre
     return true;
 }
 
-// The TLB may have put a line in any quarter of the cache.
-enum { SLOTS_PER_PAGE = PAGE_SIZE / CODE_LINE_SIZE };
-static unsigned first_slot_for(uint32_t physical) { return code_slot_of(physical) % SLOTS_PER_PAGE; }
-
-void glow64_code_cache_drop(machine *m, uint32_t physical) {
-    uint64_t *tags = m->core.code_cache.tags;
-    for (unsigned slot = first_slot_for(physical); slot < CODE_SLOTS; slot += SLOTS_PER_PAGE)
-        if (tags[slot] == code_tag_of(physical)) tags[slot] = 0;
-    glow64_blocks_forget(&m->core.code, physical, physical + 8);
-}
-
 void glow64_code_cache_bypass(machine *m, memory_range range) {
+    enum { SLOTS_PER_PAGE = PAGE_SIZE / CODE_LINE_SIZE }; // the TLB may have put a line in any quarter of the cache
     code_cache *cache = &m->core.code_cache;
     for (uint32_t line = line_of(range.start); line < range.end; line += CODE_LINE_SIZE) {
-        for (unsigned slot = first_slot_for(line); slot < CODE_SLOTS; slot += SLOTS_PER_PAGE) {
+        for (unsigned slot = code_slot_of(line) % SLOTS_PER_PAGE; slot < CODE_SLOTS; slot += SLOTS_PER_PAGE) {
             if (cache->tags[slot] != code_tag_of(line)) continue;
             cache->tags[slot] |= LINE_COPIED;
             memcpy(cache->copies[slot], m->rdram->bytes + line, CODE_LINE_SIZE);

@@ -122,8 +122,6 @@ bool glow64_code_cache_fetch(machine *m, uint64_t address, uint32_t physical, ui
 bool glow64_code_cache_operate(machine *m, cache_operation which, uint64_t address, uint32_t physical);
 // Comes before any write to a page that has code.
 void glow64_code_cache_bypass(machine *m, memory_range range);
-// Forgets a doubleword that was written only while looking ahead, and may have been run then.
-void glow64_code_cache_drop(machine *m, uint32_t physical);
 
 // TagLo: | 27..8 physical page | 7 valid | 6 also set for data |
 enum { TAG_LO_VALID = 0x80, TAG_LO_OF_DATA = 0x40 };
