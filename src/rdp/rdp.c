@@ -17,11 +17,16 @@ glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages
     return NULL;
 }
 
-const rdp_stages *glow64_rdp_best_stages(void) {
-#ifdef RDP_HAS_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return &glow64_stages_avx2;
+const rdp_stages *glow64_rdp_stages(unsigned rank) {
+#ifdef RDP_HAS_AVX512
+    const bool has_avx512 =
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq");
+    if (has_avx512 && !rank--) return &glow64_stages_avx512;
 #endif
-    return &glow64_stages_baseline;
+#ifdef RDP_HAS_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && !rank--) return &glow64_stages_avx2;
+#endif
+    return rank ? NULL : &glow64_stages_baseline;
 }
 
 glow64_rdp *glow64_rdp_create(const glow64_rdp_desc *desc) {

@@ -7,8 +7,9 @@ enum { TMEM_WORDS = 2048, TMEM_HALF = TMEM_WORDS / 2 };
 
 // 4 KiB in four banks of 16-bit words. Palettes, and half of each 32-bit or YUV texel, are in the upper half.
 typedef struct {
-    uint16_t words[TMEM_WORDS + 32]; // with room for a vector to overshoot
-    enum { PALETTE_UNKNOWN, PALETTE_SAME_IN_ALL_BANKS, PALETTE_DIFFERS } palette_banks;
+    _Alignas(64) uint16_t words[TMEM_WORDS + 32]; // with room for a vector to overshoot
+    bool palettes_are_checked;
+    uint16_t uneven_palettes;
 } rdp_tmem;
 
 // The pipeline registers that outlive a pixel, and even a primitive.
@@ -50,10 +51,11 @@ typedef struct {
     rdp_shape_size (*measure)(const rdp_scissor *scissor, rdp_cycle_type cycle_type, const uint64_t *words);
 } rdp_stages;
 
-extern const rdp_stages glow64_stages_baseline, glow64_stages_avx2;
+extern const rdp_stages glow64_stages_baseline, glow64_stages_avx2, glow64_stages_avx512;
 
-// The fastest that this processor can run.
-const rdp_stages *glow64_rdp_best_stages(void);
+// Those that this processor can run, by rank: 0 is the fastest, and past the slowest comes NULL.
+const rdp_stages *glow64_rdp_stages(unsigned rank);
+static inline const rdp_stages *glow64_rdp_best_stages(void) { return glow64_rdp_stages(0); }
 
 // glow64_rdp_create, with its two choices open: the stages, and the work, in pixels, that makes a thread worthwhile.
 glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages *stages, uint32_t work_per_thread);

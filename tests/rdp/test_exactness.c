@@ -10,7 +10,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-enum { SEED = 1, LOW_MEMORY = 0x48000, HIGH_MEMORY = 0x400, MOST_WORDS = 4096, VARIANTS = 5 };
+enum { SEED = 1, LOW_MEMORY = 0x48000, HIGH_MEMORY = 0x400, MOST_WORDS = 4096, VARIANTS = 7 };
 
 typedef struct {
     case_family family;
@@ -70,12 +70,15 @@ static void ignore_pixel(void *user, const glow64_rdp_pixel *seen) { (void)user,
 
 static void check_family(case_family family, const char *checksums, uint32_t count) {
     const rdp_stages *best = glow64_rdp_best_stages(), *baseline = &glow64_stages_baseline;
+    const rdp_stages *second_best = glow64_rdp_stages(1) ? glow64_rdp_stages(1) : baseline;
     const struct {
         const rdp_stages *stages;
         glow64_rdp_desc desc;
     } variants[VARIANTS] = {{baseline, {.threads = 1}},
                             {baseline, {.threads = 3}},
                             {best, {.threads = 2, .track_wraps = true}},
+                            {second_best, {.threads = 1}},
+                            {second_best, {.threads = 2, .track_wraps = true}},
                             {best, {.threads = 5}},
                             {best, {.observer.pixel = ignore_pixel}}};
     check self = {.family = family, .expected = fopen(checksums, "r")};

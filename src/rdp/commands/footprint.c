@@ -32,6 +32,14 @@ rdp_extent glow64_rdp_reach_of(const rdp_state *state, rdp_extent drawn, uint32_
     return rdp_extent_inside((rdp_extent){begin, end - begin}, memory_size);
 }
 
+bool glow64_rdp_images_are_inside(const rdp_state *state, bool with_depth, uint32_t memory_size) {
+    const rdp_corner corner = state->scissor.bottom_right;
+    const int32_t width = state->color_image.width;
+    const int32_t pixels = (corner.y + 3) / 4 * width + max32(end_column(state, corner.x) - width, 0);
+    return rdp_pixel_address(rdp_color_layout(state), pixels) <= memory_size &&
+           (!with_depth || rdp_pixel_address(rdp_depth_layout(state), pixels) <= memory_size);
+}
+
 rdp_load_area glow64_rdp_load_area_of(uint64_t word) {
     rdp_corner low = rdp_first_corner(word), high = rdp_second_corner(word);
     if (rdp_opcode_of(word) == RDP_LOAD_BLOCK) // whole texels, where the others have u10.2

@@ -57,6 +57,9 @@ rdp_extent glow64_rdp_depth_extent(const rdp_state *state);
 // The bytes of RDRAM that drawing in one of those may touch, which are a few more.
 rdp_extent glow64_rdp_reach_of(const rdp_state *state, rdp_extent drawn, uint32_t memory_size);
 
+// Whether all rows that the scissor lets through lie in RDRAM, of the colour image and if asked the depth image.
+bool glow64_rdp_images_are_inside(const rdp_state *state, bool with_depth, uint32_t memory_size);
+
 // The texels of the texture image that a load reads.
 typedef struct {
     int32_t x, y;

@@ -36,23 +36,25 @@ static void add_combiner_needs(rdp_needs *needs, const rdp_state *state) {
 
     // By the last cycle the texel registers have moved on: TEXEL1 is the next pixel's first texel, and in 2-cycle
     // mode TEXEL0 is this pixel's second.
-    bool next_texel = last & WITH_ALPHA(INPUT_TEXEL1);
+    const bool next_texel = needs->next_texel = last & WITH_ALPHA(INPUT_TEXEL1);
     needs->texel1 = two_cycles && (first & WITH_ALPHA(INPUT_TEXEL1) || last & WITH_ALPHA(INPUT_TEXEL0));
     needs->texel0 = next_texel || (two_cycles ? first : last) & WITH_ALPHA(INPUT_TEXEL0) ||
                     (needs->texel1 && modes->convert_texel0);
     needs->lod = (first | last) & ONLY(INPUT_LOD_FRACTION) || (modes->mipmap && (first | last) & textures);
     needs->shade = (first | last) & WITH_ALPHA(INPUT_SHADE);
+    needs->prim_color = (first | last) & WITH_ALPHA(INPUT_PRIM);
+    needs->env_color = (first | last) & WITH_ALPHA(INPUT_ENV);
     needs->noise = (first | last) & ONLY(INPUT_NOISE);
     needs->feedback = (two_cycles ? first : last) & WITH_ALPHA(INPUT_COMBINED);
     needs->next_pixel = next_texel || (two_cycles && modes->alpha_test);
-    needs->leaks_environment = !two_cycles && last & WITH_ALPHA(INPUT_ENV) && !modes->image_read &&
-                               !modes->depth_test && !modes->depth_write && !state->scissor.interlaced;
+    needs->leaks_environment = !two_cycles && needs->env_color && !modes->image_read && !modes->depth_test &&
+                               !modes->depth_write && !state->scissor.interlaced;
 
     if (two_cycles) {
         // The reference looks into the next row for these selectors, even where they are multiplied by zero.
         bool texel1_selected = (selected(&cycles[1].color) | selected(&cycles[1].alpha)) & WITH_ALPHA(INPUT_TEXEL1);
         bool tested = modes->alpha_test && selected(&cycles[0].alpha) & (textures | ONLY(INPUT_LOD_FRACTION));
-        needs->next_row = (texel1_selected || tested) && (needs->texel0 || needs->texel1 || needs->lod);
+        needs->next_row = (texel1_selected || tested) && (needs->texel1 || needs->lod);
     } else {
         needs->next_row = next_texel || needs->lod;
     }

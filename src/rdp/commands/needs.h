@@ -6,6 +6,7 @@
 typedef struct {
     uint32_t inputs; // of the combiner that are not multiplied by zero, as 1 << rdp_input
     bool shade, texel0, texel1, lod, noise, dither_pattern;
+    bool prim_color, env_color;
     bool alpha;       // the pixel's alpha reaches the blender, the alpha test or the coverage
     bool depth;       // the depth image is read or written
     bool blend;       // the last cycle may add, rather than pass P through
@@ -14,6 +15,7 @@ typedef struct {
 
     // The RDP is a pipeline, and some selectors tap a register that belongs to a neighbouring pixel.
     bool next_pixel;        // its texel, its shade alpha, or its alpha for the alpha test
+    bool next_texel;        // the first of those
     bool next_row;          // near a span's end, texture coordinates have already moved to the next row
     bool feedback;          // the combiner takes the previous pixel's result
     bool memory_lag;        // the first blender cycle sees the previous pixel's memory

@@ -104,19 +104,9 @@ static void set_key(rdp_state *state, rdp_channel channel, uint32_t width, uint3
     state->key_scale[channel] = center_and_scale;
 }
 
-// Where the last word for this command's register is kept, or NULL if it sets none.
-static uint64_t *last_word_of(rdp_state *state, uint64_t word) {
-    const rdp_opcode opcode = rdp_opcode_of(word);
-    if (opcode == RDP_SET_TILE) return &state->tile_set_by[rdp_tile_of(word)];
-    if (opcode == RDP_SET_TILE_SIZE || rdp_is_load(opcode)) return &state->tile_sized_by[rdp_tile_of(word)];
-    return opcode < RDP_SET_KEY_GB || opcode == RDP_FILL_RECTANGLE ? NULL : &state->set_by[opcode - RDP_SET_KEY_GB];
-}
-
 bool glow64_rdp_state_apply(rdp_state *state, uint64_t word) {
-    uint64_t *last = last_word_of(state, word);
-    const uint64_t fields = word << 8 | 1; // without the opcode, and never the zero of power-on
-    if (!last || *last == fields) return false;
-    *last = fields;
+    if (!rdp_changes_register(state, word)) return false;
+    state->set_by[rdp_register_of(word)] = rdp_fields_of(word);
     switch (rdp_opcode_of(word)) {
     case RDP_SET_OTHER_MODES: state->modes = decode_modes(word); break;
     case RDP_SET_COMBINE:

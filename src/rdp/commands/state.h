@@ -106,6 +106,9 @@ typedef struct {
     bool interlaced, odd_rows;
 } rdp_scissor;
 
+// Registers are numbered by the opcodes that set them. Those of the tiles come first, in place of lower opcodes.
+enum { REGISTER_NONE, REGISTER_TILES = 8, REGISTER_TILE_SIZES = 16, REGISTER_COUNT = 64 };
+
 typedef struct glow64_rdp_state {
     rdp_modes modes;
     rdp_combiner_cycle combiner[2]; // 1-cycle mode uses the second
@@ -123,8 +126,23 @@ typedef struct glow64_rdp_state {
     uint16_t convert[6];   // K0 to K5, 9 bits each
 
     // The commands that last set each register, to tell when one changes nothing.
-    uint64_t set_by[RDP_SET_COLOR_IMAGE + 1 - RDP_SET_KEY_GB], tile_set_by[8], tile_sized_by[8];
+    uint64_t set_by[REGISTER_COUNT];
 } rdp_state;
+
+static inline unsigned rdp_register_of(uint64_t word) {
+    const rdp_opcode opcode = rdp_opcode_of(word);
+    if (opcode == RDP_SET_TILE) return REGISTER_TILES + rdp_tile_of(word);
+    if (opcode == RDP_SET_TILE_SIZE || rdp_is_load(opcode)) return REGISTER_TILE_SIZES + rdp_tile_of(word);
+    return opcode < RDP_SET_KEY_GB || opcode == RDP_FILL_RECTANGLE ? REGISTER_NONE : opcode;
+}
+
+// A command without its opcode, and never the zero of power-on.
+static inline uint64_t rdp_fields_of(uint64_t word) { return word << 8 | 1; }
+
+static inline bool rdp_changes_register(const rdp_state *state, uint64_t word) {
+    const unsigned number = rdp_register_of(word);
+    return number != REGISTER_NONE && state->set_by[number] != rdp_fields_of(word);
+}
 
 // Records what a command sets, and returns whether that is news. Loads set their tile's size; primitives and syncs
 // set nothing.
@@ -132,7 +150,7 @@ bool glow64_rdp_state_apply(rdp_state *state, uint64_t word);
 
 static inline glow64_rdp_command rdp_read_command(rdp_state *state, const uint64_t *words) {
     const rdp_opcode opcode = rdp_opcode_of(*words);
-    const bool changes = opcode > RDP_SYNC_FULL && glow64_rdp_state_apply(state, *words);
+    const bool changes = rdp_changes_register(state, *words) && glow64_rdp_state_apply(state, *words);
     return (glow64_rdp_command){.words = words,
                                 .count = rdp_command_length(opcode),
                                 .is_primitive = rdp_is_primitive(opcode),

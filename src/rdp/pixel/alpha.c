@@ -18,10 +18,10 @@ INLINE opacity find_opacity(const rdp_modes *modes, i16v combined, i16v coverage
 }
 
 static void find_pixel_alpha(pipeline *p) {
-    batch *b = &p->batch;
+    lane_list *b = &p->lanes;
     const rdp_modes modes = p->unit.state.modes;
     const operand combined = p->plan.combined[1][ALPHA], dither = p->plan.alpha_dither;
-    FOR_VECTORS(lane, &b->whole) {
+    FOR_VECTORS(lane, b) {
         opacity found = find_opacity(&modes, fetch(combined, lane), load(b->coverage + lane), fetch(dither, lane));
         store(b->alpha + lane, modes.chroma_key && !modes.coverage_as_alpha ? load(b->key_alpha + lane) : found.alpha);
         if (modes.coverage_times_alpha) store(b->alpha_coverage + lane, found.coverage);
@@ -30,30 +30,30 @@ static void find_pixel_alpha(pipeline *p) {
 
 // In 2-cycle mode the test comes a cycle late, and sees the next pixel's first cycle.
 static void test_alpha(pipeline *p) {
-    batch *b = &p->batch;
+    lane_list *b = &p->lanes;
     const rdp_modes modes = p->unit.state.modes;
-    const int next = p->plan.direction;
-    FOR_VECTORS(lane, &b->whole) {
+    FOR_VECTORS(lane, b) {
         i16v alpha = load(b->alpha + lane);
         if (modes.cycle_type == CYCLE_TWO)
-            alpha = find_opacity(&modes, fetch(p->plan.combined[0][ALPHA], lane + next),
-                                 load(b->coverage + lane + next), fetch(p->plan.alpha_dither, lane))
+            alpha = find_opacity(&modes, fetch_next(p, p->plan.combined[0][ALPHA], lane),
+                                 fetch_next(p, varying(b->coverage), lane), fetch(p->plan.alpha_dither, lane))
                         .alpha;
-        if (p->traced) store(b->tested_alpha + lane, alpha);
+        store(b->tested_alpha + lane, alpha);
         store(b->alpha_passes + lane, alpha >= alpha_threshold(p, lane));
     }
 }
 
 void find_alpha(pipeline *p) {
-    batch *b = &p->batch;
+    lane_list *b = &p->lanes;
     if (p->plan.needs.alpha) find_pixel_alpha(p);
     if (p->unit.state.modes.alpha_test) test_alpha(p);
-    for (int cycle = 0; cycle < 2; cycle++) {
-        if (p->plan.blend[cycle].a.values != b->shade_alpha[cycle]) continue;
+    for (int cycle = !p->plan.first_blend; p->plan.needs.shade && cycle < 2; cycle++) {
+        if (p->plan.blend[cycle].selectors.a != BLEND_A_SHADE) continue;
+        const operand shade = varying(b->shade[ALPHA]), dither = p->plan.alpha_dither;
         // The second of two blender cycles likewise sees the next pixel's shade.
-        const operand shade = shifted(varying(b->shade[ALPHA]), cycle && p->plan.two_cycles ? p->plan.direction : 0);
-        const operand dither = p->plan.alpha_dither;
-        FOR_VECTORS(lane, &b->whole)
-        store(b->shade_alpha[cycle] + lane, add_dither(fetch(shade, lane), fetch(dither, lane)));
+        const bool sees_next = cycle && p->plan.two_cycles;
+        FOR_VECTORS(lane, b)
+        store(b->shade_alpha[cycle] + lane,
+              add_dither(sees_next ? fetch_next(p, shade, lane) : fetch(shade, lane), fetch(dither, lane)));
     }
 }

@@ -2,19 +2,13 @@
 
 #include "rdp/unit.h"
 
-static bool inside_memory(rdp_layout layout, const rdp_state *state, const glow64_rdram *rdram) {
-    int32_t rows = (state->scissor.bottom_right.y + 3) / 4;
-    return rdp_pixel_address(layout, rows * state->color_image.width) <= rdram->size;
-}
-
 static bool has_whole_words(rdp_layout layout) { return layout.pixel_shift && layout.address % 2 == 0; }
 
 rdp_target glow64_rdp_target_of(const rdp_state *state, const rdp_needs *needs, const glow64_rdram *rdram) {
     const rdp_modes *modes = &state->modes;
     const rdp_layout color = rdp_color_layout(state);
     const bool takes_carry = needs->feedback || needs->memory_lag || needs->stale_memory;
-    const bool inside =
-        inside_memory(color, state, rdram) && (!needs->depth || inside_memory(rdp_depth_layout(state), state, rdram));
+    const bool inside = glow64_rdp_images_are_inside(state, needs->depth, rdram->size);
     return (rdp_target){
         .image = state->color_image,
         .depth_address = state->depth_address,

@@ -1,46 +1,55 @@
-// Shade, texture coordinates and depth, stepped down the major edge and then along each span.
+// Shade, texture coordinates and depth, stepped along each row. Their 32 bits take two vectors.
 #pragma once
 
 #include "rdp/pipeline.h"
 
-// The values at the corner of the pixel that the major edge is in, whether or not the scissor keeps it.
-INLINE void row_start(const pipeline *p, int32_t y, attributes *start) {
-    const primitive *shape = &p->primitive;
-    int32_t fraction = p->rows.major_x[y - p->rows.first] >> 8 & 0xFF;
-    attributes on_edge = shape->at_top + shape->per_edge_row * (y - (shape->outline.top >> 2));
-    *start = ((on_edge & ~0x1FF) + shape->to_row_top - shape->per_x_fraction * fraction) & ~0x3FF;
-}
-
-// How many pixels the scissor cut from the start of a row.
-INLINE int32_t pixels_cut(const pipeline *p, int32_t y) {
-    const edge_rows *rows = &p->rows;
-    int32_t index = y - rows->first, major = rows->major_x[index] >> 16;
-    return (p->primitive.outline.rightwards ? rows->left[index] - major : major - rows->right[index]) & 0xFFF;
-}
-
-// Whether the pipeline reaches the next row while a span's last pixels are still in it.
-INLINE bool sees_next_row(const pipeline *p, const span *s) {
-    return p->rows.valid[s->y + 1 - p->rows.first] && pixels_cut(p, s->y) + s->pixels >= 4;
-}
-
-// What to add to a run's first value to get the even lanes' values and the odd lanes'.
 typedef struct {
-    i32v half[2];
-} ramp;
+    i16v high, low;
+} pair;
 
-INLINE ramp ramp_of(const pipeline *p, int32_t step) {
-    // Copy mode takes one step per four lanes, which are in drawing order.
-    if (p->unit.state.modes.cycle_type == CYCLE_COPY) {
-        i32v steps = (wide_lane_numbers() >> 1) * (step * p->plan.direction);
-        return (ramp){{steps, steps}};
-    }
-    i32v even = wide_lane_numbers() * (2 * step);
-    return (ramp){{even, even + step}};
+INLINE pair add_pairs(pair a, pair b) {
+    const i16v low = a.low + b.low, carries = below_unsigned(low, a.low);
+    return (pair){.high = a.high + b.high - carries, .low = low};
 }
 
-INLINE i16v ramp_high(ramp steps, int32_t first) { return join_high(steps.half[0] + first, steps.half[1] + first); }
-INLINE i16v ramp_low(ramp steps, int32_t first) { return join_low(steps.half[0] + first, steps.half[1] + first); }
+// What a vector's lanes need to find any of their attributes.
+typedef struct {
+    spreader by_row;
+    i16v by_primitive, steps;
+} lane_places;
+
+INLINE lane_places places_at(const pipeline *p, const int16_t *steps, size_t lane) {
+    return (lane_places){.by_row = rows_of(&p->lanes, lane),
+                         .by_primitive = load(p->lanes.primitive_selectors + lane),
+                         .steps = load(steps + lane)};
+}
+
+INLINE pair pair_of(const table_pair *from, lane_places at) {
+    return (pair){.high = select_from(from->high, at.by_primitive), .low = select_from(from->low, at.by_primitive)};
+}
+
+INLINE pair interpolate(const pipeline *p, int attribute, lane_places at) {
+    const pair step = pair_of(&p->primitives.of[attribute].lane_step, at);
+    const pair start = {.high = spread(p->rows.start_high[attribute], at.by_row),
+                        .low = spread(p->rows.start_low[attribute], at.by_row)};
+    return add_pairs(
+        start, (pair){.high = step.high * at.steps + multiply_high(step.low, at.steps), .low = step.low * at.steps});
+}
+
+// The 16 bits of a pair from bit `low` up, where that is from 1 to 15.
+INLINE i16v bits_from(pair value, int low) { return value.high << (16 - low) | shift_down(value.low, low); }
 
 // A partly covered pixel takes its shade and depth at its first covered sample, not at its corner.
 INLINE i16v sample_x(i16v first_sample) { return first_sample & 3; }
 INLINE i16v sample_y(i16v first_sample) { return first_sample >> 2 & 3; }
+
+// A span's length in pixels, with those that the scissor cut from its start.
+INLINE int32_t uncut_length(const pipeline *p, const span *s) {
+    const int32_t origin = p->rows.origin[s->row];
+    return s->direction > 0 ? s->left + s->pixels - origin : origin + 1 - s->left;
+}
+
+// Whether the pipeline reaches the next row while a span's last pixels are still in it.
+INLINE bool sees_next_row(const pipeline *p, const span *s) {
+    return p->rows.valid[s->row + 1] && uncut_length(p, s) >= 4;
+}

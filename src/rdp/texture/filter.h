@@ -13,10 +13,6 @@
 
 enum { ONE_TEXEL = 32 };
 
-typedef struct {
-    texels corner, across, down, opposite;
-} square;
-
 // Where a coordinate lies in its square. Fractions are 32nds of a texel.
 typedef struct {
     i16v flipped, across, down;
@@ -38,12 +34,13 @@ INLINE i16v scaled_sum(i16v a, i16v x, i16v b, i16v y, i16v extra) {
 }
 
 // `factors`, when given, are the first cycle's texel, which then takes the place of the weights and the corner.
-INLINE i16v filter(const square *from, int channel, weights weight, bool median, const texels *factors) {
-    i16v corner = from->corner.channel[channel];
-    i16v across = from->across.channel[channel] - corner, down = from->down.channel[channel] - corner;
+INLINE i16v filter(const texels square[SQUARE_TEXELS], int channel, weights weight, bool median,
+                   const texels *factors) {
+    i16v corner = square[SQUARE_CORNER].channel[channel];
+    i16v across = square[SQUARE_ACROSS].channel[channel] - corner, down = square[SQUARE_DOWN].channel[channel] - corner;
     // The median filter averages all four texels, but only in the very middle of them.
     i16v middle = median ? (weight.across == ONE_TEXEL / 2) & (weight.down == ONE_TEXEL / 2) : splat(0);
-    i16v opposite = from->opposite.channel[channel] - corner;
+    i16v opposite = square[SQUARE_OPPOSITE].channel[channel] - corner;
     if (factors) {
         const i16v *f = factors->channel;
         return nine_bits(f[BLUE] + scaled_sum(f[RED], across, f[GREEN], down, middle & opposite << 6));

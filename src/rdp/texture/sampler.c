@@ -1,173 +1,240 @@
-// The sampler: finds the texels around each coordinate, and hands them to the filter.
+// The sampler, in three passes over the batch: it finds the addresses of the texels around each coordinate, looks
+// their words up, and then decodes and filters them.
 #include "rdp/raster/attributes.h"
 #include "rdp/texture/filter.h"
 
-INLINE texels either(i16v mask, texels yes, texels no) {
-#pragma GCC unroll 4
-    for (int channel = 0; channel < CHANNELS; channel++)
-        yes.channel[channel] = choose(mask, yes.channel[channel], no.channel[channel]);
-    return yes;
+// How one cycle samples some tiles, which have the same format.
+typedef struct {
+    int cycle;
+    unsigned tiles; // a bit set
+    const rdp_tile *tile;
+    texel_kind kind;
+    int texel_count; // 1, or 3 of the square, or for the median all 4
+    bool spreads;    // a palette always reads a square, but of one texel unless it spreads
+    bool filters, takes_texel0;
+    // Two YUV texels share their U and V, so those are filtered over squares twice as wide.
+    bool wide_square, wide_weights;
+} sampling;
+
+INLINE void locate_vector(lane_list *b, size_t lane, const tile_lanes *tile, tmem_layout layout, sampling how) {
+    const i16v s_place = place_in_tile(tile, &tile->s, load(b->stw[POINT_PIXEL][0] + lane));
+    const i16v t_place = place_in_tile(tile, &tile->t, load(b->stw[POINT_PIXEL][1] + lane));
+    const i16v column = shift_down(s_place, 5), row = shift_down(t_place, 5);
+    const i16v wrapped_row = wrap_texel(tile, &tile->t, row);
+    i16v near_s = wrap_texel(tile, &tile->s, column), near_t = wrapped_row & 0xFF, far_s = near_s, far_t = near_t;
+    if (how.texel_count > 1) {
+        if (how.spreads) {
+            // Rows are numbered in eight bits, but the step to the next one is added afterwards.
+            const i16v next_row = wrap_texel(tile, &tile->t, row + 1);
+            far_s = wrap_texel(tile, &tile->s, column + 1);
+            far_t = (next_row - (wrapped_row - near_t)) & (next_row != 0);
+        }
+        const weights narrow = weights_of(s_place & 31, t_place & 31);
+        const weights wide = weights_of((s_place & 31) >> 1 | (near_s & 1) << 4, t_place & 31);
+        if (how.wide_square) far_s = 2 * far_s - near_s;
+        store(b->weight_across + lane, how.wide_weights ? wide.across : narrow.across);
+        store(b->weight_down + lane, how.wide_weights ? wide.down : narrow.down);
+
+        const i16v flipped = how.wide_square ? wide.flipped : narrow.flipped;
+        const i16v s_swap = (near_s ^ far_s) & flipped, t_swap = (near_t ^ far_t) & flipped;
+        near_s ^= s_swap, far_s ^= s_swap, near_t ^= t_swap, far_t ^= t_swap;
+    }
+    const i16v s[2] = {near_s, far_s};
+    const tmem_row rows[2] = {row_at(tile, near_t), row_at(tile, far_t)};
+    UNROLLED for (int texel = 0; texel < SQUARE_TEXELS; texel++) {
+        if (texel >= how.texel_count) break;
+        store(b->address[texel] + lane, word_address(layout, rows[texel / 2], s[texel % 2]));
+        if (texel < 2 && layout.texel_shift) store(b->texel_column[texel] + lane, s[texel]);
+    }
 }
 
-INLINE square fetch_square(texture from, const i16v s[2], const i16v t[2], i16v flipped, bool with_opposite) {
-    const tile_plan *tile = from.tile;
-    if (from.along_rows && from.kind != TEXELS_PALETTE) {
-        // Four fetches that each keep to a row are quicker than three that jump between two.
-        texels at[2][2];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) at[i / 2][i % 2] = fetch_texels(from, row_at(tile, t[i / 2]), s[i % 2], 0);
-        return (square){either(flipped, at[1][1], at[0][0]), either(flipped, at[1][0], at[0][1]),
-                        either(flipped, at[0][1], at[1][0]), either(flipped, at[0][0], at[1][1])};
+INLINE void locate_lanes(pipeline *p, sampling how, bool varies) {
+    lane_list *b = &p->lanes;
+    const tmem_layout layout = layout_of(how.tile, p->unit.state.modes.palette);
+    tile_lanes tile = tile_lanes_of(&p->tiles, how.tiles, (tile_choice){.index = __builtin_ctz(how.tiles)});
+    FOR_VECTORS(lane, b) {
+        if (varies)
+            tile = tile_lanes_of(
+                &p->tiles, how.tiles,
+                (tile_choice){.varies = true, .selectors = selectors_of(load(b->tile[how.cycle] + lane))});
+        locate_vector(b, lane, &tile, layout, how);
     }
-    i16v s_swap = (s[0] ^ s[1]) & flipped, t_swap = (t[0] ^ t[1]) & flipped;
-    i16v near_s = s[0] ^ s_swap, far_s = s[1] ^ s_swap;
-    tmem_row near_row = row_at(tile, t[0] ^ t_swap), far_row = row_at(tile, t[1] ^ t_swap);
-    square found = {.corner = fetch_texels(from, near_row, near_s, 0),
-                    .across = fetch_texels(from, near_row, far_s, 1),
-                    .down = fetch_texels(from, far_row, near_s, 2)};
-    if (with_opposite) found.opposite = fetch_texels(from, far_row, far_s, 3);
+}
+
+// The same loop, compiled apart for the usual ways to sample, so that they test no mode per vector.
+static void locate_texels(pipeline *p, const sampling *how) {
+    const bool varies = how->tiles & (how->tiles - 1);
+    sampling usual = {.cycle = how->cycle, .tiles = how->tiles, .tile = how->tile, .texel_count = 3, .spreads = true};
+    if (how->texel_count == 3 && how->spreads && !how->wide_square) {
+        varies ? locate_lanes(p, usual, true) : locate_lanes(p, usual, false);
+    } else if (how->texel_count == 1 && !varies) {
+        usual.texel_count = 1;
+        locate_lanes(p, usual, false);
+    } else {
+        locate_lanes(p, *how, varies);
+    }
+}
+
+static void fetch_words(pipeline *p, const sampling *how) {
+    lane_list *b = &p->lanes;
+    const uint16_t *tmem = p->unit.tmem.words;
+    const rdp_tile tile = *how->tile;
+    for (int texel = 0; texel < how->texel_count; texel++) {
+        int16_t *address = b->address[texel], *word = b->word[0][texel];
+        look_up(tmem, address, word, b->end);
+        if (has_two_words(how->kind)) look_up(tmem + TMEM_HALF, address, b->word[1][texel], b->end);
+        if (!p->unit.state.modes.palette) continue;
+        // Each texel of the square reads the palette from a bank of its own.
+        FOR_VECTORS(lane, b)
+        store(address + lane,
+              palette_index(&tile, load(word + lane), load(b->texel_column[texel % 2] + lane)) << 2 | splat(texel));
+        look_up(tmem + TMEM_HALF, address, word, b->end);
+    }
+}
+
+INLINE texels first_cycles_texel(const lane_list *b, size_t lane) {
+    texels found;
+    UNROLLED for (int channel = 0; channel < CHANNELS; channel++) found.channel[channel] =
+        load(b->texel[0][channel] + lane) << 7 >> 7;
     return found;
 }
 
-// How one cycle samples.
-typedef struct {
-    bool reads_square, spreads; // a palette always reads a square, but of one texel unless it spreads
-    bool filters, median;
-    bool takes_texel0;
-} sampling;
-
-INLINE texels sample(texture from, sampling how, i16v s_coordinate, i16v t_coordinate, const texels *texel0) {
-    const tile_plan *tile = from.tile;
-    const texel_kind kind = from.kind;
-    if (how.takes_texel0 && !how.filters) return convert_yuv(&from.unit->state, *texel0);
-    if (how.takes_texel0 && !how.reads_square)
-        return grey(nine_bits(texel0->channel[BLUE]), nine_bits(texel0->channel[BLUE]));
-
-    i16v s_place = place_in_tile(&tile->s, s_coordinate), t_place = place_in_tile(&tile->t, t_coordinate);
-    i16v column = shift_down(s_place, 5), row = shift_down(t_place, 5);
-    i16v s[2] = {wrap_texel(&tile->s, column)}, wrapped_row = wrap_texel(&tile->t, row), t[2] = {wrapped_row & 0xFF};
-    texels result;
-    if (!how.reads_square) {
-        result = fetch_texels(from, row_at(tile, t[0]), s[0], 0);
-        return how.filters ? result : convert_yuv(&from.unit->state, result);
+// Writes the channels from `first` on.
+INLINE void filter_lanes(lane_list *b, sampling how, lanes *to, int first) {
+    const rdp_tile tile = *how.tile;
+    FOR_VECTORS(lane, b) {
+        texels square[SQUARE_TEXELS] = {0};
+        UNROLLED for (int texel = 0; texel < SQUARE_TEXELS; texel++) {
+            if (texel < how.texel_count)
+                square[texel] = decode_texels(how.kind, &tile, load(b->word[0][texel] + lane),
+                                              load(b->word[1][texel] + lane), load(b->texel_column[texel % 2] + lane));
+        }
+        const weights weight = {.across = load(b->weight_across + lane), .down = load(b->weight_down + lane)};
+        const texels factors = first_cycles_texel(b, lane);
+        texels result = square[SQUARE_CORNER];
+        UNROLLED for (int channel = 0; channel < CHANNELS; channel++) {
+            if (how.filters && how.texel_count > 1)
+                result.channel[channel] = filter(square, channel, weight, how.texel_count == SQUARE_TEXELS,
+                                                 how.takes_texel0 ? &factors : NULL);
+        }
+        UNROLLED for (int channel = 0; channel < CHANNELS; channel++) if (channel >= first)
+            store(to[channel] + lane, result.channel[channel]);
     }
-
-    s[1] = s[0];
-    t[1] = t[0];
-    if (how.spreads) {
-        // Rows are numbered in eight bits, but the step to the next one is added afterwards.
-        i16v next_row = wrap_texel(&tile->t, row + 1);
-        s[1] = wrap_texel(&tile->s, column + 1);
-        t[1] = (next_row - (wrapped_row - t[0])) & (next_row != 0);
-    }
-    // Two texels share their U and V, so red and green are filtered over squares twice as wide.
-    const bool yuv = kind >= TEXELS_YUV4 && tile->yuv; // the first test folds away where `kind` is fixed
-    i16v s_fraction = s_place & 31, t_fraction = t_place & 31;
-    weights narrow = weights_of(s_fraction, t_fraction);
-    weights wide = yuv ? weights_of(s_fraction >> 1 | (s[0] & 1) << 4, t_fraction) : narrow;
-    i16v wide_s[2] = {s[0], yuv ? 2 * s[1] - s[0] : s[1]};
-    square chroma = fetch_square(from, wide_s, t, wide.flipped, how.median), luma = chroma;
-    if (kind == TEXELS_YUV16 || kind == TEXELS_YUV32) luma = fetch_square(from, s, t, narrow.flipped, how.median);
-
-    if (!how.filters) {
-        result = chroma.corner;
-        result.channel[BLUE] = luma.corner.channel[BLUE];
-        return convert_yuv(&from.unit->state, result);
-    }
-#pragma GCC unroll 4
-    for (int channel = 0; channel < CHANNELS; channel++)
-        result.channel[channel] = filter(channel < BLUE ? &chroma : &luma, channel, channel < BLUE ? wide : narrow,
-                                         how.median, how.takes_texel0 ? texel0 : NULL);
-    return result;
 }
 
-// Samples the vectors from `begin` to `end` with one tile, into the lanes that `selection` names.
-INLINE void sample_lanes(pipeline *p, int cycle, texture from, sampling how, size_t begin, size_t end,
-                         const tile_cursor *selection) {
-    batch *b = &p->batch;
-    const tile_cursor selected = *selection;
-    for (size_t lane = begin; lane < end; lane += LANES) {
-        texels texel0 = {0};
-        for (int channel = 0; how.takes_texel0 && channel < CHANNELS; channel++)
-            texel0.channel[channel] = load(b->texel[0][channel] + lane) << 7 >> 7;
-        texels result =
-            sample(from, how, load(b->stw[POINT_PIXEL][0] + lane), load(b->stw[POINT_PIXEL][1] + lane), &texel0);
+// Compiled apart for each usual format too, so that grey is filtered once for its three channels.
+static void filter_texels(lane_list *b, const sampling *how, lanes *to, int first) {
+#define FILTER(format, count)                                                                                          \
+    filter_lanes(b, (sampling){.tile = how->tile, .kind = (format), .texel_count = (count), .filters = true}, to, RED)
+#define CASE(format)                                                                                                   \
+    case format: how->texel_count == 1 ? FILTER(format, 1) : FILTER(format, 3); return
+    if (how->texel_count < SQUARE_TEXELS && how->filters && !how->takes_texel0 && first == RED) {
+        switch (how->kind) {
+            CASE(TEXELS_RGBA16);
+            CASE(TEXELS_RGBA32);
+            CASE(TEXELS_I4);
+            CASE(TEXELS_I8);
+            CASE(TEXELS_IA4);
+            CASE(TEXELS_IA8);
+            CASE(TEXELS_IA16);
+        default: break;
+        }
+    }
+    filter_lanes(b, *how, to, first);
+}
+
+static void convert_lanes(pipeline *p, lanes *from, lanes *to) {
+    FOR_VECTORS(lane, &p->lanes) {
+        texels yuv;
         for (int channel = 0; channel < CHANNELS; channel++)
-            store_for_tile(&selected, b->texel[cycle][channel] + lane, result.channel[channel]);
+            yuv.channel[channel] = load(from[channel] + lane) << 7 >> 7;
+        const texels rgb = convert_yuv(&p->unit.state, yuv);
+        for (int channel = 0; channel < CHANNELS; channel++) store(to[channel] + lane, rgb.channel[channel]);
     }
 }
 
-// The same loop, compiled apart for the usual formats and filters, so that they test no mode per vector, and grey
-// is filtered once for its three channels.
-static void sample_tile(pipeline *p, int cycle, sampling how, size_t begin, size_t end, const tile_cursor *cursor) {
-    const sampling point = {.filters = true}, bilinear = {.reads_square = true, .spreads = true, .filters = true};
-    const tile_plan *tile = tile_at(p, cursor->index);
-    const bool along_rows = p->primitive.reads_along_rows;
-    const bool usual = how.filters && !how.median && !how.takes_texel0 && how.reads_square == how.spreads;
-#define SAMPLE(kind, along, way) sample_lanes(p, cycle, (texture){&p->unit, tile, kind, along}, way, begin, end, cursor)
-#define SAMPLE_AS(kind, way) along_rows ? SAMPLE(kind, true, way) : SAMPLE(kind, false, way)
-    if (!usual) {
-        SAMPLE(tile->kind, along_rows, how);
-    } else if (!how.spreads) {
-        switch (tile->kind) {
-        case TEXELS_RGBA16: SAMPLE_AS(TEXELS_RGBA16, point); break;
-        default: SAMPLE(tile->kind, along_rows, point);
-        }
-    } else {
-        switch (tile->kind) {
-        case TEXELS_RGBA16: SAMPLE_AS(TEXELS_RGBA16, bilinear); break;
-        case TEXELS_IA16: SAMPLE_AS(TEXELS_IA16, bilinear); break;
-        case TEXELS_I8: SAMPLE_AS(TEXELS_I8, bilinear); break;
-        default: SAMPLE(tile->kind, along_rows, bilinear);
-        }
-    }
+// Whether an unfiltered texel would get another colour from each of the palette's four banks.
+static bool banks_differ(pipeline *p, const rdp_tile *tile) {
+    return uneven_palettes(&p->unit.tmem) & (tile->size == SIZE_4 ? 1U << tile->palette : ~0U);
 }
 
-// Skips the vectors whose lanes all use the first lane's tile. Levels change seldom, so those are most.
-static size_t end_of_tile(const int16_t *tiles, size_t lane, size_t end) {
-    const i16v tile = splat(tiles[lane]);
-    while (lane < end && !(lane_bits(load(tiles + lane) != tile) & tiles_from(lane, end).pending)) lane += LANES;
-    return lane;
+static void sample_tiles(pipeline *p, int cycle, unsigned tiles, lanes *to) {
+    const rdp_modes *modes = &p->unit.state.modes;
+    const rdp_tile *tile = &p->unit.state.tiles[__builtin_ctz(tiles)];
+    lane_list *b = &p->lanes;
+    const bool reads_square =
+        modes->sample_quad || (modes->palette && ((cycle && modes->convert_texel0) || banks_differ(p, tile)));
+    const bool yuv = tile->format == FORMAT_YUV && reads_square;
+    sampling how = {.cycle = cycle,
+                    .tiles = tiles,
+                    .tile = tile,
+                    .kind = kind_of(tile, modes),
+                    .texel_count = !reads_square   ? 1
+                                   : modes->median ? 4
+                                                   : 3,
+                    .spreads = modes->sample_quad,
+                    .filters = modes->filter[cycle],
+                    .takes_texel0 = cycle && modes->convert_texel0,
+                    .wide_square = yuv,
+                    .wide_weights = yuv};
+    if (how.takes_texel0 && !how.filters) {
+        convert_lanes(p, b->texel[0], to);
+        return;
+    }
+    if (how.takes_texel0 && !reads_square) {
+        for (int channel = 0; channel < CHANNELS; channel++)
+            FOR_VECTORS(lane, b) store(to[channel] + lane, nine_bits(load(b->texel[0][BLUE] + lane)));
+        return;
+    }
+    // YUV goes round again for its blue and alpha, which are Y.
+    for (int first = RED; first <= (yuv ? BLUE : RED); first += BLUE) {
+        locate_texels(p, &how);
+        fetch_words(p, &how);
+        filter_texels(b, &how, to, first);
+        how.wide_weights = false;
+        how.wide_square &= !has_two_words(how.kind);
+    }
+    if (!how.filters) convert_lanes(p, to, to);
+}
+
+// The tiles of a set that have the same format as its first.
+static unsigned alike_tiles(const rdp_tile *tiles, unsigned set) {
+    const rdp_tile *first = &tiles[__builtin_ctz(set)];
+    unsigned alike = 0;
+    for (; set; set &= set - 1) {
+        const rdp_tile *tile = &tiles[__builtin_ctz(set)];
+        if (tile->format == first->format && tile->size == first->size && tile->palette == first->palette)
+            alike |= set & -set;
+    }
+    return alike;
 }
 
 static void sample_cycle(pipeline *p, int cycle) {
-    const rdp_modes *modes = &p->unit.state.modes;
-    const slice *whole = &p->batch.whole;
-    sampling how = {
-        .spreads = modes->sample_quad, .filters = modes->filter[cycle], .takes_texel0 = cycle && modes->convert_texel0};
-    how.reads_square =
-        modes->sample_quad || (modes->palette && (how.takes_texel0 || !palette_banks_agree(&p->unit.tmem)));
-    how.median = modes->median && how.reads_square;
-    if (!modes->mipmap) {
-        sample_tile(p, cycle, how, whole->begin, whole->end,
-                    &(tile_cursor){.first = true, .index = (p->primitive.tile + cycle) & 7});
-        return;
-    }
-    const int16_t *tiles = p->batch.tile[cycle];
-    for (size_t lane = whole->begin; lane < whole->end;) {
-        size_t end = end_of_tile(tiles, lane, whole->end);
-        if (end > lane) {
-            sample_tile(p, cycle, how, lane, end, &(tile_cursor){.first = true, .index = tiles[lane]});
-        } else {
-            end += LANES;
-            for (tile_cursor cursor = tiles_from(lane, whole->end); next_tile(&cursor, tiles + lane, 0);)
-                sample_tile(p, cycle, how, lane, end, &cursor);
-        }
-        lane = end;
+    lane_list *b = &p->lanes;
+    const unsigned used = b->tiles_used[cycle];
+    if (used & ~p->tiles.current) plan_tiles(p, used);
+    for (unsigned left = used, alike; left; left &= ~alike) {
+        alike = alike_tiles(p->unit.state.tiles, left);
+        sample_tiles(p, cycle, alike, left == used ? b->texel[cycle] : b->spare_texel);
+        for (int channel = 0; left != used && channel < CHANNELS; channel++)
+            merge_tiles(b, b->tile[cycle], alike, b->spare_texel[channel], b->texel[cycle][channel]);
     }
 }
 
 void sample_textures(pipeline *p) {
-    batch *b = &p->batch;
+    lane_list *b = &p->lanes;
     const rdp_needs *needs = &p->plan.needs;
-    bool borrows = needs->texel1 && needs->next_row;
+    const bool borrows = needs->texel1 && needs->next_row;
     if (needs->texel0 || borrows) sample_cycle(p, 0);
     if (needs->texel1) sample_cycle(p, 1);
-    if (!borrows) return;
-    // The pixel after a span has the next row's first texel for its second.
-    FOR_SPANS(s, &b->whole) {
-        int32_t past = last_lane_drawn(p, s) + p->plan.direction;
-        for (int channel = 0; sees_next_row(p, s) && channel < CHANNELS; channel++)
-            b->texel[1][channel][past] = b->texel[0][channel][past + p->plan.direction];
+    if (borrows) {
+        // The pixel after a span has the next row's first texel for its second.
+        FOR_SPANS(s, p) {
+            const int32_t past = s.last_lane + s.direction;
+            for (int channel = 0; sees_next_row(p, &s) && channel < CHANNELS; channel++)
+                b->texel[1][channel][past] = b->texel[0][channel][past + s.direction];
+        }
     }
+    for (int channel = 0; needs->next_texel && channel < CHANNELS; channel++)
+        FOR_VECTORS(lane, b) store(b->next_texel[channel] + lane, fetch_next(p, varying(b->texel[0][channel]), lane));
 }

@@ -1,42 +1,35 @@
-// Decodes a tile descriptor for the sampler.
+// Decodes tile descriptors for the sampler.
 #include "rdp/pipeline.h"
 
-INLINE void plan_axis(axis_plan *to, const rdp_tile_axis *axis) {
-    // Texel numbers have ten bits. An axis without a mask always clamps.
-    int mask_bits = min32(axis->mask, 10);
-    to->low = splat(axis->low << 3);
-    to->last = splat((axis->high << 3) - 1);
-    to->clamped = splat((((axis->high >> 2) - (axis->low >> 2)) & 0x3FF) << 5);
-    to->mask = splat((1 << mask_bits) - 1);
-    to->mirror_bit = splat(axis->mirror << mask_bits);
-    to->shift_up = axis->shift > 10 ? 16 - axis->shift : 0;
-    to->shift_down = axis->shift > 10 ? 0 : axis->shift;
-    to->shifts = axis->shift;
-    to->wraps = mask_bits;
-    to->clamps = axis->clamp || !mask_bits;
+// An axis without a mask always clamps.
+INLINE bool clamps(const rdp_tile_axis *axis) { return axis->clamp || !axis->mask; }
+
+INLINE void plan_axis(axis_tables *to, unsigned index, const rdp_tile_axis *axis) {
+    const int mask_bits = min32(axis->mask, 10); // texel numbers have ten bits
+    to->scale_up[index] = axis->shift > 10 ? 1 << (16 - axis->shift) : 1;
+    to->shift_down[index] = axis->shift > 10 ? 0 : axis->shift;
+    to->low[index] = axis->low << 3;
+    to->least[index] = clamps(axis) ? axis->low << 3 : INT16_MIN;
+    to->last[index] = clamps(axis) ? (axis->high << 3) - 1 : INT16_MAX;
+    to->clamped[index] = (((axis->high >> 2) - (axis->low >> 2)) & 0x3FF) << 5;
+    to->mask[index] = mask_bits ? (1 << mask_bits) - 1 : -1;
+    to->mirror_bit[index] = mask_bits ? axis->mirror << mask_bits : 0;
 }
 
-void plan_tile(pipeline *p, unsigned index) {
-    // Most combinations of format and size have no name of their own, but all of them sample something.
-    static const texel_kind kinds[][4] = {
-        [FORMAT_RGBA] = {TEXELS_I4, TEXELS_I8, TEXELS_RGBA16, TEXELS_RGBA32},
-        [FORMAT_YUV] = {TEXELS_YUV4, TEXELS_YUV8, TEXELS_YUV16, TEXELS_YUV32},
-        [FORMAT_CI] = {TEXELS_INDEX4, TEXELS_I8, TEXELS_RAW16, TEXELS_RAW16},
-        [FORMAT_IA] = {TEXELS_IA4, TEXELS_IA8, TEXELS_IA16, TEXELS_RAW16},
-        [FORMAT_I] = {TEXELS_I4, TEXELS_I8, TEXELS_RAW16, TEXELS_RAW16},
-    };
-    const rdp_tile *tile = &p->unit.state.tiles[index];
-    tile_plan *to = &p->tiles[index];
-    plan_axis(&to->s, &tile->s);
-    plan_axis(&to->t, &tile->t);
-    to->kind = p->unit.state.modes.palette ? TEXELS_PALETTE : kinds[min32(tile->format, FORMAT_I)][tile->size];
-    to->size = tile->size;
-    to->yuv = tile->format == FORMAT_YUV;
-    to->texel_shift = rdp_texel_shift(tile);
-    to->line = splat(4 * tile->line);
-    to->address = splat(4 * tile->address);
-    to->word_mask =
-        splat((to->yuv || to->kind == TEXELS_RGBA32 || to->kind == TEXELS_PALETTE ? TMEM_HALF : TMEM_WORDS) - 1);
-    to->palette = splat(tile->palette << 4);
-    p->current_tiles |= 1 << index;
+INLINE void set_bit(uint8_t *set, unsigned index, bool value) { *set = (*set & ~(1U << index)) | value << index; }
+
+void plan_tiles(pipeline *p, unsigned wanted) {
+    tile_tables *to = &p->tiles;
+    for (unsigned left = wanted & ~to->current; left; left &= left - 1) {
+        const unsigned index = __builtin_ctz(left);
+        const rdp_tile *tile = &p->unit.state.tiles[index];
+        plan_axis(&to->s, index, &tile->s);
+        plan_axis(&to->t, index, &tile->t);
+        to->line[index] = 4 * tile->line;
+        to->address[index] = 4 * tile->address;
+        set_bit(&to->shifted, index, tile->s.shift || tile->t.shift);
+        set_bit(&to->clamped, index, clamps(&tile->s) || clamps(&tile->t));
+        set_bit(&to->wrapped, index, tile->s.mask || tile->t.mask);
+    }
+    to->current |= wanted;
 }

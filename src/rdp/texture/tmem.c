@@ -3,6 +3,7 @@
 // Odd rows have the halves of each 64 bits swapped, so that the four texels of a filter's square lie in four
 // different banks. 32-bit and YUV texels are split over both halves of TMEM, and a palette entry fills all four banks.
 #include "rdp/pipeline.h"
+#include "rdp/vector/masked.h"
 
 typedef enum { STORE_WHOLE, STORE_SPLIT_RGBA, STORE_SPLIT_YUV } storage;
 
@@ -51,32 +52,58 @@ INLINE void store_64_bits(const transfer *to, int32_t s, int32_t t, uint64_t bit
     }
 }
 
-// What store_64_bits comes to for a row of plain texels that meets the end of neither memory. Returns whether it is
-// one.
-INLINE bool copy_row(const transfer *to, uint32_t source, uint32_t bytes, int32_t t) {
-    uint32_t address = row_address(to->tile, t) % TMEM_WORDS, done = 0;
-    if (address + bytes / 2 > TMEM_WORDS || source + bytes > to->rdram->size) return false;
+INLINE i16v swap_halves(i16v words) { return (i16v)((u64v)words << 32 | (u64v)words >> 32); }
+
+// What store_64_bits comes to for a row of plain texels, a vector at a time. The row's number is `t`, plus `t_step`
+// 2048ths for each read. Returns how many of the reads it has done, and leaves those near the end of either memory.
+INLINE uint32_t copy_texels_of_row(const transfer *to, uint32_t source, uint32_t reads, int32_t t, int32_t t_step,
+                                   bool split) {
+    const uint32_t address = row_address(to->tile, t) % (split ? TMEM_HALF : TMEM_WORDS),
+                   words_per_read = split ? 2 : 4;
+    // Odd rows are swapped in fours, so split texels go in pairs of reads.
+    const uint32_t count = words_per_read * reads & ~3U;
+    if (address + count > (split ? TMEM_HALF : TMEM_WORDS) || source + 8 * reads > to->rdram->size) return 0;
     const uint8_t *from = to->rdram->bytes + source;
     uint16_t *words = to->tmem->words + address;
-    typedef uint64_t u64v __attribute__((vector_size(VECTOR_BYTES)));
-    for (; done + VECTOR_BYTES <= bytes; done += VECTOR_BYTES) {
-        u64v bits = (u64v)swap_bytes(load(from + done));
-        store(words + done / 2, (i16v)(t & 1 ? bits << 32 | bits >> 32 : bits));
+    i16v row = (lane_numbers() >> (split ? 1 : 2)) * splat(t_step) + splat(t << 11);
+    uint32_t done = 0;
+    for (; done + (TOUCHES_WHOLE_VECTORS ? LANES : 1) <= count;
+         done += LANES, row += splat(LANES / words_per_read * t_step)) {
+        const lane_set set = lanes_of(first_lanes(TOUCHES_WHOLE_VECTORS ? LANES : count - done));
+        const i16v is_odd = row << 4 >> 15, none = {0};
+        if (split && any(is_odd ^ swap_halves(is_odd))) break;
+        const i16v first =
+            split ? load_pairs_where(set, 0, from + 4 * done, none) : load_where(set, from + 2 * done, none);
+        const i16v second = split ? load_pairs_where(set, 1, from + 4 * done, none) : none;
+        UNROLLED for (int half = 0; half <= split; half++) {
+            const i16v texels = swap_bytes(split ? unzip(first, second, half) : first);
+            store_where(set, words + half * TMEM_HALF + done, choose(is_odd, swap_halves(texels), texels));
+        }
     }
-    for (; done < bytes; done += 8)
-        store_64_bits(to, (int32_t)(done / 2 << to->texel_shift), t, load_be64(from + done));
-    return true;
+    return min32(done, count) / words_per_read;
+}
+
+// Likewise for the usual palette: 16-bit colours, loaded through a 4-bit tile.
+static uint32_t copy_palette(const transfer *to, uint32_t source, uint32_t reads) {
+    if (source % 2 || source + 2 * reads > to->rdram->size) return 0;
+    for (uint32_t read = 0; read < reads; read++) {
+        const uint64_t entry = load_be16(to->rdram->bytes + source + 2 * read) * UINT64_C(0x0001000100010001);
+        memcpy(to->tmem->words + (row_address(to->tile, 0) + 4 * read) % TMEM_WORDS, &entry, sizeof entry);
+    }
+    return reads;
 }
 
 void load_tmem(rdp_unit *unit, uint64_t word) {
     const rdp_image *image = &unit->state.texture_image;
     const rdp_tile *tile = &unit->state.tiles[rdp_tile_of(word)];
     const bool yuv = tile->format == FORMAT_YUV, wide = tile->format == FORMAT_RGBA && tile->size == SIZE_32;
-    const transfer to = {&unit->tmem, unit->rdram, tile,
-                         yuv    ? STORE_SPLIT_YUV
-                         : wide ? STORE_SPLIT_RGBA
-                                : STORE_WHOLE,
-                         rdp_texel_shift(tile)};
+    const transfer to = {.tmem = &unit->tmem,
+                         .rdram = unit->rdram,
+                         .tile = tile,
+                         .storage = yuv    ? STORE_SPLIT_YUV
+                                    : wide ? STORE_SPLIT_RGBA
+                                           : STORE_WHOLE,
+                         .texel_shift = rdp_texel_shift(tile)};
     const rdp_load_area area = glow64_rdp_load_area_of(word);
     const bool block = rdp_opcode_of(word) == RDP_LOAD_BLOCK, palette = rdp_opcode_of(word) == RDP_LOAD_TLUT;
     const uint32_t stride = palette && image->size == SIZE_16 ? 2 : 8;
@@ -86,13 +113,18 @@ void load_tmem(rdp_unit *unit, uint64_t word) {
     const int fraction_bits = block || palette ? 3 : 5;
     const int32_t s_low = tile->s.low << 3, t_low = tile->t.low << 3, s_step = (block ? 0x80 : 0x200) >> image->size;
     const int32_t t_step = block ? tile->t.high : 0; // u1.11 rows
-    const bool plain_rows = to.storage == STORE_WHOLE && !palette && !t_step && tile->size == image->size &&
-                            tile->size != SIZE_32 && s_low + (reads - 1) * s_step <= INT16_MAX;
+    const bool plain = !palette && !yuv && tile->size == image->size && (wide || tile->size != SIZE_32) &&
+                       (!t_step || !tile->line) && s_low + (reads - 1) * s_step <= INT16_MAX;
+    const bool plain_palette = palette && !yuv && tile->size == SIZE_4 && image->size == SIZE_16;
 
     for (int32_t row = 0; row < (int32_t)area.rows; row++) {
         uint32_t source = glow64_rdp_texel_address(image, area.x, area.y + row);
-        if (plain_rows && copy_row(&to, source, 8 * reads, row)) continue;
-        for (int32_t read = 0; read < (int32_t)reads; read++, source += stride) {
+        const int32_t copied = plain_palette ? copy_palette(&to, source, reads)
+                               : !plain      ? 0
+                               : wide        ? copy_texels_of_row(&to, source, reads, row, t_step, true)
+                                             : copy_texels_of_row(&to, source, reads, row, t_step, false);
+        source += copied * stride;
+        for (int32_t read = copied; read < (int32_t)reads; read++, source += stride) {
             int32_t s = ((int16_t)(s_low + read * s_step) - s_low) >> fraction_bits;
             int32_t t = ((int16_t)(t_low + 32 * row + (read * t_step >> 8)) - t_low) >> fraction_bits;
             uint64_t bits = read_64_bits(unit->rdram, source);
@@ -100,16 +132,23 @@ void load_tmem(rdp_unit *unit, uint64_t word) {
             store_64_bits(&to, s, t, bits);
         }
     }
-    unit->tmem.palette_banks = PALETTE_UNKNOWN;
+    unit->tmem.palettes_are_checked = false;
 }
 
-// Load TLUT leaves the banks equal, so that an unfiltered texel needs one look-up, not three.
-bool palette_banks_agree(rdp_tmem *tmem) {
-    if (tmem->palette_banks == PALETTE_UNKNOWN) {
-        i16v differences = {0}, same_entry = (lane_numbers() & 3) != 3;
-        for (const uint16_t *at = tmem->words + TMEM_HALF; at < tmem->words + TMEM_WORDS; at += LANES)
-            differences |= load(at) ^ load(at + 1);
-        tmem->palette_banks = any((differences != 0) & same_entry) ? PALETTE_DIFFERS : PALETTE_SAME_IN_ALL_BANKS;
+// A bit for each 16 entries whose banks differ. Load TLUT leaves them equal, so that an unfiltered texel needs one
+// look-up, not three.
+unsigned uneven_palettes(rdp_tmem *tmem) {
+    enum { PALETTES = 16, PALETTE_WORDS = TMEM_HALF / PALETTES };
+    if (tmem->palettes_are_checked) return tmem->uneven_palettes;
+    tmem->palettes_are_checked = true;
+    tmem->uneven_palettes = 0;
+    for (int palette = 0; palette < PALETTES; palette++) {
+        i16v differences = {0};
+        UNROLLED for (int word = 0; word < PALETTE_WORDS; word += LANES) {
+            const u64v banks = (u64v)load(tmem->words + TMEM_HALF + palette * PALETTE_WORDS + word);
+            differences |= (i16v)((banks ^ banks >> 16) << 16);
+        }
+        tmem->uneven_palettes |= any(differences != 0) << palette;
     }
-    return tmem->palette_banks == PALETTE_SAME_IN_ALL_BANKS;
+    return tmem->uneven_palettes;
 }

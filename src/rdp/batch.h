@@ -1,0 +1,120 @@
+// What is being drawn, at three levels. Each has one array per value, so that a stage is a loop over vectors that are
+// full however small the triangles are.
+//
+//   primitives   ╱A╲  ╱B╲            those that follow each other with the same modes, tiles and TMEM
+//   rows         A A A B B           every row of each
+//   lanes        a aaa aaaaa b bbb   every pixel of each row, from left to right
+//
+// A row takes its values from its primitive, and a lane from its row, by a shuffle.
+#pragma once
+
+#include "rdp/commands/footprint.h"
+#include "rdp/vector/tables.h"
+
+// Attributes are s15.16: red, green, blue and alpha, then these.
+enum { ATTRIBUTE_S = CHANNELS, ATTRIBUTE_T, ATTRIBUTE_W, ATTRIBUTE_Z, ATTRIBUTES };
+
+enum { MOST_PRIMITIVES = WIDE_LANES };
+typedef int32_t per_primitive[MOST_PRIMITIVES] __attribute__((aligned(VECTOR_BYTES)));
+
+// 32 bits for each primitive, as lanes take them.
+typedef struct {
+    table high, low;
+} table_pair;
+
+// How one attribute changes over each primitive.
+typedef struct {
+    per_primitive at_top, per_edge_row;
+    per_primitive to_row_top, per_x_fraction; // move a value from the major edge to its pixel's corner
+    per_primitive step;                       // from one pixel to the next on its right
+    table_pair lane_step, per_y;
+} gradients;
+
+// The fields of rdp_outline.
+enum { OUTLINE_FIELDS = 11 };
+
+typedef struct {
+    int32_t count;
+    unsigned tile, max_level; // which they share
+    int32_t first_row[MOST_PRIMITIVES + 1];
+
+    // As the commands give them.
+    per_primitive outline[OUTLINE_FIELDS];
+    per_primitive shade_words[16], texture_words[16], depth_words[4]; // high half first
+    per_primitive row_to_y, end_y;
+    per_primitive prim_color, env_color;
+    per_primitive depth_slope;
+
+    gradients of[ATTRIBUTES];
+    table leftwards; // a mask
+} primitive_list;
+
+// Primitives are taken until there are USUAL_ROWS. The last may be as high as an image, and have a row to look into.
+enum { USUAL_ROWS = 160, ROW_CAPACITY = 39 * 32 };
+_Static_assert(USUAL_ROWS + RDP_MAX_ROWS + 1 + LANES <= ROW_CAPACITY, "room for the last primitive");
+typedef int16_t per_row[ROW_CAPACITY] __attribute__((aligned(64)));
+typedef int32_t wide_per_row[ROW_CAPACITY] __attribute__((aligned(64)));
+
+// A lane's column is its x plus this, so that the lanes beside an image's left edge are not negative.
+enum { COLUMN_BIAS = 4 };
+
+typedef struct {
+    int32_t count;
+    int32_t last; // that has pixels, or -1
+    wide_per_row primitive;
+    per_row primitive_number, y, valid;
+    per_row left, right, pixels;   // `pixels` is 0 in a row that is not drawn, and may leave out an uncovered `right`
+    per_row origin;                // the x at which the major edge's attributes hold, which the scissor may have cut
+    per_row solid_left, solid_end; // the columns whose samples are all covered
+    // Per quarter row: the first covered sample, in quarter columns, and INT16_MIN plus how many follow.
+    per_row sample_start[4], sample_count[4];
+    per_row start_high[ATTRIBUTES], start_low[ATTRIBUTES]; // at column 0
+
+    // Where it lies in the lanes. A row without pixels takes one lane all the same, so that no shuffle has to skip it.
+    per_row first_x, lane_count, first_lane, lane_to_column;
+    wide_per_row lane_to_pixel; // gives y * width + x
+} row_list;
+
+// Rows are laid out until there are USUAL_LANES. No row is split.
+enum { FIRST_LANE = 32, USUAL_LANES = 512, LANE_CAPACITY = 55 * 32 };
+_Static_assert(FIRST_LANE + USUAL_LANES + RDP_MAX_COLUMNS + 8 + 4 * LANES <= LANE_CAPACITY, "room for the last row");
+typedef int16_t lanes[LANE_CAPACITY] __attribute__((aligned(64)));
+
+// Texture coordinates are divided at the pixel, and at up to three points whose distances give the level of detail.
+enum { POINT_PIXEL, POINT_LOD_ORIGIN, POINT_LOD_ACROSS, POINT_LOD_DOWN, POINTS };
+
+// The texels around a coordinate. See texture/filter.h.
+enum { SQUARE_CORNER, SQUARE_ACROSS, SQUARE_DOWN, SQUARE_OPPOSITE, SQUARE_TEXELS };
+
+typedef struct {
+    int32_t first_row, end_row;
+    size_t end;            // lane
+    uint8_t tiles_used[2]; // a bit set for each cycle
+
+    lanes row, row_selectors, primitive_selectors;
+    lanes column, steps; // attributes take a step per column, except in copy mode
+    lanes coverage;      // 0 to 8 samples
+    lanes first_sample;  // 4 * y + x of the first covered one, in quarter pixels, or 16
+    lanes pattern, noise, combiner_noise, alpha_dither;
+    lanes shade[CHANNELS], shade_alpha[2], prim_color[CHANNELS], env_color[CHANNELS];
+    lanes depth_high, depth_low, depth_word;
+
+    lanes stw[POINTS][3]; // the division leaves the pixel's s and t in place, as s10.5
+    lanes lod_fraction, tile[2];
+    lanes address[SQUARE_TEXELS], word[2][SQUARE_TEXELS], texel_column[2], weight_across, weight_down;
+    lanes texel[2][CHANNELS], next_texel[CHANNELS], spare_texel[CHANNELS];
+
+    lanes combined[2][CHANNELS], color[3], combiner_wrapped;
+    lanes key_alpha, alpha, alpha_coverage, tested_alpha, alpha_passes;
+    lanes first_blend[3], first_blend_wrapped;
+} lane_list;
+
+#define FOR_VECTORS(lane, list) for (size_t lane = FIRST_LANE, end_ = (list)->end; (lane) < end_; (lane) += LANES)
+
+INLINE spreader rows_of(const lane_list *list, size_t lane) {
+    return spreader_of(list->row + lane, load(list->row_selectors + lane));
+}
+
+INLINE i16v of_primitives(const int16_t *entries, const lane_list *list, size_t lane) {
+    return select_from(entries, load(list->primitive_selectors + lane));
+}

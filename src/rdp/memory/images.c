@@ -1,0 +1,285 @@
+// The end of the pipeline: reads the images, tests, blends and writes them, a vector at a time. A vector holds pixels
+// of one primitive, but of as many rows as fit, and each of those is merged in by a masked load.
+#include "rdp/memory/color_image.h"
+#include "rdp/memory/report.h"
+#include "rdp/pixel/coverage.h"
+
+// What the code below is compiled apart for. Passed by value, so that the compiler can fix it for a whole loop.
+typedef struct {
+    pixel_format format;
+    bool reads_color, tests_depth, writes_depth;
+    bool forced, blends; // `blends` is whether the last cycle can give anything but P
+    bool usual;          // see the plan
+    image_view color, depth;
+} drawing;
+
+INLINE drawing drawing_of(const pipeline *p, pixel_format format, bool usual) {
+    const rdp_modes *modes = &p->unit.state.modes;
+    const plan *how = &p->plan;
+    return (drawing){
+        .format = format,
+        .reads_color = modes->image_read && format != PIXELS_4,
+        .tests_depth = modes->depth_test,
+        .writes_depth = modes->depth_write,
+        .forced = modes->force_blend,
+        .blends = how->needs.blend || !usual,
+        .usual = usual,
+        .color = view_of(p, (rdp_layout){how->color_layout.address, pixel_shift_of(format)}, how->color_reach, usual),
+        .depth = view_of(p, (rdp_layout){how->depth_layout.address, 1}, how->depth_reach, usual),
+    };
+}
+
+// The lanes of one vector that are drawn.
+typedef struct {
+    int32_t lane, first_row, last_row;
+    i16v wanted; // a mask
+} vector_part;
+
+typedef struct {
+    i16v tolerated, stored; // the depth slope's log2, as the test takes it and as memory keeps it
+} slopes;
+
+INLINE slopes slopes_of(const pipeline *p, int32_t primitive) {
+    const uint16_t slope = p->primitives.depth_slope[primitive];
+    const int32_t log2 = 31 - __builtin_clz(slope | 1);
+    return (slopes){.tolerated = splat(log2), .stored = splat(slope & (slope - 1) ? encode_slope(slope) : log2)};
+}
+
+INLINE memory_pixels read_images(pipeline *p, drawing how, vector_part part) {
+    raw_pixels color = {0}, depth = {0};
+    const i16v rows = load(p->lanes.row + part.lane);
+    const lane_set wanted = lanes_of(part.wanted);
+    i16v number = splat(part.first_row);
+    for (int32_t row = part.first_row; (how.reads_color || how.tests_depth) && row <= part.last_row;
+         row++, number += 1) {
+        const lane_set set = lanes_equal(rows, number, wanted);
+        const int32_t pixel = p->rows.lane_to_pixel[row] + part.lane;
+        if (how.reads_color) color = read_raw(how.format, open_window(p, &how.color, pixel), set, color);
+        if (how.tests_depth) depth = read_raw(PIXELS_RGBA16, open_window(p, &how.depth, pixel), set, depth);
+    }
+    memory_pixels memory = {.depth_word = swap_bytes(depth.first), .slope = splat(STEEPEST)};
+    if (how.tests_depth) memory.slope = (memory.depth_word & 3) << 2 | (depth.second & 3);
+    if (how.reads_color) {
+        decode_colors(&memory, how.format, color);
+    } else {
+        // Nothing is read, so the register keeps its colour. Coverage counts as full.
+        static const int16_t black[3];
+        const int16_t *kept = how.format == PIXELS_4 ? black
+                              : p->plan.two_cycles   ? p->unit.carry.read_ahead
+                                                     : p->unit.carry.memory;
+        set_colors(&memory, splat(kept[RED]), splat(kept[GREEN]), splat(kept[BLUE]), splat(7));
+    }
+    return memory;
+}
+
+INLINE void write_images(pipeline *p, drawing how, vector_part part, const vector_trace *drawn, slopes slope) {
+    const encoded_colors colors = encode_colors(how.format, drawn->output, drawn->new_coverage);
+    const stored_words depth = to_stored(load(p->lanes.depth_word + part.lane) | slope.stored >> 2, slope.stored & 3);
+    const i16v rows = load(p->lanes.row + part.lane);
+    const lane_set written = lanes_of(drawn->written);
+    i16v number = splat(part.first_row);
+    for (int32_t row = part.first_row; row <= part.last_row; row++, number += 1) {
+        const lane_set set = lanes_equal(rows, number, written);
+        const int32_t pixel = p->rows.lane_to_pixel[row] + part.lane;
+        write_colors(p, how.format, &how.color, pixel, set, &colors);
+        if (how.writes_depth) write_words(p, &how.depth, pixel, set, depth);
+    }
+}
+
+static void mark_wraps(pipeline *p, int32_t lane, int32_t last_row, rdp_wrap_kind kind, uint32_t bits) {
+    for (int32_t row = p->lanes.row[lane]; row <= last_row; row++) {
+        const uint32_t in_row = bits & lane_bits(load(p->lanes.row + lane) == splat(row));
+        if (in_row)
+            rdp_mark_wraps(p->unit.wraps, kind, p->rows.lane_to_column[row] + lane - COLUMN_BIAS, p->rows.y[row],
+                           in_row);
+    }
+}
+
+INLINE void note_wraps(pipeline *p, vector_part part, vector_trace *drawn) {
+    if (p->plan.finds_wraps) {
+        drawn->wrapped = has_wrapped(&drawn->blends[1]);
+        if (p->plan.first_blend) drawn->wrapped |= load(p->lanes.first_blend_wrapped + part.lane);
+        const uint32_t bits = lane_bits(drawn->wrapped & drawn->written);
+        if (bits && p->unit.wraps) mark_wraps(p, part.lane, part.last_row, WRAP_IN_BLENDER, bits);
+    }
+    if (p->plan.finds_overflows) {
+        const uint32_t bits = lane_bits(load(p->lanes.combiner_wrapped + part.lane) & drawn->written);
+        if (bits && p->unit.wraps) mark_wraps(p, part.lane, part.last_row, WRAP_IN_COMBINER, bits);
+    }
+}
+
+// Leaves its result in the lanes, where the last cycle finds it.
+INLINE void blend_first_cycle(pipeline *p, size_t lane, const memory_pixels *memory, i16v slope, vector_trace *drawn) {
+    drawn->inputs[0] = select_inputs(&p->plan.blend[0], lane, memory, slope);
+    drawn->blends[0] = add_colors(&drawn->inputs[0]);
+    UNROLLED for (int channel = RED; channel <= BLUE; channel++)
+        store(p->lanes.first_blend[channel] + lane, drawn->blends[0].color[channel]);
+    if (p->plan.finds_wraps) store(p->lanes.first_blend_wrapped + lane, has_wrapped(&drawn->blends[0]));
+}
+
+// Goes from `drawn->memory` to the images, and fills in the rest of `drawn` on the way.
+INLINE void draw_vector(pipeline *p, drawing how, vector_part part, slopes slope, vector_trace *drawn) {
+    const rdp_modes *modes = &p->unit.state.modes;
+    const lane_list *b = &p->lanes;
+    const size_t lane = part.lane;
+    const memory_pixels *memory = &drawn->memory;
+
+    const i16v coverage = fetch(p->plan.coverage, lane), overflows = coverage_overflows(coverage, memory->coverage);
+    drawn->depth = (depth_verdict){.passes = splat(-1), .not_in_front = splat(-1), .coverage = coverage};
+    if (how.tests_depth) {
+        const depth_candidate pixel = {.depth = {.high = load(b->depth_high + lane), .low = load(b->depth_low + lane)},
+                                       .word = load(b->depth_word + lane),
+                                       .slope = slope.tolerated,
+                                       .coverage = coverage,
+                                       .overflows = overflows};
+        drawn->depth = test_depth(modes->depth_mode, pixel, memory->depth_word, memory->slope);
+    }
+    const i16v covered = modes->antialias ? drawn->depth.coverage != 0 : load(b->first_sample + lane) == 0;
+    drawn->written = part.wanted & covered & drawn->depth.passes & fetch(p->plan.alpha_passes, lane);
+    if (how.usual && how.tests_depth && !any(drawn->written)) return;
+
+    const i16v is_edge = modes->antialias ? ~overflows & drawn->depth.not_in_front : splat(0);
+    drawn->new_coverage = coverage_to_store(modes->coverage_mode, drawn->depth.coverage, memory->coverage,
+                                            how.forced ? splat(-1) : is_edge);
+    drawn->inputs[1] = select_inputs(&p->plan.blend[1], lane, memory, slope.stored);
+    const blend_conditions when = {.forced = how.forced,
+                                   .on_overflow_only = !how.usual && modes->color_on_overflow,
+                                   .overflows = overflows,
+                                   .is_edge = is_edge,
+                                   .is_opaque = p->plan.skips_opaque ? load(b->alpha + lane) == 255 : splat(0),
+                                   .written = drawn->written};
+    const i16v *passed = drawn->inputs[1].p;
+    drawn->blends[1] = how.blends ? last_cycle(&drawn->inputs[1], when)
+                                  : (blend_result){.color = {passed[RED], passed[GREEN], passed[BLUE]}};
+
+    const bool noisy = !how.usual && modes->rgb_dither == RGB_DITHER_NOISE,
+               dithers = modes->rgb_dither != RGB_DITHER_NONE;
+    UNROLLED for (int channel = RED; channel <= BLUE; channel++) {
+        const i16v threshold = noisy ? load(b->noise + lane) >> 3 * channel & 7 : load(b->pattern + lane);
+        drawn->output[channel] =
+            dithers ? dither(drawn->blends[1].color[channel], threshold) : drawn->blends[1].color[channel];
+    }
+    write_images(p, how, part, drawn, slope);
+    note_wraps(p, part, drawn);
+}
+
+// Keeps what a pixel read. The first blend of the next pixel sees it, and so does any blend with image read off.
+INLINE void carry_memory(pipeline *p, const memory_pixels *memory, int index) {
+    rdp_carry *carry = &p->unit.carry;
+    UNROLLED for (int channel = RED; channel <= BLUE; channel++) carry->memory[channel] = memory->color[channel][index];
+    carry->memory[ALPHA] = memory->coverage[index];
+    carry->depth_slope = memory->slope[index];
+    if (p->plan.two_cycles) memcpy(carry->read_ahead, carry->memory, sizeof carry->read_ahead);
+}
+
+// The batch's very last pixel may be uncovered, and then lies outside the scissor.
+static void carry_last_pixel(pipeline *p) {
+    const span last = span_at(p, p->rows.last);
+    const vector_part part = {
+        .lane = last.last_lane, .first_row = last.row, .last_row = last.row, .wanted = first_lanes(1)};
+    const memory_pixels memory = read_images(p, drawing_of(p, p->plan.format, false), part);
+    carry_memory(p, &memory, 0);
+}
+
+// The pixels of one primitive never share memory here, so they may be drawn in any order.
+INLINE void draw_by_primitives(pipeline *p, drawing how) {
+    const lane_list *b = &p->lanes;
+    for (int32_t row = b->first_row, end_row; row < b->end_row; row = end_row) {
+        const int32_t primitive = p->rows.primitive[row];
+        end_row = min32(p->primitives.first_row[primitive + 1], b->end_row);
+        if (end_row > p->rows.last) carry_last_pixel(p);
+        const slopes slope = slopes_of(p, primitive);
+        for (int32_t lane = p->rows.first_lane[row], end = p->rows.first_lane[end_row]; lane < end; lane += LANES) {
+            const vector_part part = {.lane = lane,
+                                      .first_row = b->row[lane],
+                                      .last_row = b->row[min32(lane + LANES, end) - 1],
+                                      .wanted = load(b->coverage + lane) != 0};
+            vector_trace drawn;
+            drawn.memory = read_images(p, how, part);
+            draw_vector(p, how, part, slope, &drawn);
+        }
+    }
+}
+
+// Each lane gets the value of the pixel that is drawn before it, and the first of the `count` gets `carried`.
+static i16v of_previous_pixels(i16v values, int16_t carried, int32_t count, int direction) {
+    int16_t padded[LANES + 2] = {0};
+    store(padded + 1, values);
+    padded[direction > 0 ? 0 : count + 1] = carried;
+    return load(padded + 1 - direction);
+}
+
+// How many pixels, from this one on, can be drawn together although the colour image lies over the depth image.
+static int32_t independent_pixels(const pipeline *p, int32_t pixel) {
+    const rdp_layout color = p->plan.color_layout, depth = p->plan.depth_layout;
+    const int32_t distance = sign_extend(rdp_pixel_address(color, pixel) - rdp_pixel_address(depth, pixel), 24);
+    // A step takes at most twice the size of the larger pixel from the distance.
+    return clamp32((distance < 0 ? -distance : distance) / (2 << max32(color.pixel_shift, 1)), 1, LANES);
+}
+
+static void draw_span_in_order(pipeline *p, const span *s) {
+    const drawing how = drawing_of(p, p->plan.format, false);
+    const slopes slope = slopes_of(p, p->rows.primitive[s->row]);
+    const rdp_carry *carry = &p->unit.carry;
+    for (int32_t done = 0, count; done < s->pixels; done += count) {
+        const int32_t next = s->first_lane + done * s->direction;
+        count = p->plan.needs.images_overlap ? independent_pixels(p, p->rows.lane_to_pixel[s->row] + next) : LANES;
+        count = min32(count, s->pixels - done);
+        const vector_part part = {.lane = s->direction > 0 ? next : next + 1 - count,
+                                  .first_row = s->row,
+                                  .last_row = s->row,
+                                  .wanted = first_lanes(count)};
+        vector_trace drawn;
+        drawn.memory = read_images(p, how, part);
+        if (p->plan.first_blend == FIRST_BLEND_WITH_MEMORY) {
+            memory_pixels lagging = {
+                .coverage = of_previous_pixels(drawn.memory.coverage, carry->memory[ALPHA], count, s->direction),
+                .slope = of_previous_pixels(drawn.memory.slope, how.tests_depth ? carry->depth_slope : STEEPEST, count,
+                                            s->direction)};
+            for (int channel = RED; channel <= BLUE; channel++)
+                lagging.color[channel] =
+                    of_previous_pixels(drawn.memory.color[channel], carry->memory[channel], count, s->direction);
+            blend_first_cycle(p, part.lane, &lagging, slope.stored, &drawn);
+        }
+        carry_memory(p, &drawn.memory, s->direction > 0 ? count - 1 : 0);
+        draw_vector(p, how, part, slope, &drawn);
+        if (p->observed) report_pixels(p, s, part.lane, count, &drawn);
+    }
+}
+
+// Compiles the loop for one format, with or without depth, and for the three ways to blend.
+#define DRAW_USUAL(name, pixels, has_depth, is_forced, may_blend)                                                      \
+    static __attribute__((noinline)) void name(pipeline *p) {                                                          \
+        drawing how = drawing_of(p, pixels, true);                                                                     \
+        how.tests_depth &= (has_depth);                                                                                \
+        how.writes_depth &= (has_depth);                                                                               \
+        how.forced = (is_forced);                                                                                      \
+        how.blends = (may_blend);                                                                                      \
+        draw_by_primitives(p, how);                                                                                    \
+    }
+DRAW_USUAL(draw_opaque, PIXELS_RGBA16, true, false, false)
+DRAW_USUAL(draw_antialiased, PIXELS_RGBA16, true, false, true)
+DRAW_USUAL(draw_blended, PIXELS_RGBA16, true, true, true)
+DRAW_USUAL(draw_blended_flat, PIXELS_RGBA16, false, true, true)
+DRAW_USUAL(draw_blended_flat_32, PIXELS_32, false, true, true)
+DRAW_USUAL(draw_any_32, PIXELS_32, true, p->unit.state.modes.force_blend, true)
+
+void blend_into_images(pipeline *p) {
+    const plan *how = &p->plan;
+    const bool forced = p->unit.state.modes.force_blend;
+    if (how->first_blend == FIRST_BLEND_BEFORE_MEMORY) {
+        vector_trace unwanted;
+        FOR_VECTORS(lane, &p->lanes) blend_first_cycle(p, lane, &(memory_pixels){0}, splat(0), &unwanted);
+    }
+    if (how->in_order) {
+        FOR_SPANS(s, p) draw_span_in_order(p, &s);
+    } else if (!how->usual) {
+        draw_by_primitives(p, drawing_of(p, how->format, false));
+    } else if (how->format == PIXELS_32) {
+        (forced && !how->needs.depth ? draw_blended_flat_32 : draw_any_32)(p);
+    } else if (forced) {
+        (how->needs.depth ? draw_blended : draw_blended_flat)(p);
+    } else {
+        (how->needs.blend ? draw_antialiased : draw_opaque)(p);
+    }
+}

@@ -1,0 +1,36 @@
+// Lays rows end to end in the batch's lanes.
+#include "rdp/pipeline.h"
+
+void lay_out_lanes(pipeline *p, int32_t first_row) {
+    row_list *rows = &p->rows;
+    lane_list *b = &p->lanes;
+    const int32_t width = p->unit.state.color_image.width, last = rows->last;
+    int32_t row = first_row, lane = FIRST_LANE;
+    for (i16v numbers = splat(row); row <= last && lane < FIRST_LANE + USUAL_LANES; row++, numbers += 1) {
+        const int32_t end = lane + rows->lane_count[row], lane_to_x = rows->first_x[row] - lane;
+        rows->first_lane[row] = lane;
+        rows->lane_to_column[row] = lane_to_x + COLUMN_BIAS;
+        rows->lane_to_pixel[row] = rows->y[row] * width + lane_to_x;
+        do {
+            store(b->row + lane, numbers);
+            lane += LANES;
+        } while (lane < end);
+        lane = end;
+    }
+    rows->first_lane[row] = lane;
+    store(b->row + lane, splat(row - 1));
+    b->first_row = first_row;
+    b->end_row = row;
+    b->end = lane;
+
+    i16v numbers = lane_numbers() + FIRST_LANE;
+    FOR_VECTORS(at, b) {
+        const spreader by_row = spreader_of(b->row + at, spread_selectors(b->row + at));
+        store(b->row_selectors + at, by_row.selectors);
+        store(b->primitive_selectors + at, selectors_of(spread(rows->primitive_number, by_row)));
+        store(b->column + at, numbers + spread(rows->lane_to_column, by_row));
+        // Copy mode does not skip the texels that the scissor cut.
+        if (p->plan.copies) store(b->steps + at, (numbers - spread(rows->first_lane, by_row)) >> 2);
+        numbers += LANES;
+    }
+}
