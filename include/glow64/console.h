@@ -7,7 +7,7 @@
 //   if (!glow64_console_run(&desc, rom, size, &error)) puts(error.message);
 //
 // It is an NTSC console with 8 MiB and one controller, and the same ROM always runs the same way.
-// Not modelled: caches, the TLB, the time that instructions and drawing really take, the video filters, sound, saves,
+// Not modelled: the video filters, sound, saves,
 // controller accessories and Nintendo's boot code.
 #pragma once
 
