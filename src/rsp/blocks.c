@@ -1,8 +1,8 @@
+#include "rsp/scalar.h"
 #include "rsp/state.h"
 #include "rsp/streamline.h"
 
 enum {
-    // Without sibling calls, as in a debug build, each op takes a stack frame until its block ends.
     // A pair and a delay slot can pass this limit.
     MOST_INSTRUCTIONS = MOST_TASKS - 4,
     LARGEST_BLOCK = sizeof(rsp_block) + MOST_TASKS * (2 * sizeof(rsp_op) + 4), // with an observer
@@ -102,21 +102,27 @@ static bool is_observed(const builder *b, unsigned index) {
     return desc->step && (!desc->watches || desc->watches(b->timings[index].word, b->timings[index].pc));
 }
 
-// Each of these two returns the end of the ops that it wrote.
+// Each of these two returns the last op that it wrote.
 static rsp_op *write_observed_ops(builder *b, rsp_op *ops) {
     b->timings[b->count - 1].last = true;
     for (unsigned i = 0; i < b->count; i++) {
         if (!does_nothing(&b->tasks[i].instruction)) *ops++ = b->tasks[i].op;
         if (is_observed(b, i)) *ops++ = (rsp_op){.run = b->rsp->handlers[OBSERVE], .timing = b->timings[i]};
     }
+    *ops = glow64_rsp_last_op(b->block, NULL);
     return ops;
 }
 
-static rsp_op *write_fast_ops(builder *b, rsp_op *ops) {
+static rsp_op *write_fast_ops(builder *b) {
     unsigned count = 0;
     for (unsigned i = 0; i < b->count; i++)
         if (!does_nothing(&b->tasks[i].instruction)) b->tasks[count++] = b->tasks[i];
-    return glow64_rsp_streamline(b->rsp->handlers, b->tasks, count, ops);
+    return glow64_rsp_streamline(b->rsp->handlers, b->tasks, count, b->block);
+}
+
+static size_t offset_after(const rsp_block_cache *cache, const rsp_block *block) {
+    size_t end = block->words + 4 * block->word_count - cache->memory;
+    return (end + _Alignof(rsp_block) - 1) & -_Alignof(rsp_block);
 }
 
 static rsp_block *build(glow64_rsp *rsp, const rsp_entry *entry) {
@@ -130,22 +136,49 @@ static rsp_block *build(glow64_rsp *rsp, const rsp_entry *entry) {
     block->end_pc = pc_of(&b, b.count);
     bool observed = false;
     for (unsigned i = 0; i < b.count; i++) observed |= is_observed(&b, i);
-    rsp_op *last_op = observed ? write_observed_ops(&b, block->ops) : write_fast_ops(&b, block->ops);
-    *last_op = (rsp_op){.run = rsp->handlers[END_OF_BLOCK]};
+    rsp_op *last_op = observed ? write_observed_ops(&b, block->ops) : write_fast_ops(&b);
 
     uint8_t *words = (uint8_t *)(last_op + 1);
     for (unsigned i = 0; i < block->word_count; i++) memcpy(words + 4 * i, rsp->imem + pc_of(&b, i), 4);
     block->words = words;
-    size_t end = words + 4 * block->word_count - rsp->blocks.memory;
-    rsp->blocks.used = (end + _Alignof(rsp_block) - 1) & -_Alignof(rsp_block);
+    block->found_in = block->looked_for_in = rsp->blocks.contents;
+    rsp->blocks.used = offset_after(&rsp->blocks, block);
     return block;
 }
 
-static bool is_in_imem(const glow64_rsp *rsp, const rsp_block *block) {
-    if (block->imem_version == rsp->imem_version) return true;
+static void forget_contents(rsp_block_cache *cache) {
+    for (size_t at = 0; at < cache->used;) {
+        rsp_block *block = (rsp_block *)(cache->memory + at);
+        block->found_in = block->looked_for_in = 0;
+        at = offset_after(cache, block);
+    }
+    cache->known_count = 0;
+}
+
+static uint64_t bit_of_contents(rsp_block_cache *cache, const uint8_t *imem) {
+    uint64_t sum = 0, word;
+    for (size_t at = 0; at < GLOW64_RSP_MEMORY_SIZE; at += sizeof word) {
+        memcpy(&word, imem + at, sizeof word);
+        sum += word;
+    }
+    for (unsigned i = 0; i < cache->known_count; i++)
+        if (cache->known_sums[i] == sum && memcmp(cache->known[i], imem, GLOW64_RSP_MEMORY_SIZE) == 0)
+            return UINT64_C(1) << i;
+    if (cache->known_count == KNOWN_CONTENTS) forget_contents(cache);
+    cache->known_sums[cache->known_count] = sum;
+    memcpy(cache->known[cache->known_count], imem, GLOW64_RSP_MEMORY_SIZE);
+    return UINT64_C(1) << cache->known_count++;
+}
+
+static bool is_in_imem(const glow64_rsp *rsp, rsp_block *block) {
+    uint64_t contents = rsp->blocks.contents;
+    if (block->looked_for_in & contents) return block->found_in & contents;
+    block->looked_for_in |= contents;
     size_t size = 4 * block->word_count, before_wrap = min32(size, GLOW64_RSP_MEMORY_SIZE - block->entry.pc);
-    return memcmp(block->words, rsp->imem + block->entry.pc, before_wrap) == 0 &&
-           memcmp(block->words + before_wrap, rsp->imem, size - before_wrap) == 0;
+    if (memcmp(block->words, rsp->imem + block->entry.pc, before_wrap) == 0 &&
+        memcmp(block->words + before_wrap, rsp->imem, size - before_wrap) == 0)
+        block->found_in |= contents;
+    return block->found_in & contents;
 }
 
 // Takes the block for `entry` out of a list of siblings, if it is there. A list that has grown too long is cut.
@@ -163,17 +196,18 @@ static rsp_block *unlink_match(const glow64_rsp *rsp, rsp_block **place, const r
 
 rsp_block *glow64_rsp_find_block(glow64_rsp *rsp, const rsp_entry *entry, rsp_block **link) {
     rsp_block_cache *cache = &rsp->blocks;
+    if (!cache->contents) cache->contents = bit_of_contents(cache, rsp->imem);
     rsp_block **first = &cache->by_pc[entry->pc / 4], *block = unlink_match(rsp, first, entry);
     if (!block) {
         if (cache->used + LARGEST_BLOCK > BLOCK_CACHE_SIZE) {
-            *cache = (rsp_block_cache){.memory = cache->memory};
+            memset(cache->by_pc, 0, sizeof cache->by_pc);
+            cache->used = 0;
             link = NULL;
         }
         block = build(rsp, entry);
     }
     block->sibling = *first;
     *first = block;
-    block->imem_version = rsp->imem_version;
     if (link) *link = block;
     return block;
 }

@@ -47,7 +47,7 @@ static void move(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size) {
         glow64_rdram_write(rdram, transfer->rdram_address, memory, size);
     } else {
         glow64_rdram_read(rdram, transfer->rdram_address, memory, size);
-        rsp->imem_version += in_imem;
+        if (in_imem) rsp->blocks.contents = 0;
     }
     if (rsp->desc.dma) rsp->desc.dma(rsp->desc.user, transfer->rdram_address, size, transfer->to_rdram);
 }

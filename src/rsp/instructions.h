@@ -14,8 +14,7 @@ enum {
     // Every unassigned SPECIAL opcode acts alike, and so does every unassigned VECTOR one. The rest do nothing.
     UNASSIGNED = 336,
     // What a block holds besides instructions.
-    END_OF_BLOCK = 338,
-    OBSERVE,
+    OBSERVE = 338,
     UNREAD, // a multiplication that need not write vd, by bits 3-0
     SLOT_COUNT = UNREAD + 16,
 };
@@ -74,21 +73,22 @@ enum {
 
 // X(slot, NAME, handler, form). The RSP has no overflow trap, so add is addu, and no 64-bit registers, so lwu is lw.
 // clang-format off
-#define RSP_OPCODES(X) \
+#define RSP_OPCODES(X) RSP_SCALAR_OPCODES(X) RSP_VECTOR_OPCODES(X)
+#define RSP_SCALAR_OPCODES(X) \
     X(PRIMARY + 0x02, J, j, "j", BRANCHES) \
     X(PRIMARY + 0x03, JAL, j, "j", BRANCHES | WRITES_RA) \
     X(PRIMARY + 0x04, BEQ, beq, BRANCH_ON_TWO) \
     X(PRIMARY + 0x05, BNE, bne, BRANCH_ON_TWO) \
     X(PRIMARY + 0x06, BLEZ, blez, BRANCH_ON_ONE) \
     X(PRIMARY + 0x07, BGTZ, bgtz, BRANCH_ON_ONE) \
-    X(PRIMARY + 0x08, ADDI, addiu, SIGNED_IMMEDIATE) \
-    X(PRIMARY + 0x09, ADDIU, addiu, SIGNED_IMMEDIATE) \
-    X(PRIMARY + 0x0A, SLTI, slti, SIGNED_IMMEDIATE) \
-    X(PRIMARY + 0x0B, SLTIU, sltiu, SIGNED_IMMEDIATE) \
-    X(PRIMARY + 0x0C, ANDI, andi, UNSIGNED_IMMEDIATE) \
-    X(PRIMARY + 0x0D, ORI, ori, UNSIGNED_IMMEDIATE) \
-    X(PRIMARY + 0x0E, XORI, xori, UNSIGNED_IMMEDIATE) \
-    X(PRIMARY + 0x0F, LUI, lui, "t, u", WRITES_RT) \
+    X(PRIMARY + 0x08, ADDI, add, SIGNED_IMMEDIATE) \
+    X(PRIMARY + 0x09, ADDIU, add, SIGNED_IMMEDIATE) \
+    X(PRIMARY + 0x0A, SLTI, slt, SIGNED_IMMEDIATE) \
+    X(PRIMARY + 0x0B, SLTIU, sltu, SIGNED_IMMEDIATE) \
+    X(PRIMARY + 0x0C, ANDI, and, UNSIGNED_IMMEDIATE) \
+    X(PRIMARY + 0x0D, ORI, or, UNSIGNED_IMMEDIATE) \
+    X(PRIMARY + 0x0E, XORI, xor, UNSIGNED_IMMEDIATE) \
+    X(PRIMARY + 0x0F, LUI, or, "t, u", WRITES_RT) \
     X(PRIMARY + 0x20, LB, lb, LOAD) \
     X(PRIMARY + 0x21, LH, lh, LOAD) \
     X(PRIMARY + 0x23, LW, lw, LOAD) \
@@ -101,16 +101,16 @@ enum {
     X(SPECIAL + 0x00, SLL, sll, SHIFT) \
     X(SPECIAL + 0x02, SRL, srl, SHIFT) \
     X(SPECIAL + 0x03, SRA, sra, SHIFT) \
-    X(SPECIAL + 0x04, SLLV, sllv, SHIFT_BY_REGISTER) \
-    X(SPECIAL + 0x06, SRLV, srlv, SHIFT_BY_REGISTER) \
-    X(SPECIAL + 0x07, SRAV, srav, SHIFT_BY_REGISTER) \
+    X(SPECIAL + 0x04, SLLV, sll, SHIFT_BY_REGISTER) \
+    X(SPECIAL + 0x06, SRLV, srl, SHIFT_BY_REGISTER) \
+    X(SPECIAL + 0x07, SRAV, sra, SHIFT_BY_REGISTER) \
     X(SPECIAL + 0x08, JR, jr, "s", READS_RS | BRANCHES) \
     X(SPECIAL + 0x09, JALR, jr, "d, s", READS_RS | BRANCHES | WRITES_RD) \
     X(SPECIAL + 0x0D, BREAK, break, "", BREAKS) \
-    X(SPECIAL + 0x20, ADD, addu, REGISTERS) \
-    X(SPECIAL + 0x21, ADDU, addu, REGISTERS) \
-    X(SPECIAL + 0x22, SUB, subu, REGISTERS) \
-    X(SPECIAL + 0x23, SUBU, subu, REGISTERS) \
+    X(SPECIAL + 0x20, ADD, add, REGISTERS) \
+    X(SPECIAL + 0x21, ADDU, add, REGISTERS) \
+    X(SPECIAL + 0x22, SUB, sub, REGISTERS) \
+    X(SPECIAL + 0x23, SUBU, sub, REGISTERS) \
     X(SPECIAL + 0x24, AND, and, REGISTERS) \
     X(SPECIAL + 0x25, OR, or, REGISTERS) \
     X(SPECIAL + 0x26, XOR, xor, REGISTERS) \
@@ -123,7 +123,8 @@ enum {
     X(REGIMM + 0x10, BLTZAL, bltz, BRANCH_ON_ONE | WRITES_RA) \
     X(REGIMM + 0x11, BGEZAL, bgez, BRANCH_ON_ONE | WRITES_RA) \
     X(COP0 + 0, MFC0, mfc0, "t, c", WRITES_RT | MOVES) \
-    X(COP0 + 4, MTC0, mtc0, "t, c", READS_RT | MOVES) \
+    X(COP0 + 4, MTC0, mtc0, "t, c", READS_RT | MOVES)
+#define RSP_VECTOR_OPCODES(X) \
     X(COP2 + 0, MFC2, mfc2, "t, S[n]", WRITES_RT | READS_VS | MOVES) \
     X(COP2 + 2, CFC2, cfc2, "t, f", WRITES_RT | READS_CONTROL | MOVES) \
     X(COP2 + 4, MTC2, mtc2, "t, S[n]", READS_RT | WRITES_VS | MOVES | MISLEADS_VNOP) \

@@ -26,6 +26,7 @@ typedef struct {
     bool paired, last;
 } rsp_timing;
 
+typedef struct rsp_block rsp_block;
 typedef struct rsp_op rsp_op;
 typedef void rsp_handler(glow64_rsp *rsp, const rsp_op *op, lanes low, lanes middle, lanes high);
 
@@ -37,8 +38,10 @@ struct rsp_op {
         // Indices for pick_bytes. For the vector unit, they make the element field's choice of vt's lanes. For a load,
         // they take the register's bytes from memory, and for a store, the other way round. See operands.c.
         bytes pattern;
+        uint32_t constant; // for the scalar unit's logic
         struct {
             uint16_t target, link;
+            rsp_block *block; // in the last op of each
         } branch;
         rsp_timing timing; // for mfc0, mtc0 and the observer
     };

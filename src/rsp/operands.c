@@ -71,8 +71,11 @@ rsp_op glow64_rsp_operands(const rsp_instruction *instruction, uint32_t pc) {
         }
     } else if ((traits & MOVES) == MOVES) {
         op.s = field_rd(word);
-    } else if (instruction->slot >= SPECIAL) {
-        op.immediate = (int16_t)field_shift(word);
+    } else if (!addresses_dmem(instruction)) {
+        if (!(traits & READS_RS)) op.s = 0;
+        if (!(traits & READS_RT)) op.t = 0;
+        if (instruction->slot >= SPECIAL) op.immediate = (int16_t)(traits & READS_RS ? 0 : field_shift(word));
+        op.constant = instruction->slot == LUI ? word << 16 : (uint16_t)op.immediate;
     }
     return op;
 }

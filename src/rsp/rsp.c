@@ -73,7 +73,7 @@ void glow64_rsp_write_memory(glow64_rsp *rsp, uint32_t address, const void *from
         length = run_length(address, size - done);
         bool in_imem = address & GLOW64_RSP_IMEM;
         memcpy((in_imem ? rsp->imem : rsp->dmem) + (address & ADDRESS_MASK), (const uint8_t *)from + done, length);
-        rsp->imem_version += in_imem;
+        if (in_imem) rsp->blocks.contents = 0;
     }
 }
 

@@ -29,16 +29,19 @@ static rsp_block *find_successor(glow64_rsp *rsp, rsp_block *block, uint32_t tar
     return next;
 }
 
+// Runs a block, and those that its last op goes on to. Returns the next.
 static inline rsp_block *run_block(glow64_rsp *rsp, rsp_block *block) {
+    enum { LONGEST_CHAIN = 512 }; // cycles; without sibling calls, as in a debug build, each op takes a stack frame
+    rsp->chain_ends = rsp->now + LONGEST_CHAIN;
     block->ops->run(rsp, block->ops, rsp->accumulator.low, rsp->accumulator.middle, rsp->accumulator.high);
+    block = rsp->block;
     rsp->now += block->cycles;
 
     uint32_t target = rsp->branch_target;
     rsp->branch_target = NO_JUMP;
     bool taken = target != NO_JUMP;
     rsp_block *next = block->successor[taken];
-    if (!next || next->imem_version != rsp->imem_version || (taken && next->entry.pc != target))
-        return find_successor(rsp, block, target);
+    if (!is_successor(rsp, next, target)) return find_successor(rsp, block, target);
     rsp->now += taken;
     return next;
 }
@@ -63,7 +66,7 @@ static rsp_block *run_polling_block(glow64_rsp *rsp, rsp_block *block) {
 
 static void run_to_deadline(glow64_rsp *rsp) {
     rsp_block *block = rsp->block;
-    if (!block || block->imem_version != rsp->imem_version) block = glow64_rsp_find_block(rsp, &rsp->entry, NULL);
+    if (!is_successor(rsp, block, NO_JUMP)) block = glow64_rsp_find_block(rsp, &rsp->entry, NULL);
     rsp->counted_to = rsp->now;
     while (rsp->now < rsp->deadline) block = block->polls ? run_polling_block(rsp, block) : run_block(rsp, block);
     rsp->activity.cycles += rsp->now - rsp->counted_to;

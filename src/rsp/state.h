@@ -93,9 +93,9 @@ struct glow64_rsp {
     rsp_accumulator accumulator; // inside a block, the handlers carry it instead
     rsp_flags flags;
 
-    uint64_t now;      // cycles worked; inside a block, until its start
-    uint64_t deadline; // the next block may start before this without a look at DMA, the status or the caller
-    uint64_t imem_version;
+    uint64_t now;            // cycles worked; inside a block, until its start
+    uint64_t deadline;       // the next block may start before this without a look at DMA, the status or the caller
+    uint64_t chain_ends;     // when blocks stop going on to each other by themselves
     uint32_t branch_target;  // of this block's branch, once it is taken, or NO_JUMP
     uint32_t delayed_target; // of an earlier block's branch, whose delay slot comes next, or NO_JUMP
     rsp_entry entry;         // where the processor stands between calls
@@ -121,6 +121,11 @@ struct glow64_rsp {
     rsp_block_cache blocks;
 };
 
+// Whether the block that came next last time still does, now that the branch goes to `target`.
+static inline bool is_successor(const glow64_rsp *rsp, const rsp_block *next, uint32_t target) {
+    return next && next->found_in & rsp->blocks.contents && (target == NO_JUMP || next->entry.pc == target);
+}
+
 typedef rsp_handler *const rsp_handler_table[SLOT_COUNT];
 extern rsp_handler_table glow64_rsp_handlers_baseline, glow64_rsp_handlers_sse4_1, glow64_rsp_handlers_avx2;
 
@@ -128,10 +133,8 @@ extern rsp_handler_table glow64_rsp_handlers_baseline, glow64_rsp_handlers_sse4_
 static inline uint16_t control_register(const rsp_flags *flags, unsigned index) {
     lanes low = index == 0 ? flags->carry : index == 1 ? flags->compare : flags->extension;
     lanes high = index == 0 ? flags->not_equal : index == 1 ? flags->clip : (lanes){0};
-    lanes bits = (low & LANE_BITS) | (high & shift_left(LANE_BITS, 8));
-    uint16_t value = 0;
-    for (int lane = 0; lane < 8; lane++) value |= bits[lane];
-    return value;
+    halves bits = (halves)((low & LANE_BITS) | (high & shift_left(LANE_BITS, 8)));
+    return (bits[0] | bits[1]) * 0x0001000100010001 >> 48; // the sum of four lanes that have no bit in common
 }
 
 // registers.c: coprocessor 0 at cycle `when`, which may lie inside a block.

@@ -1,6 +1,8 @@
-// The dearest part of an op is the indirect jump to its handler. So these passes leave work out, and bring those with
-// the same handler together, which then runs them in a loop.
+// The slowest part of an op is the indirect jump to its handler. So these passes leave work out, and bring together the
+// ops that can share a handler.
 #include "rsp/streamline.h"
+
+#include "rsp/scalar.h"
 
 static bool steps_a_register(const rsp_task *task) {
     return (task->instruction.slot == ADDIU || task->instruction.slot == ADDI) && task->op.d == task->op.s;
@@ -43,31 +45,63 @@ static unsigned merge_pointer_steps(rsp_task *tasks, unsigned count) {
 
 static bool in_vector_unit(const rsp_task *task) { return task->instruction.traits & IN_VECTOR_UNIT; }
 
-// The vector and control registers, which are all that the two units share.
-static uint64_t shared(rsp_register_set set) { return (uint64_t)(set.controls != 0) << 32 | set.vectors; }
+// The control registers count as one, since two numbers name VCE.
+static bool overlap(rsp_register_set a, rsp_register_set b) {
+    return a.scalars & b.scalars || a.vectors & b.vectors || (a.controls && b.controls);
+}
 
-// Microcode takes turns between the two units, so that they issue together. This lets each run on, in its own order,
-// for as long as it needs nothing of the other.
-static rsp_op *separate_units(const rsp_task *tasks, unsigned count, rsp_op *ops) {
-    bool done[MOST_TASKS] = {0};
-    for (unsigned first = 0; first < count; first++) {
-        if (done[first]) continue;
-        uint64_t skipped_reads = 0, skipped_writes = 0;
-        for (unsigned i = first; i < count; i++) {
-            if (done[i]) continue;
-            uint64_t reads = shared(tasks[i].instruction.reads), writes = shared(tasks[i].instruction.writes);
-            if (in_vector_unit(&tasks[i]) != in_vector_unit(&tasks[first])) {
-                skipped_reads |= reads;
-                skipped_writes |= writes;
-            } else if (skipped_writes & (reads | writes) || skipped_reads & writes) {
-                break;
-            } else {
+// Coprocessor 0 can move data to or from DMEM.
+static bool reaches_outside(const rsp_instruction *instruction) {
+    return instruction->slot == MFC0 || instruction->slot == MTC0 || instruction->slot == BREAK;
+}
+
+static bool writes_dmem(const rsp_instruction *instruction) {
+    return reaches_outside(instruction) || (instruction->traits & MOVES) == STORES;
+}
+
+// The vector unit keeps its own order, for the accumulator's sake.
+static bool must_follow(const rsp_task *later, const rsp_task *earlier) {
+    const rsp_instruction *a = &earlier->instruction, *b = &later->instruction;
+    return overlap(a->writes, b->reads) || overlap(a->writes, b->writes) || overlap(a->reads, b->writes) ||
+           (in_vector_unit(earlier) && in_vector_unit(later)) ||
+           (writes_dmem(a) && (writes_dmem(b) || addresses_dmem(b))) || (addresses_dmem(a) && writes_dmem(b));
+}
+
+// Microcode takes turns between the two units, so that they issue together. This lets the scalar ops that can pair run
+// on for as long as they need nothing of the others, and then the others likewise.
+static rsp_op *gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_op *ops) {
+    enum { PLACED = UINT8_MAX };
+    uint8_t waits_for[MOST_TASKS] = {0};
+    bool can_pair[MOST_TASKS];
+    for (unsigned i = 0; i < count; i++) {
+        can_pair[i] = glow64_rsp_can_pair(&tasks[i].op);
+        for (unsigned before = 0; before < i; before++) waits_for[i] += must_follow(&tasks[i], &tasks[before]);
+    }
+    for (bool pairing = false, placed_all = false; !placed_all; pairing = !pairing) {
+        placed_all = true;
+        for (unsigned i = 0; i < count; i++) {
+            if (!waits_for[i] && can_pair[i] == pairing) {
                 *ops++ = tasks[i].op;
-                done[i] = true;
+                waits_for[i] = PLACED;
+                for (unsigned after = i + 1; after < count; after++)
+                    waits_for[after] -= must_follow(&tasks[after], &tasks[i]);
             }
+            placed_all &= waits_for[i] == PLACED;
         }
     }
     return ops;
+}
+
+// Takes the branch out, if it can wait until after its delay slot.
+static bool hold_branch_back(rsp_task *tasks, unsigned *count, rsp_op *branch) {
+    unsigned at = 0;
+    while (at < *count && !(tasks[at].instruction.traits & BRANCHES)) at++;
+    if (at == *count) return false;
+    for (unsigned i = at + 1; i < *count; i++)
+        if (must_follow(&tasks[i], &tasks[at])) return false;
+    *branch = tasks[at].op;
+    memmove(tasks + at, tasks + at + 1, (--*count - at) * sizeof *tasks);
+    return true;
 }
 
 static void drop_unread_results(rsp_handler *const *handlers, rsp_task *tasks, unsigned count) {
@@ -85,7 +119,13 @@ static void drop_unread_results(rsp_handler *const *handlers, rsp_task *tasks, u
     }
 }
 
-rsp_op *glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_op *ops) {
+rsp_op *glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_block *block) {
     drop_unread_results(handlers, tasks, count);
-    return separate_units(tasks, merge_pointer_steps(tasks, count), ops);
+    count = merge_pointer_steps(tasks, count);
+    rsp_op branch;
+    bool ends_with_branch = block->has_delay_slot && !block->polls && hold_branch_back(tasks, &count, &branch);
+    rsp_op *last = gather_scalar_ops(tasks, count, block->ops);
+    *last = glow64_rsp_last_op(block, ends_with_branch ? &branch : NULL);
+    glow64_rsp_pair_ops(block->ops, last);
+    return last;
 }

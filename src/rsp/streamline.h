@@ -1,7 +1,7 @@
 // Rearranges a block's ops so that the host runs them sooner. The block's result and its cycles stay the same.
 #pragma once
 
-#include "rsp/decode.h"
+#include "rsp/blocks.h"
 
 enum { MOST_TASKS = 132 };
 
@@ -10,5 +10,5 @@ typedef struct {
     rsp_op op;
 } rsp_task;
 
-// Writes at most `count` ops, and returns their end.
-rsp_op *glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_op *ops);
+// Writes the block's ops, at most one more than `count`, and returns the last.
+rsp_op *glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_block *block);

@@ -43,6 +43,7 @@ static bool read_tables(glow64_symbols *self, const rom_image *rom, glow64_error
             free(self->tables[0].items);
             self->tables[0] = *table;
             *table = (symbol_table){0};
+            self->table_count--;
         }
     }
     return true;
@@ -233,7 +234,7 @@ static bool find_library(glow64_symbols *self, uint32_t pc, code_reader code) {
 }
 
 uintptr_t glow64_symbols_locate(glow64_symbols *symbols, uint32_t pc, code_reader code) {
-    if (may_hold(&symbols->tables[0], pc)) return pc;
+    if (symbols->table_count == 1 || may_hold(&symbols->tables[0], pc)) return pc;
     bool found =
         (symbols->library && is_in_library(&symbols->tables[symbols->library], symbols->library_start, pc, code)) ||
         find_library(symbols, pc, code);

@@ -12,20 +12,35 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNUSED __attribute__((unused))
+#define PARAMETERS glow64_rsp *rsp, const rsp_op *op, lanes low, lanes middle, lanes high
+#define GO(handler, op) handler(rsp, op, low, middle, high)
 #define HANDLER(name)                                                                                                  \
     __attribute__((visibility("hidden"))) rsp_handler VARIANT_NAME(name);                                              \
-    void VARIANT_NAME(name)(glow64_rsp * rsp, const rsp_op *op UNUSED, lanes low, lanes middle, lanes high)
+    void VARIANT_NAME(name)(PARAMETERS)
+#define BODY(name) INLINE void do_##name(glow64_rsp *rsp UNUSED, const rsp_op *op UNUSED, rsp_accumulator *acc UNUSED)
+#define RUN_AND_GO_ON(name)                                                                                            \
+    rsp_accumulator acc = {low, middle, high};                                                                         \
+    do_##name(rsp, op++, &acc);                                                                                        \
+    op->run(rsp, op, acc.low, acc.middle, acc.high)
 
-// INSTRUCTION(name) { ... } has `rsp`, `op` and the accumulator `acc`. It repeats while the next op is of its kind.
+// INSTRUCTION(name) { ... } has `rsp`, `op` and the accumulator `acc`.
 #define INSTRUCTION(name)                                                                                              \
-    INLINE void do_##name(glow64_rsp *rsp, const rsp_op *op, rsp_accumulator *acc);                                    \
+    BODY(name);                                                                                                        \
+    HANDLER(name) { RUN_AND_GO_ON(name); }                                                                             \
+    BODY(name)
+
+// The same for one that touches DMEM. It is compiled twice, so that the usual case has none of the rare ones' code.
+#define TRANSFER(name)                                                                                                 \
+    BODY(name);                                                                                                        \
+    static __attribute__((noinline)) void rsp_careful_##name(PARAMETERS) { RUN_AND_GO_ON(name); }                      \
     HANDLER(name) {                                                                                                    \
-        rsp_accumulator acc = {low, middle, high};                                                                     \
-        do do_##name(rsp, op++, &acc);                                                                                 \
-        while (op->run == VARIANT_NAME(name));                                                                         \
-        op->run(rsp, op, acc.low, acc.middle, acc.high);                                                               \
+        if (needs_care(rsp, op, sizeof(lanes))) {                                                                      \
+            GO(rsp_careful_##name, op);                                                                                \
+        } else {                                                                                                       \
+            RUN_AND_GO_ON(name);                                                                                       \
+        }                                                                                                              \
     }                                                                                                                  \
-    INLINE void do_##name(glow64_rsp *rsp UNUSED, const rsp_op *op UNUSED, rsp_accumulator *acc UNUSED)
+    BODY(name)
 
 // VECTOR_INSTRUCTION(name) { ... } also has `s`, and `t` after the element field's choice of lanes. It returns vd.
 #define VECTOR_INSTRUCTION(name)                                                                                       \
@@ -50,6 +65,10 @@ INLINE uint32_t address_of(const glow64_rsp *rsp, const rsp_op *op) {
 
 INLINE bool wraps(uint32_t address, size_t size) {
     return size > 1 && __builtin_expect(address > GLOW64_RSP_MEMORY_SIZE - size, false);
+}
+
+INLINE bool needs_care(const glow64_rsp *rsp, const rsp_op *op, size_t size) {
+    return wraps(address_of(rsp, op), size) || has_marks(rsp);
 }
 
 // Up to 16 bytes of DMEM, which may wrap round its end.

@@ -1,9 +1,8 @@
 // The index of the handlers, and those that are no instruction's.
 #include "rsp/execute/handler.h"
+#include "rsp/scalar.h"
 
 INSTRUCTION(nothing) {}
-
-HANDLER(end_of_block) { rsp->accumulator = (rsp_accumulator){low, middle, high}; }
 
 static __attribute__((noinline)) void report_step(glow64_rsp *rsp, const rsp_op *op) {
     // A block's own branch jumps after its delay slot, and an earlier block's after this block's one instruction.
@@ -33,15 +32,18 @@ INSTRUCTION(observe) {
 
 #define DECLARE(slot, name, handler, ...) rsp_handler VARIANT_NAME(handler);
 #define DECLARE_UNREAD(slot, handler) rsp_handler VARIANT_NAME(handler##_unread);
-RSP_OPCODES(DECLARE) // NOLINT(readability-redundant-declaration): opcodes share handlers
+#define DECLARE_SCALAR(slot, name, handler, ...) rsp_handler SCALAR_NAME(handler);
+RSP_SCALAR_OPCODES(DECLARE_SCALAR) // NOLINT(readability-redundant-declaration): opcodes share handlers
+RSP_VECTOR_OPCODES(DECLARE) // NOLINT(readability-redundant-declaration)
 MULTIPLICATIONS(DECLARE_UNREAD)
 
 #define INDEX(slot, name, handler, ...) [slot] = VARIANT_NAME(handler),
+#define INDEX_SCALAR(slot, name, handler, ...) [slot] = SCALAR_NAME(handler),
 #define INDEX_UNREAD(slot, handler) [UNREAD + (slot) - VECTOR] = VARIANT_NAME(handler##_unread),
 rsp_handler *const VARIANT_NAME(handlers)[SLOT_COUNT] = {
-    [END_OF_BLOCK] = VARIANT_NAME(end_of_block),
     [OBSERVE] = VARIANT_NAME(observe),
-    RSP_OPCODES(INDEX)
+    RSP_SCALAR_OPCODES(INDEX_SCALAR)
+    RSP_VECTOR_OPCODES(INDEX)
     MULTIPLICATIONS(INDEX_UNREAD)
 };
 // clang-format on

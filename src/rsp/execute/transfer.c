@@ -43,10 +43,10 @@ INLINE void load(glow64_rsp *rsp, const rsp_op *op, size_t size) {
     insert(&VT, op->pattern, read_bytes(rsp, address_of(rsp, op), size));
 }
 
-INSTRUCTION(lbv) { load(rsp, op, 1); }
-INSTRUCTION(lsv) { load(rsp, op, 2); }
-INSTRUCTION(llv) { load(rsp, op, 4); }
-INSTRUCTION(ldv) { load(rsp, op, 8); }
+TRANSFER(lbv) { load(rsp, op, 1); }
+TRANSFER(lsv) { load(rsp, op, 2); }
+TRANSFER(llv) { load(rsp, op, 4); }
+TRANSFER(ldv) { load(rsp, op, 8); }
 
 INSTRUCTION(mtc2) {
     insert(vector_at(rsp, op->s), op->pattern, (bytes)(halves){__builtin_bswap16(rsp->scalars[op->t]), 0});
@@ -58,7 +58,7 @@ INSTRUCTION(mfc2) {
 
 // lqv takes the bytes from its address to the end of that aligned line of 16. With another pattern this is lrv, which
 // takes those before the address, into the places that they would have if lqv had run on from the line before.
-INSTRUCTION(lqv) {
+TRANSFER(lqv) {
     uint32_t address = address_of(rsp, op);
     bytes index = offset_by(op->pattern, address % 16);
     for (int i = 0; has_marks(rsp) && i < 16; i++)
@@ -74,18 +74,18 @@ INLINE lanes load_packed(glow64_rsp *rsp, const rsp_op *op, int shift) {
     return shift_left((lanes)pick_bytes(ring, offset_by(op->pattern, address % 8)), shift);
 }
 
-INSTRUCTION(lpv) { VT = load_packed(rsp, op, 8); }
-INSTRUCTION(luv) { VT = load_packed(rsp, op, 7); } // with another pattern, lhv
+TRANSFER(lpv) { VT = load_packed(rsp, op, 8); }
+TRANSFER(luv) { VT = load_packed(rsp, op, 7); } // with another pattern, lhv
 
 // The pattern marks in bit 6 the bytes that keep their value.
-INSTRUCTION(lfv) { replace(&VT, (bytes)shift_left((lanes)op->pattern, 1), (bytes)load_packed(rsp, op, 7)); }
+TRANSFER(lfv) { replace(&VT, (bytes)shift_left((lanes)op->pattern, 1), (bytes)load_packed(rsp, op, 7)); }
 
 // The register whose `lane` lies on a transposing instruction's diagonal.
 INLINE lanes *diagonal(glow64_rsp *rsp, const rsp_op *op, unsigned lane) {
     return &rsp->vectors[(op->t / sizeof(lanes) & ~7U) + (op->d / 2 + lane) % 8];
 }
 
-INSTRUCTION(ltv) {
+TRANSFER(ltv) {
     uint32_t address = address_of(rsp, op);
     bytes ring = read_bytes(rsp, address & ~7U, 16);
     note_load(rsp, address & ~7U, 16);
@@ -101,10 +101,10 @@ INLINE void write_bytes(glow64_rsp *rsp, uint32_t address, bytes data, size_t si
     write_dmem(rsp, address, &data, size);
 }
 
-INSTRUCTION(sbv) { write_bytes(rsp, address_of(rsp, op), outgoing(rsp, op), 1); }
-INSTRUCTION(ssv) { write_bytes(rsp, address_of(rsp, op), outgoing(rsp, op), 2); }
-INSTRUCTION(slv) { write_bytes(rsp, address_of(rsp, op), outgoing(rsp, op), 4); }
-INSTRUCTION(sdv) { write_bytes(rsp, address_of(rsp, op), outgoing(rsp, op), 8); }
+TRANSFER(sbv) { write_bytes(rsp, address_of(rsp, op), outgoing(rsp, op), 1); }
+TRANSFER(ssv) { write_bytes(rsp, address_of(rsp, op), outgoing(rsp, op), 2); }
+TRANSFER(slv) { write_bytes(rsp, address_of(rsp, op), outgoing(rsp, op), 4); }
+TRANSFER(sdv) { write_bytes(rsp, address_of(rsp, op), outgoing(rsp, op), 8); }
 
 // Writes those bytes of `data` that `mask` has, from the address on, round the ring of 16 that starts at the address
 // rounded down to `alignment`.
@@ -116,7 +116,7 @@ INLINE void store_ring(glow64_rsp *rsp, uint32_t address, unsigned alignment, by
     write_bytes(rsp, start, (bytes)ring, 16);
 }
 
-INSTRUCTION(sqv) {
+TRANSFER(sqv) {
     uint32_t address = address_of(rsp, op);
     if (address % 16 == 0)
         write_bytes(rsp, address & ~15U, outgoing(rsp, op), 16);
@@ -124,7 +124,7 @@ INSTRUCTION(sqv) {
         store_ring(rsp, address, 16, outgoing(rsp, op), rotation(address % 16) < 16);
 }
 
-INSTRUCTION(srv) {
+TRANSFER(srv) {
     uint32_t address = address_of(rsp, op);
     store_ring(rsp, address, 16, outgoing(rsp, op), rotation(address % 16) > 15);
 }
@@ -137,16 +137,16 @@ INLINE void store_packed(glow64_rsp *rsp, const rsp_op *op, bool is_unsigned) {
     write_bytes(rsp, address_of(rsp, op), data, 8);
 }
 
-INSTRUCTION(spv) { store_packed(rsp, op, false); }
-INSTRUCTION(suv) { store_packed(rsp, op, true); }
+TRANSFER(spv) { store_packed(rsp, op, false); }
+TRANSFER(suv) { store_packed(rsp, op, true); }
 
-INSTRUCTION(shv) {
+TRANSFER(shv) {
     store_ring(rsp, address_of(rsp, op), 8, (bytes)(swap_bytes((lanes)outgoing(rsp, op)) >> 7),
                (BYTE_NUMBERS & 1) == 0);
 }
 
 // Four lanes go to every fourth byte, round one half of the register. Half of the elements store zeros instead.
-INSTRUCTION(sfv) {
+TRANSFER(sfv) {
     enum { ZEROS = -1 };
     static const int8_t first_lanes[16] = {0, 6,     ZEROS, ZEROS, 1, 7,     ZEROS, ZEROS,
                                            4, ZEROS, ZEROS, 3,     5, ZEROS, ZEROS, 0};
@@ -156,9 +156,9 @@ INSTRUCTION(sfv) {
     store_ring(rsp, address_of(rsp, op), 8, data, (BYTE_NUMBERS & 3) == 0);
 }
 
-INSTRUCTION(swv) { store_ring(rsp, address_of(rsp, op), 8, outgoing(rsp, op), ~(bytes){0}); }
+TRANSFER(swv) { store_ring(rsp, address_of(rsp, op), 8, outgoing(rsp, op), ~(bytes){0}); }
 
-INSTRUCTION(stv) {
+TRANSFER(stv) {
     lanes row = {0};
     for (int lane = 0; lane < 8; lane++) row |= *diagonal(rsp, op, lane) & (LANE_NUMBERS == every_lane(lane));
     store_ring(rsp, address_of(rsp, op), 8, (bytes)swap_bytes(row), ~(bytes){0});
