@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { REPORT_HISTORY_BYTES = 128 << 20 }; // for the steps of a record that is not for a page, compressed
+enum { REPORT_HISTORY_BYTES = 128 << 20 }; // for the steps of a record that is not for a page
 
 // The time, the surfaces and the slowest draws.
 void print_summary(FILE *out, const frame_record *record);

@@ -188,6 +188,9 @@ size_t glow64_symbols_find(glow64_symbols *symbols, uintptr_t address, glow64_pl
 glow64_place glow64_symbols_blame(glow64_symbols *symbols, const glow64_call_stack *stack) {
     glow64_place places[GLOW64_MAX_INLINED];
     for (size_t depth = 0; depth < stack->count; depth++) {
+        // A library's own function holds none of the game's code, which saves asking the ELF.
+        glow64_place function = glow64_symbols_function(symbols, stack->addresses[depth]);
+        if (function.line && function.in_library && !strstr(function.file, ".h")) continue;
         size_t count = glow64_symbols_find(symbols, stack->addresses[depth], places);
         for (size_t i = 0; i < count; i++)
             if (!places[i].in_library) return places[i];

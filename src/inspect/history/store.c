@@ -39,10 +39,10 @@ static chunk_batch *new_batch(const step_store *self) {
     return batch;
 }
 
-step_store *store_create(size_t limit) {
+step_store *store_create(size_t limit, bool compresses) {
     step_store *self = glow64_allocated(calloc(1, sizeof *self));
     self->limit = limit;
-    self->compressor = glow64_allocated(libdeflate_alloc_compressor(FASTEST_LEVEL));
+    self->compressor = glow64_allocated(libdeflate_alloc_compressor(compresses ? FASTEST_LEVEL : 0));
     self->filling = new_batch(self);
     self->packing = new_batch(self);
     return self;

@@ -42,8 +42,8 @@ typedef struct {
     struct chunk_batch *filling, *packing; // the second is with another thread
 } step_store;
 
-// No surface keeps steps until its `reach` is set.
-step_store *store_create(size_t limit);
+// No surface keeps steps until its `reach` is set. Without `compresses`, the zlib streams only store their bytes.
+step_store *store_create(size_t limit, bool compresses);
 void store_destroy(step_store *self);
 
 static inline bool store_keeps(const step_store *self, int surface, uint32_t row) {

@@ -7,7 +7,7 @@ enum { FIVE_BIT_MAX = 31 };
 void record_init(frame_record *record, record_purpose purpose) {
     // The tallies cost memory only where they are used.
     *record = (frame_record){.purpose = purpose,
-                             .steps = store_create(purpose.history_bytes),
+                             .steps = store_create(purpose.history_bytes, purpose.keep == KEEP_FOR_PAGE),
                              .tallies = glow64_allocated(calloc(GLOW64_RDRAM_8MIB, sizeof(pixel_tally))),
                              .outlined_actions = RECORD_MAX_ACTIONS};
 }

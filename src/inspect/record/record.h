@@ -15,7 +15,7 @@ enum { RECORD_MAX_ACTIONS = 200000, RECORD_MAX_SURFACES = STORE_MAX_SURFACES, RE
 typedef struct {
     enum { KEEP_TOTALS, KEEP_ONE_HISTORY, KEEP_FOR_PAGE } keep;
     pixel_choice focus;   // the pixel whose history matters most, should there be no room for all
-    size_t history_bytes; // the room for steps, compressed
+    size_t history_bytes; // the room for steps, which are compressed for a page
 } record_purpose;
 
 typedef struct {
