@@ -49,13 +49,14 @@ function(glow64_add_test)
   add_dependencies(glow64_update glow64_update_${arg_NAME})
 endfunction()
 
-# Has glow64 compile every library that links glow64::program, so that the host can check it.
+# Has glow64 compile every loadable library that links glow64::program, so that the host can check it.
 function(glow64_check_programs_in folder)
   get_property(launcher GLOBAL PROPERTY GLOW64_PROGRAM_FILE)
   get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(libraries ${target} LINK_LIBRARIES)
-    if("glow64::program" IN_LIST libraries)
+    get_target_property(type ${target} TYPE)
+    if("glow64::program" IN_LIST libraries AND type MATCHES "MODULE|SHARED")
       set_property(TARGET ${target} PROPERTY C_COMPILER_LAUNCHER ${CMAKE_CROSSCOMPILING_EMULATOR} "${launcher}" compile)
       if(TARGET glow64)
         add_dependencies(${target} glow64)

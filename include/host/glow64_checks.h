@@ -133,6 +133,7 @@ static inline unsigned glow64_strtoul(const char *text, char **end, int base) {
     long long value = glow64_strtoll(text, end, base);
     return value > ~0U || value < -(long long)~0U ? ~0U : (unsigned)value;
 }
+static inline unsigned glow64_strlen(const char *text) { return __builtin_strlen(text); }
 static inline int glow64_atoi(const char *text) { return glow64_strtol(text, 0, 10); }
 
 // NOLINTEND

@@ -1,5 +1,4 @@
-// Rectangles of pixels. A program reads and writes a pixel as one native integer of the format's size: uint16_t for
-// the 16-bit formats and palettes, uint32_t for RGBA32, bytes for the others.
+// Rectangles of pixels.
 #pragma once
 
 #include "glow64_libc.h"
@@ -42,6 +41,9 @@ typedef struct surface_s {
 // The pixels start as zeros. On a console they start as whatever was there.
 surface_t surface_alloc(tex_format_t format, uint16_t width, uint16_t height);
 void surface_free(surface_t *surface);
+
+// What glow64 makes of a program's own calls of surface_alloc. It refuses to show or load what a console has left over.
+surface_t glow64_surface_alloc(tex_format_t format, uint16_t width, uint16_t height);
 
 surface_t surface_make(void *buffer, tex_format_t format, uint16_t width, uint16_t height, uint16_t stride);
 surface_t surface_make_linear(void *buffer, tex_format_t format, uint16_t width, uint16_t height);

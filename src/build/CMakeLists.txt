@@ -5,7 +5,7 @@ target_link_libraries(glow64_tools PRIVATE ${CMAKE_DL_LIBS} pthread)
 # How a libdragon program is built for the host, by `glow64 render` and by a build system alike: with the console's
 # dialect and arithmetic, with lines for the inspector, and keeping its own functions where the C library has one of the
 # same name.
-set(preprocess_flags -includeglow64_libc.h -includeglow64_narrow.h -DN64 -U_FORTIFY_SOURCE)
+set(preprocess_flags -includeglow64_libc.h -DN64 -U_FORTIFY_SOURCE)
 set(compile_flags -std=gnu17 -g -fno-optimize-sibling-calls -ffp-contract=off -fno-fast-math -fsigned-char -fwrapv
                   -fno-strict-aliasing -Werror=implicit-function-declaration)
 set(link_flags -Wl,-Bsymbolic,-z,lazy -lm)

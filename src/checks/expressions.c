@@ -92,7 +92,7 @@ static int format_argument(const token *callee) {
 static void rewrite_call(const syntax *code, token *callee, token *open) {
     token *ends[MOST_ARGUMENTS];
     int count = find_arguments(open, ends);
-    if (!token_is(callee, "strlen")) order_arguments(code, callee, open, ends, count);
+    order_arguments(code, callee, open, ends, count);
     if (callee + 1 != open) return;
     int format = format_argument(callee);
     if (format < count && start_of(open, ends, format) < ends[format])
@@ -108,16 +108,19 @@ static void rewrite_call(const syntax *code, token *callee, token *open) {
     }
 }
 
-// `type` points to a `target`.
-static void check_view(const syntax *code, token *from, token *to, type_class target, const char *type) {
+// `type` points to a `target`. If it `is_offset`, it may be an allocator's step past a struct, which shows nothing.
+static void check_view(const syntax *code, token *from, token *to, type_class target, const char *type,
+                       bool is_offset) {
     if (!can_repeat(from, to) || !has_name(from, to)) return;
     char *copy = tokens_text(from, to);
     // Arithmetic on bytes, and a cast back, is no view of them.
     bool is_recast = token_is(from, "(") && has_pointer_cast(code, from, to) && token_find(from, to, "+ -");
-    char *source = is_recast ? glow64_format("0")
-                             : glow64_format("GLOW64_%sKIND(%s)", target == TYPE_NUMBER ? "" : "NUMBER_", copy);
-    char *after = target == TYPE_OTHER ? glow64_format("), %s, 0)", source)
-                                       : glow64_format("), %s, GLOW64_KIND((%s)0))", source, type);
+    char *source = is_recast
+                       ? glow64_format("0")
+                       : glow64_format("GLOW64_%sKIND(%s)", target == TYPE_NUMBER && !is_offset ? "" : "NUMBER_", copy);
+    char *after = target == TYPE_OTHER
+                      ? glow64_format("), %s, 0)", source)
+                      : glow64_format("), %s, %s ? GLOW64_KIND((%s)0) : 0)", source, is_offset ? source : "1", type);
     tokens_surround(from, to - 1, glow64_format("glow64_cast((const volatile void *)("), after);
     free(source);
     free(copy);
@@ -150,7 +153,9 @@ static void rewrite_cast(const syntax *code, token *open) {
         char *type = tokens_text(open + 1, open->partner);
         type_class target =
             is_passed_on(code, open, end) ? TYPE_OTHER : syntax_class_of(code, open + 1, open->partner - 1);
-        check_view(code, operand, end, target, type);
+        if (target == TYPE_STRUCT && token_is(end, "-")) target = TYPE_OTHER; // a header before an array
+        check_view(code, operand, end, target, type,
+                   token_is(end, "+ -") && !(token_is(open - 1, "(") && token_is(open - 2, "*")));
         free(type);
     } else if (token_is(open->partner - 1, "uintptr_t intptr_t uint32_t size_t unsigned long") &&
                can_repeat(operand, end) && has_name(operand, end) && !token_is(operand, "sizeof") &&
@@ -172,7 +177,7 @@ static void rewrite_initializer(const syntax *code, token *equals) {
     type_class target = syntax_class_of(code, token_is(star - 1, "const") ? star - 2 : star - 1, star);
     if (target == TYPE_OTHER || token_is(equals + 1, "{") || is_pointer_cast(code, equals + 1)) return;
     char *type = glow64_format("__typeof__(%.*s)", (int)equals[-1].length, equals[-1].text);
-    check_view(code, equals + 1, token_next(equals, ", ;"), target, type);
+    check_view(code, equals + 1, token_next(equals, ", ;"), target, type, false);
     free(type);
 }
 

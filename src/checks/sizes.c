@@ -33,14 +33,22 @@ void rewrite_sizes(syntax *code) {
             {"ssize_t ptrdiff_t int_fast16_t int_fast32_t int_fast8_t", "int"},
         },
       calls[] = {
-          {"strtol", "glow64_strtol"},          {"strtoul", "glow64_strtoul"}, {"atoi atol", "glow64_atoi"},
-          {"memcpy memmove", "glow64_memmove"}, {"memset", "glow64_memset"},   {"memcmp", "glow64_memcmp"},
-          {"strlen", "(unsigned)strlen"},
+          {"strtol", "glow64_strtol"},
+          {"strtoul", "glow64_strtoul"},
+          {"atoi atol", "glow64_atoi"},
+          {"memcpy memmove", "glow64_memmove"},
+          {"memset", "glow64_memset"},
+          {"memcmp", "glow64_memcmp"},
+          {"strlen", "glow64_strlen"},
+          {"labs", "abs"},
+          {"surface_alloc", "glow64_surface_alloc"},
       };
     for (token *t = code->tokens.first; t < code->tokens.end; t++) {
         if (t->is_own && t->kind == TOKEN_NUMBER) narrow_constant(t);
         if (!t->is_own || t->kind != TOKEN_WORD || token_is(t - 1, ". ->")) continue;
         if (token_is(t, "long")) narrow_long(t);
+        if (token_is(t, "__builtin_clzl __builtin_ctzl __builtin_popcountl __builtin_ffsl"))
+            token_replace(t, glow64_format("%.*s", (int)t->length - 1, t->text));
         if (token_is(t, "sizeof") && !token_is(t - 1, "sizeof")) token_replace(t, glow64_format("(unsigned)sizeof"));
         for (size_t i = 0; i < sizeof types / sizeof *types; i++)
             if (token_is(t, types[i].names)) token_replace(t, glow64_format("%s", types[i].instead));

@@ -37,14 +37,12 @@ static size_t within_page(const uint8_t *start, size_t size) {
 }
 
 size_t glow64_run_length(const void *start, size_t size) {
-    enum { STEP = 256 };
     const uint8_t *bytes = start, state = *glow64_state_of(start);
     size_t length = 0;
     while (length < size) {
         const uint8_t *states = glow64_state_of(bytes + length);
         size_t count = within_page(bytes + length, size - length), same = 0;
-        while (same + STEP <= count && states[same] == state && !memcmp(states + same, states + same + 1, STEP - 1))
-            same += STEP;
+        if (*states == state && !memcmp(states, states + 1, count - 1)) same = count; // as nearly always
         while (same < count && states[same] == state) same++;
         length += same;
         if (same < count) break;

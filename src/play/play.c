@@ -30,6 +30,8 @@ typedef struct {
     bool latest;    // the caller wants frames only until the text comes and the script is done
     bool satisfied; // the caller has seen enough
     bool has_shown, has_printed;
+    // joypad_init reads the controller once. It finds nothing held, so that a press at frame 0 is one, as on the host.
+    bool awaits_first_reading;
     size_t printed;       // bytes, since the last frame
     glow64_matcher until; // its text is NULL once it has come
     uint32_t waited;      // frames, for that text
@@ -82,7 +84,8 @@ static bool relay_print(void *user, const char *text, size_t length) {
 }
 
 static glow64_controller relay_controllers(void *user, unsigned port, uint32_t frames_shown) {
-    const relay *self = user;
+    relay *self = user;
+    if (self->awaits_first_reading && port == 0) return self->awaits_first_reading = false, (glow64_controller){0};
     return glow64_add_controllers(glow64_presses_at(&self->options->presses, port, self->first_index + frames_shown),
                                   self->director->state.held[port]);
 }
@@ -133,26 +136,6 @@ static glow64_playback relayed(relay *self) {
     return playback;
 }
 
-static bool play_on_host(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
-                         glow64_error *error) {
-    if (source->kind == GLOW64_SOURCE_SCENE)
-        return glow64_host_run(&(glow64_host_desc){.playback = *playback},
-                               glow64_scene_program(&source->scene, first_frame), error);
-    glow64_program program = glow64_source_program(source, 0);
-    glow64_strings folders = glow64_program_asset_folders(&program);
-    char *module = source->kind == GLOW64_SOURCE_MODULE ? glow64_format("%s", source->words.items[0])
-                                                        : glow64_build_for_host(&program, error);
-    glow64_child_deadline(((const relay *)playback->user)->timeout); // loading runs its constructors
-    const glow64_host_desc desc = {.playback = *playback,
-                                   .asset_folders = (const char *const *)folders.items,
-                                   .skip_text = program.options->skip_text};
-    bool played = module && glow64_module_run(module, desc, error);
-    free(module);
-    glow64_strings_free(&folders);
-    glow64_strings_free(&program.files);
-    return played;
-}
-
 // A game gets those that its header asks for, and a scene the one that the host has. A controller that has an accessory
 // or whose buttons are pressed is plugged in too, with those before it.
 static unsigned count_controllers(const glow64_source *source) {
@@ -166,6 +149,28 @@ static unsigned count_controllers(const glow64_source *source) {
     for (size_t i = 0; options->script && i < options->script->count; i++)
         last_port = max32(last_port, options->script->steps[i].controls.port);
     return last_port + 1;
+}
+
+static bool play_on_host(const glow64_source *source, uint32_t first_frame, const glow64_playback *playback,
+                         glow64_error *error) {
+    if (source->kind == GLOW64_SOURCE_SCENE)
+        return glow64_host_run(&(glow64_host_desc){.playback = *playback},
+                               glow64_scene_program(&source->scene, first_frame), error);
+    if (count_controllers(source) > 1)
+        return glow64_fail(error, "the host has only the first controller. " GLOW64_RUNS_AS_ROM);
+    glow64_program program = glow64_source_program(source, 0);
+    glow64_strings folders = glow64_program_asset_folders(&program);
+    char *module = source->kind == GLOW64_SOURCE_MODULE ? glow64_format("%s", source->words.items[0])
+                                                        : glow64_build_for_host(&program, error);
+    glow64_child_deadline(((const relay *)playback->user)->timeout); // loading runs its constructors
+    const glow64_host_desc desc = {.playback = *playback,
+                                   .asset_folders = (const char *const *)folders.items,
+                                   .skip_text = program.options->skip_text};
+    bool played = module && glow64_module_run(module, desc, error);
+    free(module);
+    glow64_strings_free(&folders);
+    glow64_strings_free(&program.files);
+    return played;
 }
 
 static bool play_rom(const glow64_source *source, const char *path, const glow64_playback *playback,
@@ -218,6 +223,7 @@ static bool play(const glow64_source *source, uint32_t first_frame, const glow64
                   .timeout = options->timeout,
                   .latest = first_frame == GLOW64_LATEST_FRAME,
                   .director = director,
+                  .awaits_first_reading = source->as_rom && source->kind == GLOW64_SOURCE_PROGRAM,
                   .needs_script = needs_script,
                   .end = GLOW64_EXITED,
                   .until.text = options->until};

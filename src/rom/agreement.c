@@ -1,4 +1,5 @@
-// Makes libdragon, on any of its branches, draw what the host draws. cycle_type.c does the same for rectangles.
+// Makes libdragon, on any of its branches, draw what the host draws. The other files here do so for rectangles,
+// the display and time.
 #include "draw.h"
 #include "runtime/faults.h"
 #include "wrap.h"
@@ -92,14 +93,4 @@ int WRAP(rdpq_tex_reuse_sub)(rdpq_tile_t tile, const rdpq_texparms_t *parms, int
 int WRAP(rdpq_tex_reuse)(rdpq_tile_t tile, const rdpq_texparms_t *parms) {
     if (!HAS_LAST_LOAD) return REAL(rdpq_tex_reuse)(tile, parms);
     return rdpq_tex_reuse_sub(tile, parms, 0, 0, last_tload.rect.width, last_tload.rect.height);
-}
-
-// Later versions of libdragon accept this combination, and these assert. The filter never changes the framebuffer.
-void WRAP(display_init)(resolution_t size, bitdepth_t depth, uint32_t buffers, gamma_t gamma,
-                        filter_options_t filters) {
-    if (filters == FILTERS_DISABLED && depth == DEPTH_16_BPP && size.width <= 320) filters = FILTERS_RESAMPLE;
-    REAL(display_init)(size, depth, buffers, gamma, filters);
-    // On an NTSC television, `trunk` shows 237 rows and `preview` all 240.
-    volatile uint32_t *half_lines_shown = (uint32_t *)0xA4400028;
-    if (*half_lines_shown == (37 << 16 | 511)) *half_lines_shown = 35 << 16 | 515;
 }

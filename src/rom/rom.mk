@@ -57,7 +57,7 @@ rom: program.z64
 	rm -r $(BUILD_DIR)
 
 # libdragon's calls to these functions, and the program's, go to the __wrap_ versions.
-WRAPPED := $(shell sed -n 's/^[a-z].* WRAP(\([a-z0-9_]*\)).*/\1/p' glow64/src/rom/*.c)
+WRAPPED := $(shell sed -n 's/^[a-z].*[ *]WRAP(\([a-z0-9_]*\)).*/\1/p' glow64/src/rom/*.c)
 N64_LDFLAGS += $(WRAPPED:%=--wrap=%)
 
 $(BUILD_DIR)/program.elf: $(sort $(wildcard inputs/*.o)) $(RUNTIME:%=kit/%) $(sort $(wildcard inputs/*.a)) \

@@ -29,12 +29,27 @@ static void choose_clock(void) {
     start_timer(&watchdog, TICKS_PER_SECOND / 4, TF_CONTINUOUS, notice_waiting);
 }
 
-void WRAP(display_show)(surface_t *surface) {
-    REAL(display_show)(surface);
-    if (surface && glow64_clock_is_steady) glow64_clock_show_picture();
+// libdragon reads the controllers in the background, so its first poll finds nothing unless some fields have passed.
+static void await_first_reading(void) {
+    static bool has_reading;
+    if (glow64_clock_is_steady && !has_reading) wait_ms(50);
+    has_reading = true;
 }
 
-static void check_status(int status) { assertf(status == 0, "the program ended with status %d", status); }
+void WRAP(joypad_poll)(void) {
+    await_first_reading();
+    REAL(joypad_poll)();
+}
+
+void WRAP(controller_scan)(void) {
+    await_first_reading();
+    REAL(controller_scan)();
+}
+
+static void check_status(int status) {
+    fflush(stderr);
+    assertf(status == 0, "the program ended with status %d", status);
+}
 
 int WRAP(main)(void) {
     debug_init_isviewer();

@@ -11,3 +11,8 @@ add_test(NAME goldens COMMAND glow64 test --report ${PROJECT_BINARY_DIR}/glow64-
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 glow64_add_test(NAME square SOURCES square.c FRAMES 2 OPTIONS --host --press A@2)
+
+# A library that CMake builds is checked like any program.
+add_library(narrow_long MODULE narrow_long.c)
+target_link_libraries(narrow_long PRIVATE glow64::program)
+add_test(NAME cli_module COMMAND glow64 render $<TARGET_FILE:narrow_long> --until "a long has 4 bytes")

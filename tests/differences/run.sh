@@ -3,6 +3,8 @@
 #
 #   == NAME: VALUES          what it prints, both ways
 #   == NAME: refused TEXT    what the host says instead, at the line that ends in "// here"
+#
+# "// not clang" leaves a case out for that compiler, and "// needs NAME" for a libdragon without that name.
 here=$(cd "$(dirname "$0")" && pwd)
 list=$(realpath "$2")
 . "$here/../rom/common.sh"
@@ -27,6 +29,8 @@ for program in *.c; do
     expected=$(<"${program%.c}.expected") status=0
     [[ $way == --rom && $expected == refused* ]] && continue
     grep -q "// not $1" "$program" && continue
+    needed=$(sed -n 's|.*// needs ||p' "$program")
+    [[ $way == --rom && $needed ]] && ! has_name "$needed" && echo "skipped: $program, for lack of $needed" && continue
     "$GLOW64" render $way "$program" -I "$here" --until ';' 2>said || status=$?
     if [[ $expected == refused* ]]; then
         line=$(grep -n '// here$' "$program" | cut -d: -f1) || true

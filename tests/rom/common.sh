@@ -23,3 +23,4 @@ log_of() {
 }
 
 need_libdragon() { [[ ${N64_INST-} ]] || skip "N64_INST does not name an installed libdragon"; }
+has_name() { grep -qw "$1" "$N64_INST"/mips64-elf/include/*.h; }

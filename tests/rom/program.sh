@@ -3,10 +3,11 @@
 . "$(dirname "$0")/common.sh"
 need_libdragon
 
-rom=$(basename "$1" .c).z64
-"$root/scripts/rom" "$1" -o "$rom"
-"$GLOW64" test "$rom" --goldens "$root/tests/programs/golden"
-"$GLOW64" render --host "$1" --frames 0-29 -o host
-"$GLOW64" test "$rom" --goldens host
-"$GLOW64" test --host "$1" --tv --frames 0-2 --update --goldens tv
-"$GLOW64" test "$rom" --tv --goldens tv
+program=$1 options=()
+[[ $1 == */stopwatch.c ]] && options=(--press A@0,A@3,A+Right@7-9,stick=50:0@12-14,A@20) # as its goldens were made
+check() { "$GLOW64" test "$program" "${options[@]}" "$@"; }
+check --rom --goldens "$root/tests/programs/golden"
+check --host --frames 0-29 --update --goldens host
+check --rom --goldens host
+check --host --tv --frames 0-2 --update --goldens tv
+check --rom --tv --goldens tv

@@ -14,6 +14,8 @@ static const char *const preprocess_flags[] = {GLOW64_PREPROCESS_FLAGS};
 static const char *const compile_flags[] = {GLOW64_COMPILE_FLAGS};
 static const char *const link_flags[] = {GLOW64_LINK_FLAGS};
 
+#define NARROW_SIZES "-includeglow64_narrow.h"
+
 typedef struct {
     const glow64_program *program;
     char *cache, *headers;
@@ -39,6 +41,7 @@ static void prepare_commands(build *job) {
     glow64_add_words(&job->compiler, compile_flags, COUNT_OF(compile_flags));
     glow64_strings_add_all(&job->preprocessor, &job->compiler);
     glow64_add_words(&job->preprocessor, preprocess_flags, COUNT_OF(preprocess_flags));
+    ADD_WORDS(&job->preprocessor, NARROW_SIZES);
     for (size_t i = 0; i < user_flags->count; i++) {
         glow64_add_split(&job->preprocessor, user_flags->items[i]);
         glow64_add_split(&job->compiler, user_flags->items[i]);
@@ -67,7 +70,9 @@ static void add_advice(glow64_error *error) {
 // The program must make each load and store as it is written, and report it. addr2line misreads the names of files
 // in the next version of DWARF.
 static void add_checking_flags(glow64_strings *command, const glow64_bytes *text) {
-    ADD_WORDS(command, "-nostdinc", "-gdwarf-4", "-fsanitize=thread", "-Werror=sequence-point", "-Wno-format");
+    ADD_WORDS(command, "-nostdinc", "-gdwarf-4", "-fsanitize=thread", "-Werror=sequence-point", "-Wno-format",
+              "-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc", "-fno-builtin-free",
+              "-fno-builtin-strdup");
     if (strstr((const char *)text->data, "glow64_compiled_by_clang")) {
         ADD_WORDS(command, "-O0");
         return;
@@ -169,7 +174,7 @@ bool glow64_compile_for_host(char *const *command, size_t count, glow64_error *e
         if (has_value && strcmp(command[i], "-o") == 0) {
             output = command[++i];
         } else if (has_value && strcmp(command[i], "-c") == 0) {
-            ADD_WORDS(&job.preprocessor, "-E", file = command[++i]);
+            ADD_WORDS(&job.preprocessor, NARROW_SIZES, "-E", file = command[++i]);
         } else if (has_value && (strcmp(command[i], "-MF") == 0 || strcmp(command[i], "-MT") == 0)) {
             ADD_WORDS(&job.preprocessor, command[i], command[i + 1]);
             i++;

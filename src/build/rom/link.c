@@ -80,6 +80,9 @@ static char *compile_file(const void *context, size_t index, glow64_error *error
                      ? glow64_cached_object(job->kit.cache, &compiler, &text, assemble_microcode,
                                             &(microcode){.kit = &job->kit, .file = file, .text = &text}, error)
                      : glow64_compile(job->kit.cache, &compiler, names[language].preprocessed, file, &text, error);
+    if (!object && strstr(error->message, "implicit declaration"))
+        glow64_fail(error, "%s. If this libdragon is too old to have that, --host runs the scene without it",
+                    error->message);
     free(text.data);
     glow64_strings_free(&preprocessor);
     glow64_strings_free(&compiler);

@@ -4,6 +4,8 @@
 #include "host/memory/cache.h"
 #include "host/memory/queue.h"
 #include "host/memory/regions.h"
+#include "host/memory/sharing.h"
+#include "host/system/libc.h"
 #include "order/byte_order.h"
 #include "order/widths.h"
 
@@ -60,7 +62,7 @@ static size_t end_of(const use *part) { return part->offset + extent(part->row_b
 
 // Copying
 
-typedef enum { COMPARE, COPY_IN, COPY_OUT } transfer_kind;
+typedef enum { COMPARE, COPY_IN, COPY_OUT, REQUIRE_SET } transfer_kind;
 
 // Returns whether a comparison found a difference.
 static bool transfer(const use *part, transfer_kind kind) {
@@ -78,6 +80,7 @@ static bool transfer(const use *part, transfer_kind kind) {
             if (!part->written) glow64_require_written_back(native, size);
             glow64_words_store_changed(glow64_host.rdram, region->address + offset, native, size, region->word);
             break;
+        case REQUIRE_SET: glow64_require_set(native, size); break;
         case COPY_OUT: glow64_words_swap(native, big_endian, size, region->word);
         }
     }
@@ -311,6 +314,9 @@ void glow64_mirror_before_run(void) {
 void glow64_mirror_after_run(void) {
     FOR_EACH_USE(part) {
         if (part->queued && part->written) transfer(part, COPY_OUT);
+    }
+    FOR_EACH_USE(part) {
+        if (part->queued && !part->written && glow64_has_freed()) transfer(part, REQUIRE_SET);
         part->queued = false;
     }
     glow64_mirror_generation++;
@@ -372,5 +378,6 @@ uint32_t glow64_mirror_show(const glow64_area *image) {
     uint32_t address = glow64_mirror_place(image, false);
     use part = part_of(glow64_region_find(image->start, image->word), image);
     bring_in(&part);
+    if (glow64_has_freed()) transfer(&part, REQUIRE_SET);
     return address;
 }

@@ -23,6 +23,7 @@ static struct sharing {
         uint8_t *copy;
     } * copies;
     size_t copy_count;
+    bool has_unset_pixels;
 } memory;
 
 void glow64_sharing_reset(void) {
@@ -122,7 +123,10 @@ void *glow64_share_pixels(const void *pixels, size_t size, unsigned width) {
         unsigned state = *glow64_state_of(run);
         if (state == GLOW64_FREED && was_shared) break; // a view of an image may have a short last row
         if (state == GLOW64_FREED) glow64_host_refuse("an image is larger than its block of memory, or that is freed");
-        if (state == GLOW64_UNSET && is_unset(run)) memset(run, 0, length);
+        if (state == GLOW64_UNSET && glow64_has_freed())
+            memory.has_unset_pixels = true;
+        else if (state == GLOW64_UNSET && is_unset(run))
+            memset(run, 0, length);
         if (!(state & GLOW64_SHARED)) glow64_set_states(run, length, sharing | written_width(state, kind, width));
     }
     if (sharing & GLOW64_CONSTANT && glow64_number_width(*glow64_state_of(pixels)) != width)
@@ -131,10 +135,22 @@ void *glow64_share_pixels(const void *pixels, size_t size, unsigned width) {
     return (void *)pixels;
 }
 
+void glow64_leave_unset(void *pixels, size_t size) {
+    memset(pixels, GLOW64_UNSET_BYTE, size);
+    memory.has_unset_pixels = true;
+}
+
+void glow64_require_set(const void *pixels, size_t size) {
+    uint8_t mark[32];
+    if (memory.has_unset_pixels && memmem(pixels, size, memset(mark, GLOW64_UNSET_BYTE, sizeof mark), sizeof mark))
+        glow64_host_refuse("the program draws with pixels that it has not set, where a console has leftovers");
+}
+
 // Puts bytes that are in the console's order into the order of their place, whose type is `kind`.
 static void settle_bytes(uint8_t *start, size_t size, unsigned kind) {
     unsigned width = glow64_width_of_kind(kind);
-    if (*glow64_state_of(start) & GLOW64_SHARED || (!kind && !glow64_is_on_stack(start))) {
+    bool is_untyped = !kind || (width && size % width);
+    if (*glow64_state_of(start) & GLOW64_SHARED || (is_untyped && !glow64_is_on_stack(start))) {
         glow64_set_states(start, size, GLOW64_SHARED | 1);
     } else if (width && size % width == 0) {
         glow64_words_swap(start, start, size, width);

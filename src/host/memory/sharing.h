@@ -28,6 +28,10 @@ void glow64_split_ends(const uint8_t *start, size_t size);
 // Shares the pixels of an image whose numbers have this width. Returns them, or a copy if they cannot be reordered.
 void *glow64_share_pixels(const void *pixels, size_t size, unsigned width);
 
+// Marks the pixels of an image that a console would make of used memory, and refuses any that still have the mark.
+void glow64_leave_unset(void *pixels, size_t size);
+void glow64_require_set(const void *pixels, size_t size);
+
 // Stores bytes that are in the console's order, such as a file's, so that they mean what they would there.
 void glow64_store_bytes(void *to, const void *bytes, size_t size);
 

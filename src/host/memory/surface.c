@@ -61,6 +61,12 @@ surface_t surface_alloc(tex_format_t format, uint16_t width, uint16_t height) {
     return surface;
 }
 
+surface_t glow64_surface_alloc(tex_format_t format, uint16_t width, uint16_t height) {
+    surface_t surface = surface_alloc(format, width, height);
+    if (glow64_has_freed()) glow64_leave_unset(surface.buffer, (size_t)surface.stride * height);
+    return surface;
+}
+
 bool surface_has_owned_buffer(const surface_t *surface) {
     return surface->buffer && surface->flags & SURFACE_FLAGS_OWNEDBUFFER;
 }

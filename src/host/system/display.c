@@ -16,6 +16,11 @@ typedef struct {
     glow64_mark drawn; // the work that had to end before it could be on screen
 } display_buffer;
 
+// On each side of the picture, in a television's 640x480.
+typedef struct {
+    int across, down;
+} borders;
+
 static struct display {
     display_buffer buffers[MOST_BUFFERS];
     uint32_t count;
@@ -23,6 +28,7 @@ static struct display {
     surface_t depth;
     uint32_t frames_shown;
     uint32_t video_control;
+    borders borders;
     glow64_mark shown_work;
 } display;
 
@@ -45,9 +51,22 @@ static uint32_t video_control(resolution_t resolution, bitdepth_t depth, gamma_t
     return resolution.interlaced ? control | VI_INTERLACED : control;
 }
 
+// The margin comes off both axes, and then one of them gives up more to make the shape that was asked for.
+static borders borders_of(resolution_t resolution) {
+    const float usual = 4.0f / 3, shape = resolution.aspect_ratio ? resolution.aspect_ratio / usual * usual : usual;
+    borders margin = {(int)(640 * resolution.overscan_margin), (int)(480 * resolution.overscan_margin)};
+    float width = (float)(640 - 2 * margin.across), height = (float)(480 - 2 * margin.down);
+    if (shape > 1) margin.down += (int)(height - width / shape + 0.5f) / 2;
+    if (shape <= 1) margin.across += (int)(width - height * shape + 0.5f) / 2;
+    return margin;
+}
+
+static uint32_t scale(int pixels, int room) { return (1024 * pixels + room / 2) / max32(room, 1); }
+
 void display_init(resolution_t resolution, bitdepth_t depth, uint32_t buffers, gamma_t gamma,
                   filter_options_t filters) {
     bool narrow = depth == DEPTH_16_BPP;
+    if (filters == FILTERS_DISABLED && narrow && resolution.width <= 320) filters = FILTERS_RESAMPLE; // as in src/rom
     assertf(
         !narrow || filters != FILTERS_DEDITHER || resolution.width > 320,
         "FILTERS_DEDITHER is not supported by the hardware for widths <= 320.\nPlease use FILTERS_RESAMPLE instead.");
@@ -59,7 +78,8 @@ void display_init(resolution_t resolution, bitdepth_t depth, uint32_t buffers, g
             narrow ? 16 : 32);
     display = (struct display){.count = buffers > MOST_BUFFERS ? MOST_BUFFERS : max32(buffers, 1),
                                .frames_shown = display.frames_shown,
-                               .video_control = video_control(resolution, depth, gamma, filters)};
+                               .video_control = video_control(resolution, depth, gamma, filters),
+                               .borders = borders_of(resolution)};
     for (uint32_t i = 0; i < display.count; i++)
         display.buffers[i].surface =
             surface_alloc(narrow ? FMT_RGBA16 : FMT_RGBA32, resolution.width, resolution.height);
@@ -114,6 +134,7 @@ static void show(display_buffer *buffer) {
     const glow64_playback *playback = glow64_host.playback;
     const surface_t *surface = &buffer->surface;
     glow64_area area = glow64_surface_area(surface);
+    const int across = display.borders.across, down = display.borders.down;
     glow64_frame frame = {
         .index = display.frames_shown++,
         .rdram = glow64_host.rdram,
@@ -124,10 +145,10 @@ static void show(display_buffer *buffer) {
         .video = {[VI_CONTROL] = display.video_control,
                   [VI_WIDTH] = surface->width,
                   [VI_HALF_LINES] = display.video_control & VI_INTERLACED ? 524 : 525,
-                  [VI_HORIZONTAL_RANGE] = 108 << 16 | 748,
-                  [VI_VERTICAL_RANGE] = 35 << 16 | 515,
-                  [VI_X_SCALE] = (1024 * surface->width + 320) / 640,
-                  [VI_Y_SCALE] = (1024 * surface->height + 120) / 240},
+                  [VI_HORIZONTAL_RANGE] = (108 + across) << 16 | (748 - across),
+                  [VI_VERTICAL_RANGE] = (35 + down) << 16 | (515 - down),
+                  [VI_X_SCALE] = scale(surface->width, 640 - 2 * across),
+                  [VI_Y_SCALE] = scale(surface->height, 240 - down)},
         .field = glow64_clock_field(),
     };
     frame.video[VI_ORIGIN] = frame.framebuffer.address;

@@ -26,6 +26,7 @@ typedef struct {
 
 static void *blocks; // a search tree
 static size_t used;
+static bool has_freed;
 
 static void release(void *entry) {
     free(((block *)entry)->start);
@@ -36,7 +37,10 @@ void glow64_heap_reset(void) {
     tdestroy(blocks, release);
     blocks = NULL;
     used = 0;
+    has_freed = false;
 }
+
+bool glow64_has_freed(void) { return has_freed; }
 
 // A key of no size finds the block that it lies in.
 static int by_address(const void *left, const void *right) {
@@ -97,6 +101,7 @@ void glow64_free(void *start) {
     if (glow64_following_widths)
         glow64_set_states(start, entry->size, glow64_host.desc->checked ? GLOW64_FREED : GLOW64_UNKNOWN);
     used -= entry->cost;
+    has_freed |= entry->size > 0;
     tdelete(entry, &blocks, by_address);
     release(entry);
 }

@@ -16,6 +16,8 @@ void *glow64_zeroed(size_t alignment, size_t size);
 char *glow64_strdup(const char *text);
 char *glow64_strndup(const char *text, size_t most);
 void glow64_free(void *start);
+// Until then, a console's heap is all zeros.
+bool glow64_has_freed(void);
 
 // Returns `start`, a block of the program's, whose stores then go round the cache.
 void *glow64_uncached(void *start);
