@@ -48,6 +48,7 @@ typedef struct {
 // A ROM without symbols gives an empty set. Fails, naming the cause, if the table or the ELF is damaged.
 glow64_symbols *glow64_symbols_create(const glow64_symbols_desc *desc, glow64_error *error);
 void glow64_symbols_destroy(glow64_symbols *symbols);
+bool glow64_symbols_are_empty(const glow64_symbols *symbols);
 
 // The function whose code holds `address`, with the line that it starts on. This is quick, and sees no inlining.
 glow64_place glow64_symbols_function(glow64_symbols *symbols, uintptr_t address);

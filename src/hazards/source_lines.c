@@ -132,6 +132,14 @@ static glow64_strings find_rom_lines(const glow64_source *source, uint32_t first
     return lines;
 }
 
+bool may_have_source_lines(const glow64_source *source) {
+    if (source->kind != GLOW64_SOURCE_ROM) return source->kind != GLOW64_SOURCE_CAPTURE;
+    glow64_rom_symbols rom;
+    bool has_symbols = glow64_source_symbols(source, 0, &rom, NULL) && !glow64_symbols_are_empty(rom.symbols);
+    glow64_rom_symbols_close(&rom);
+    return has_symbols;
+}
+
 glow64_strings find_source_lines(const glow64_source *source, uint32_t first_frame, const call_stacks *stacks) {
     if (!stacks->count) return (glow64_strings){0};
     return source->as_rom ? find_rom_lines(source, first_frame, stacks) : find_host_lines(stacks);

@@ -23,6 +23,9 @@ void call_stacks_free(call_stacks *stacks);
 // from `first_frame`.
 glow64_strings find_source_lines(const glow64_source *source, uint32_t first_frame, const call_stacks *stacks);
 
+// False for a capture, and for a ROM without symbols.
+bool may_have_source_lines(const glow64_source *source);
+
 // The `callers_from_frame` that gives stacks to a frame: a program may queue it while others are still to be shown.
 static inline uint32_t glow64_callers_for_frame(uint32_t frame) {
     enum { FRAMES_DRAWN_AHEAD = 4 };

@@ -232,7 +232,7 @@ void glow64_locate_findings(const glow64_source *source, uint32_t first_frame, g
         if (next->frames_before < again.earliest) again.earliest = next->frames_before;
         if (next->frames_before > again.latest) again.latest = next->frames_before;
     }
-    if (again.earliest == UINT32_MAX || source->kind == GLOW64_SOURCE_CAPTURE) return;
+    if (again.earliest == UINT32_MAX || !may_have_source_lines(source)) return;
 
     again.found = glow64_shared_memory(sizeof *again.found);
     glow64_error ignored; // the first playback met the same

@@ -100,6 +100,8 @@ void glow64_symbols_destroy(glow64_symbols *symbols) {
     free(symbols);
 }
 
+bool glow64_symbols_are_empty(const glow64_symbols *symbols) { return symbols->tables[0].count == 0; }
+
 // libdragon's trunk gives its files no prefix, so there its own folders and files tell. glow64 links some code of its
 // own into a scene's ROM.
 static bool is_library_file(const char *file) {
