@@ -78,6 +78,7 @@ INLINE outcome run_BGE(cursor *c) { return (int64_t)S >= (int64_t)T ? run_JUMP(c
     X(first, LW) X(first, SW) X(first, LD) X(first, SD) X(first, LBU) X(first, LWC1) X(first, MUL_S) \
     X(first, BEQ) X(first, BNE) X(first, JUMP) X(first, JUMP_REGISTER)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): statements and labels cannot have them
 // Each handler has its own jump to the next, which the host predicts better than one shared `switch`.
 #define NEXT_STEP() goto *(++c->at)->handler
 #define RUN(name, otherwise) \
@@ -88,7 +89,6 @@ INLINE outcome run_BGE(cursor *c) { return (int64_t)S >= (int64_t)T ? run_JUMP(c
     case TIME_IS_UP: goto time_is_up; \
     case TARGET_UNKNOWN: goto target_unknown; \
     }
-// NOLINTBEGIN(bugprone-macro-parentheses): a label cannot have them
 #define SINGLE_HANDLER(name, ...) name: c->in_full = true; RUN(name, stop) NEXT_STEP();
 #define PAIR_HANDLER(first, second) first##_##second: c->in_full = false; RUN(first, first) c->at++; RUN(second, second) NEXT_STEP();
 #define PAIR_HANDLERS(first) SECONDS(PAIR_HANDLER, first)

@@ -143,6 +143,16 @@ TEST(the_end_of_a_palette_is_only_noted) {
     }
 }
 
+// As when a filtered draw loads one row more than its image has, and the next object in memory has just been cleared.
+TEST(the_last_row_of_a_texture_is_only_noted) {
+    begin_on(GLOW64_CLOCK_STEADY);
+    for (int offset = 480; offset < 512; offset += 4) at_scratch(SW, A1, offset);
+    draw(WORDS(IMAGE(TEXTURE, SIZE_16, 16, PHYSICAL), TILE(0, 0), LOAD(0), SYNC(FULL)));
+    outcome result = run_to_here();
+    assert_int_not_equal(result.cache_mistakes, 0);
+    assert_int_equal(result.last_cache_mistake.severity, GLOW64_SEVERITY_NOTE);
+}
+
 TEST(commands_for_the_rdp_must_be_written_back) {
     begin_on(GLOW64_CLOCK_CONSOLE);
     uint32_t store = at_scratch(SW, A1, 4);
@@ -232,6 +242,7 @@ int run_cache_tests(void) {
         cmocka_unit_test(the_cpu_does_not_see_drawing_in_a_line_that_it_holds),
         cmocka_unit_test(a_texture_must_be_written_back),
         cmocka_unit_test(the_end_of_a_palette_is_only_noted),
+        cmocka_unit_test(the_last_row_of_a_texture_is_only_noted),
         cmocka_unit_test(commands_for_the_rdp_must_be_written_back),
         cmocka_unit_test(a_dma_that_the_cpu_starts_takes_what_memory_holds),
         cmocka_unit_test(microcode_may_fetch_dirty_data_but_not_use_it),

@@ -91,14 +91,14 @@ void glow64_check_device_read(machine *m, unsigned slot, memory_range range) {
         glow64_rsp_mark(m->rsp.model, line.address + __builtin_ctz(missed), mark);
 }
 
-// The bytes may be a neighbour's that only come along. It is surely a mistake only if several lines, and all, are
-// dirty.
+// The bytes may be a neighbour's that only come along. It is surely a mistake only if they take several lines, and
+// all are dirty from the byte before them on.
 void glow64_caches_bypass_in_doubt(machine *m, uint32_t address, uint32_t size) {
     const data_cache *cache = &m->core.data_cache;
     uint32_t end = address + size;
     if (!size || !glow64_caches_may_hold(m, address, end)) return;
     m->core.suspected.is_doubtful = size <= DATA_LINE_SIZE;
-    for (uint32_t line = address & -DATA_LINE_SIZE; line < end; line += DATA_LINE_SIZE)
+    for (uint32_t line = (address - 1) & -DATA_LINE_SIZE; line < end; line += DATA_LINE_SIZE)
         m->core.suspected.is_doubtful |=
             (cache->tags[data_slot_of(line)] & ~LINE_SUSPECT) != (line | LINE_VALID | LINE_DIRTY);
     glow64_caches_bypass(m, (memory_range){.start = address, .end = end});
