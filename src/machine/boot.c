@@ -6,7 +6,6 @@
 #include "machine/machine.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum { CLASSIC_LOAD_SIZE = 1 << 20, CIC_SEED = 0x3F, HEADER_COUNTRY = 0x3E };
 
@@ -77,13 +76,6 @@ static bool load_classic(machine *m, const classic_loader *loader) {
     return true;
 }
 
-// libdragon's loader clears all of memory, and page faults would be half of the boot's time.
-static void ask_for_large_pages(uint8_t *start, size_t size) {
-    enum { LARGE_PAGE = 2 << 20 };
-    size_t skipped = -(uintptr_t)start % LARGE_PAGE;
-    madvise(start + skipped, (size - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
-}
-
 static bool has_text(const rom_image *rom, size_t within, const char *text) {
     return memmem(rom->bytes, min32(rom->size, within), text, strlen(text));
 }
@@ -110,8 +102,7 @@ bool glow64_boot(machine *m, const uint8_t *file, size_t size) {
     write_boot_facts(m);
     if (!has_libdragons_loader) return true;
     m->vi.offsets[0] = true;
-    ask_for_large_pages(m->rdram->bytes, RDRAM_SIZE);
-    ask_for_large_pages(m->rdram->hidden, RDRAM_SIZE / 2);
+    glow64_memory_mark(m, 0, RDRAM_SIZE, PAGE_UNTOUCHED, 0); // this loader clears all of memory
     return true;
 }
 

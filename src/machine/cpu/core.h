@@ -13,6 +13,7 @@
 
 // What an access to a page of RDRAM must look out for.
 enum { PAGE_HAS_CODE = 1, PAGE_RDP_READS = 2, PAGE_RDP_WRITES = 4 };
+enum { PAGE_UNTOUCHED = 8 }; // since power-on, so that it is still zero
 
 // Dirty data that a DMA has taken to the RSP, which is a mistake only if the microcode goes on to use it. Each has one
 // bit of the RSP's marks.

@@ -10,7 +10,7 @@
 enum { PICTURES_AHEAD = 3 };
 
 static void claim(void *user, uint32_t address, uint32_t size, bool writes) {
-    glow64_memory_mark(user, address, address + size, writes ? PAGE_RDP_WRITES : PAGE_RDP_READS, 0);
+    glow64_memory_mark(user, address, address + size, writes ? PAGE_RDP_WRITES : PAGE_RDP_READS, PAGE_UNTOUCHED);
 }
 
 static void bypass_caches(machine *m, glow64_rdp_area area, bool written) {

@@ -3,6 +3,8 @@
 #include "base/bits.h"
 #include "machine/machine.h"
 
+#include <string.h>
+
 enum { SP_REGISTERS = 0x04040000, SP_PC = 0x04080000, DP_REGISTERS = 0x04100000 };
 
 // Microcode that has not come to rest after this many cycles never may, and goes on beside the CPU.
@@ -18,9 +20,18 @@ static void before_dma(void *user, uint32_t address, uint32_t size, bool to_rdra
     (to_rdram ? glow64_caches_bypass : glow64_memory_prepare)(m, range);
 }
 
+// Clearing memory that nothing has used would only make the system find pages for it. A row lies in two pages at most.
+static bool changes_nothing(const machine *m, uint32_t address, const uint8_t *bytes, uint32_t size) {
+    return address + size <= RDRAM_SIZE &&
+           m->page_marks[address >> PAGE_BITS] & m->page_marks[(address + size - 1) >> PAGE_BITS] & PAGE_UNTOUCHED &&
+           !bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
 // libdragon clears the depth buffer by DMA, which need not wait for the frame before to be drawn.
 static void write_rdram(void *user, uint32_t address, const void *from, uint32_t size) {
     machine *m = user;
+    if (changes_nothing(m, address, from, size)) return;
+    glow64_memory_mark(m, address, address + size, 0, PAGE_UNTOUCHED);
     if (glow64_drawing_may_use(m, (memory_range){.start = address, .end = address + size, .written = true}))
         glow64_rdp_queue_write(m->rdp, address, from, size);
     else

@@ -50,7 +50,6 @@ typedef struct {
         batch last;
     } pictures[KEPT_PICTURES]; // newest first
     uint32_t picture_size;     // of the newest, in bytes, unless the program has waited for it
-    glow64_rdp_area marked[2]; // colour and depth that the current batch is known to use
     uint32_t reported_pc;
     uint16_t uses[DOUBLEWORDS]; // the last batch to use each, above USE_BITS that say how
 } wait_log;
@@ -78,6 +77,7 @@ void glow64_races_note_handover(machine *m, uint32_t origin);
 void glow64_races_begin_run(machine *m, uint64_t run);
 
 // waits.c
+bool glow64_races_is_in_use(const machine *m, glow64_rdp_area area, memory_use use);
 void glow64_races_note_use(machine *m, glow64_rdp_area area, memory_use use);
 void glow64_races_check(machine *m, uint32_t start, uint32_t end, racing_access access);
 void glow64_races_report(const machine *m, racing_access access, memory_use use, uint32_t address,

@@ -120,7 +120,7 @@ static void check_area(machine *m, glow64_rdp_area area, memory_use use, racing_
 }
 
 static void use_area(machine *m, glow64_rdp_area area, memory_use use) {
-    if (!area.rows || !area.row_size) return;
+    if (!area.rows || glow64_races_is_in_use(m, area, use)) return;
     check_area(m, area, use, CPU_WRITES);
     if (use == USE_IMAGE) check_area(m, area, use, CPU_READS);
     glow64_races_note_use(m, area, use);

@@ -42,34 +42,39 @@ void glow64_races_report(const machine *m, racing_access access, memory_use use,
     if (!m->stopped) m->desc->playback.hazard(m->desc->playback.user, &hazard);
 }
 
-static bool has_rows_of(glow64_rdp_area whole, glow64_rdp_area part) {
-    return whole.stride == part.stride && whole.row_size == part.row_size && part.stride &&
-           whole.address <= part.address &&
-           part.address + part.rows * part.stride <= whole.address + whole.rows * whole.stride &&
-           (part.address - whole.address) % part.stride == 0;
+static uint16_t mark_of(const wait_log *log, memory_use use) { return (log->ended + 1) << USE_BITS | use; }
+
+static uint32_t end_of(glow64_rdp_area area) { return area.address + (area.rows - 1) * area.stride + area.row_size; }
+
+// A frame loads the same texture again and again, and draws on the same rows. What the batch uses already is known by
+// its corners and its middle.
+bool glow64_races_is_in_use(const machine *m, glow64_rdp_area area, memory_use use) {
+    const wait_log *log = &m->races->waits;
+    uint32_t first = (area.address + 7) / 8, end = min32(end_of(area) / 8, DOUBLEWORDS);
+    if (first >= end) return true;
+    uint32_t middle = (area.address + area.rows / 2 * area.stride + area.row_size / 2) / 8;
+    uint16_t mark = mark_of(log, use);
+    return log->uses[first] == mark && log->uses[end - 1] == mark && log->uses[min32(middle, end - 1)] == mark;
 }
 
 void glow64_races_note_use(machine *m, glow64_rdp_area area, memory_use use) {
+    typedef uint16_t eight_marks __attribute__((vector_size(16), aligned(2)));
     wait_log *log = &m->races->waits;
     log->last_drawn_at = clock_now(m);
     log->has_drawn = true;
-    if (use == USE_IMAGE) {
-        if (has_rows_of(log->marked[0], area) || has_rows_of(log->marked[1], area)) return;
-        glow64_rdp_area *smaller = &log->marked[log->marked[1].rows < log->marked[0].rows];
-        if (area.rows > smaller->rows) *smaller = area;
-    }
-    uint32_t end = area.address + (area.rows - 1) * area.stride + area.row_size;
     if (area.row_size == area.stride)
-        area = (glow64_rdp_area){.address = area.address, .row_size = end - area.address, .rows = 1};
-    uint16_t mark = (log->ended + 1) << USE_BITS | use;
-    for (uint32_t row = 0, start = area.address; row < area.rows; row++, start += area.stride)
-        for (uint32_t i = (start + 7) / 8, last = min32((start + area.row_size) / 8, DOUBLEWORDS); i < last; i++)
-            log->uses[i] = mark;
+        area = (glow64_rdp_area){.address = area.address, .row_size = area.rows * area.stride, .rows = 1};
+    uint16_t mark = mark_of(log, use);
+    for (uint32_t row = 0, start = area.address; row < area.rows; row++, start += area.stride) {
+        uint32_t i = (start + 7) / 8, end = min32((start + area.row_size) / 8, DOUBLEWORDS);
+        for (; i + 8 <= end; i += 8) *(eight_marks *)&log->uses[i] = (eight_marks){0} + mark;
+        for (; i < end; i++) log->uses[i] = mark;
+    }
 }
 
 static batch done_for_rsp(machine *m) {
     wait_log *log = &m->races->waits;
-    if (glow64_rsp_activity_of(m->rsp.model).dp_status_reads != log->dp_status_reads) log->done_for_rsp = log->synced;
+    if (log->done_for_rsp < log->synced && glow64_rsp_activity_of(m->rsp.model).dp_status_reads != log->dp_status_reads) log->done_for_rsp = log->synced;
     return max32(log->done_for_rsp, log->done_for_cpu);
 }
 
@@ -78,14 +83,16 @@ void glow64_races_check(machine *m, uint32_t start, uint32_t end, racing_access 
     bool by_rsp = access == RSP_READS || access == RSP_WRITES, writes = access == CPU_WRITES || access == RSP_WRITES;
     // However many buffers there are, the program has not got back the one that it has just handed over.
     bool spoils_picture = access == CPU_WRITES && start - log->pictures[0].image < log->picture_size;
-    batch done = spoils_picture ? min32(log->done_for_cpu, log->pictures[0].last - 1) : log->done_for_cpu;
+    batch done = by_rsp ? done_for_rsp(m) : log->done_for_cpu;
+    if (spoils_picture) done = min32(done, log->pictures[0].last - 1);
+    if (done >= log->ended + log->has_drawn) return;
     // Cache lines and DMA overshoot, so only an access that lies wholly in the way counts.
     uint16_t least = end <= RDRAM_SIZE ? UINT16_MAX : 0;
     for (uint32_t i = start / 8; i < (end + 7) / 8 && least >> USE_BITS > done; i++) least = min32(least, log->uses[i]);
     if (least >> USE_BITS <= done) return;
     memory_use use = least % (1 << USE_BITS);
     if (!writes && use != USE_IMAGE) return;
-    if (by_rsp ? least >> USE_BITS <= done_for_rsp(m) : m->cpu.pc == log->reported_pc) return;
+    if (!by_rsp && m->cpu.pc == log->reported_pc) return;
     if (!by_rsp) log->reported_pc = m->cpu.pc;
     glow64_races_report(m, access, use, start, by_rsp ? glow64_origin_of_transfer(m, start) : glow64_backtrace(m));
 }
@@ -98,7 +105,6 @@ static void finish_for_cpu(machine *m, batch last) {
 
 static void end_batch(machine *m) {
     wait_log *log = &m->races->waits;
-    log->marked[0] = log->marked[1] = (glow64_rdp_area){0};
     log->reported_pc = 0;
     if (!log->has_drawn) return;
     log->has_drawn = false;

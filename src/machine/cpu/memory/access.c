@@ -26,6 +26,7 @@ void glow64_caches_bypass(machine *m, memory_range range) {
 }
 
 void glow64_memory_prepare(machine *m, memory_range range) {
+    if (range.written) glow64_memory_mark(m, range.start, range.end, 0, PAGE_UNTOUCHED);
     glow64_drawing_wait(m, range);
     glow64_caches_bypass(m, range);
 }
@@ -33,7 +34,8 @@ void glow64_memory_prepare(machine *m, memory_range range) {
 bool glow64_memory_clear_way(machine *m, memory_range range) {
     if (m->rsp.busy && !m->ahead.active) glow64_rcp_run_until(m, m->now);
     uint8_t marks = m->page_marks[range.start >> PAGE_BITS];
-    if (marks & ~PAGE_HAS_CODE) glow64_drawing_wait_for_cpu(m, range);
+    m->page_marks[range.start >> PAGE_BITS] &= ~PAGE_UNTOUCHED;
+    if (marks & (PAGE_RDP_READS | PAGE_RDP_WRITES)) glow64_drawing_wait_for_cpu(m, range);
     if (marks & PAGE_HAS_CODE && range.written) glow64_code_cache_bypass(m, range);
     return !m->stopped;
 }
