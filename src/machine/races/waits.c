@@ -74,7 +74,8 @@ void glow64_races_note_use(machine *m, glow64_rdp_area area, memory_use use) {
 
 static batch done_for_rsp(machine *m) {
     wait_log *log = &m->races->waits;
-    if (log->done_for_rsp < log->synced && glow64_rsp_activity_of(m->rsp.model).dp_status_reads != log->dp_status_reads) log->done_for_rsp = log->synced;
+    if (log->done_for_rsp < log->synced && glow64_rsp_activity_of(m->rsp.model).dp_status_reads != log->dp_status_reads)
+        log->done_for_rsp = log->synced;
     return max32(log->done_for_rsp, log->done_for_cpu);
 }
 

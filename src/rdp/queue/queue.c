@@ -95,11 +95,14 @@ rdp_job *glow64_rdp_open_job(glow64_rdp *rdp, rdp_job_kind kind) {
     return rdp->open;
 }
 
-void glow64_rdp_claim_for_job(glow64_rdp *rdp, rdp_extent extent, glow64_access access) {
+void glow64_rdp_claim_for_job(glow64_rdp *rdp, rdp_extent extent, rdp_extent changed) {
     const glow64_rdp_queue_desc *desc = &rdp->desc.queue;
     if (!extent.size) return;
-    glow64_rdp_claim(&rdp->claims, extent, access, rdp->closed + 1);
-    if (desc->claims) desc->claims(desc->user, extent.address, extent.size, access == GLOW64_WRITES);
+    if (changed.size)
+        glow64_rdp_claim_write(&rdp->claims, extent, (changed.address + changed.size + 1) & ~1U, rdp->closed + 1);
+    else
+        glow64_rdp_claim_read(&rdp->claims, extent, rdp->closed + 1);
+    if (desc->claims) desc->claims(desc->user, extent.address, extent.size, changed.size);
 }
 
 static rdp_extent bytes_in_memory(const glow64_rdp *rdp, uint32_t address, uint32_t size) {
@@ -118,7 +121,13 @@ bool glow64_rdp_uses(const glow64_rdp *rdp, uint32_t address, uint32_t size, glo
 }
 
 void glow64_rdp_wait(glow64_rdp *rdp, uint32_t address, uint32_t size, glow64_access access) {
-    glow64_rdp_wait_for_mark(rdp, mark_to_wait_for(rdp, bytes_in_memory(rdp, address, size), access));
+    const rdp_extent extent = bytes_in_memory(rdp, address, size);
+    rdp_mark mark = mark_to_wait_for(rdp, extent, access);
+    // A heap has its next block right after an image. Reading that need not wait for jobs that have not started.
+    if (access == GLOW64_READS && mark > rdp->released && rdp->unwatched &&
+        !glow64_rdp_may_change(&rdp->claims, extent))
+        mark = rdp->released;
+    glow64_rdp_wait_for_mark(rdp, mark);
 }
 
 void glow64_rdp_finish(glow64_rdp *rdp) { glow64_rdp_wait_for_mark(rdp, rdp->closed + 1); }
@@ -155,7 +164,7 @@ void glow64_rdp_queue_write(glow64_rdp *rdp, uint32_t address, const void *from,
         const bool whole_words = words.size == job->color.size;
         job->overwritten = whole_words ? words : (rdp_extent){0};
         job->reloaded = whole_words ? (rdp_extent){0} : words;
-        glow64_rdp_claim_for_job(rdp, words, GLOW64_WRITES);
+        glow64_rdp_claim_for_job(rdp, words, words);
     }
 }
 

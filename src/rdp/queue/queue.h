@@ -48,7 +48,8 @@ rdp_job *glow64_rdp_open_job(glow64_rdp *rdp, rdp_job_kind kind);
 void glow64_rdp_close_job(glow64_rdp *rdp);
 
 // Claims memory for the open job. The extent must lie inside RDRAM.
-void glow64_rdp_claim_for_job(glow64_rdp *rdp, rdp_extent extent, glow64_access access);
+// `changed` is the part of `extent` that the job may change, and is empty if it only reads.
+void glow64_rdp_claim_for_job(glow64_rdp *rdp, rdp_extent extent, rdp_extent changed);
 
 static inline void rdp_observe(const glow64_rdp_observer *observer, const glow64_rdp_command *command) {
     if (observer->command) observer->command(observer->user, command->words, command->count);

@@ -20,7 +20,7 @@ static void wait_for_others(rdp_job *job, rdp_mark mark) {
 static void claim_image(glow64_rdp *rdp, rdp_extent extent) {
     const rdp_extent reach = glow64_rdp_reach_of(&rdp->state, extent, rdp->desc.rdram->size);
     wait_for_others(rdp->open, glow64_rdp_claimed_until(&rdp->claims, reach, GLOW64_READS));
-    glow64_rdp_claim_for_job(rdp, reach, GLOW64_WRITES);
+    glow64_rdp_claim_for_job(rdp, reach, extent.size ? extent : reach);
 }
 
 // Makes sure that the open job draws as the registers now say.
@@ -74,7 +74,7 @@ static const char *read_load(glow64_rdp *rdp, uint64_t word) {
         wait_for_others(rdp->open, drawn);
         rdp->open->reloaded = rdp_extent_hull(rdp->open->reloaded, source);
     }
-    glow64_rdp_claim_for_job(rdp, source, GLOW64_READS);
+    glow64_rdp_claim_for_job(rdp, source, (rdp_extent){0});
     return NULL;
 }
 
