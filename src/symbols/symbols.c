@@ -188,7 +188,7 @@ size_t glow64_symbols_find(glow64_symbols *symbols, uintptr_t address, glow64_pl
 }
 
 glow64_place glow64_symbols_blame(glow64_symbols *symbols, const glow64_call_stack *stack) {
-    glow64_place places[GLOW64_MAX_INLINED];
+    glow64_place places[GLOW64_MAX_INLINED] = {0};
     for (size_t depth = 0; depth < stack->count; depth++) {
         // A library's own function holds none of the game's code, which saves asking the ELF.
         glow64_place function = glow64_symbols_function(symbols, stack->addresses[depth]);
