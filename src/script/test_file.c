@@ -101,6 +101,15 @@ static bool read_root(test_reader *reader, const yaml_node_t *root) {
     return true;
 }
 
+// Text that was copied from a web page looks right, so the message alone would puzzle.
+static void mention_unbreakable_space(const uint8_t *text, size_t size, glow64_error *error) {
+    static const char space[] = "\u00A0";
+    const uint8_t *found = size ? memmem(text, size, space, strlen(space)) : NULL;
+    if (found)
+        glow64_fail(error, "%s. Line %zu has a no-break space, which YAML does not take for a space", error->message,
+                    yaml_line_at(text, (size_t)(found - text)));
+}
+
 bool glow64_test_file_parse(glow64_test_file *file, const char *path, const uint8_t *text, size_t size,
                             glow64_error *error) {
     *file = (glow64_test_file){0};
@@ -109,6 +118,7 @@ bool glow64_test_file_parse(glow64_test_file *file, const char *path, const uint
     const yaml_node_t *root = yaml_tree_parse(&reader.tree, text, size);
     bool read = root && read_root(&reader, root);
     yaml_tree_free(&reader.tree);
+    if (!read) mention_unbreakable_space(text, size, error);
     return read;
 }
 

@@ -64,12 +64,17 @@ static bool check_keys(const yaml_tree *tree, const yaml_node_t *mapping) {
     return true;
 }
 
+size_t yaml_line_at(const uint8_t *text, size_t offset) {
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++) line += text[i] == '\n';
+    return line;
+}
+
 static bool explain(const yaml_tree *tree, const yaml_parser_t *parser, const uint8_t *text, size_t size) {
+    if (parser->error == YAML_READER_ERROR)
+        return glow64_fail(tree->error, "%s:%zu: this is not UTF-8 text (%s)", tree->path,
+                           yaml_line_at(text, parser->problem_offset < size ? parser->problem_offset : size), parser->problem);
     size_t line = parser->problem_mark.line + 1;
-    if (parser->error == YAML_READER_ERROR) {
-        for (size_t i = 0; i < parser->problem_offset && i < size; i++) line += text[i] == '\n';
-        return glow64_fail(tree->error, "%s:%zu: this is not UTF-8 text (%s)", tree->path, line, parser->problem);
-    }
     const char *problem = parser->problem ? parser->problem : "out of memory";
     if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
         return glow64_fail(tree->error, "%s:%zu: this line is indented with a tab, and YAML needs spaces", tree->path,

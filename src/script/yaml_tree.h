@@ -22,6 +22,9 @@ bool yaml_tree_fail(const yaml_tree *tree, const yaml_node_t *node, const char *
 
 static inline unsigned yaml_line(const yaml_node_t *node) { return (unsigned)node->start_mark.line + 1; }
 
+// The line of a byte of the text.
+size_t yaml_line_at(const uint8_t *text, size_t offset);
+
 // A scalar's text, or NULL for a list or a mapping.
 static inline const char *yaml_text(const yaml_node_t *node) {
     return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : NULL;

@@ -210,6 +210,7 @@ TEST(mistakes_are_named_with_their_line) {
         {STEPS "  - wait: 1\n  A:\n  - wait: 1", "t.yml:4: 'A' is already on line 2"},
         {STEPS "  - wait: 1\n  a!:\n  - wait: 1", "t.yml:4: this test and that of line 2 would share the folder a"},
         {STEPS "  - wait: 1\nb:\n  - wait: 1", "t.yml:4: the setting 'b' needs a value"},
+        {STEPS "  - wait:\u00A01", "Line 3 has a no-break space"},
         {STEPS "  - jump: 1", "t.yml:3: there is no step 'jump'"},
         {STEPS "  - wait 60", "t.yml:3: there is no step 'wait 60'"},
         {STEPS "  - wait: 2s", "t.yml:3: expected a number of frames"},
