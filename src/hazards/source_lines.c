@@ -116,18 +116,20 @@ static glow64_strings find_host_lines(const call_stacks *stacks) {
 
 // ---- A ROM ----
 
+char *find_rom_line(glow64_symbols *symbols, glow64_call_stack stack) {
+    stack.in_rom = true;
+    glow64_place place = glow64_symbols_blame(symbols, &stack);
+    // A ROM's own table has the lines of calls only, so an instruction may be known by its function alone.
+    return place.line ? glow64_format("%s:%u", glow64_file_name(place.file), place.line)
+                      : glow64_format("%s", place.function);
+}
+
 static glow64_strings find_rom_lines(const glow64_source *source, uint32_t first_frame, const call_stacks *stacks) {
     glow64_rom_symbols rom;
     bool opened = glow64_source_symbols(source, first_frame, &rom, NULL);
     glow64_strings lines = {0};
-    for (uint32_t i = 0; i < stacks->count; i++) {
-        glow64_call_stack stack = stacks->items[i];
-        stack.in_rom = true;
-        glow64_place place = opened ? glow64_symbols_blame(rom.symbols, &stack) : (glow64_place){.function = ""};
-        // A ROM's own table has the lines of calls only, so an instruction may be known by its function alone.
-        glow64_strings_take(&lines, place.line ? glow64_format("%s:%u", glow64_file_name(place.file), place.line)
-                                               : glow64_format("%s", place.function));
-    }
+    for (uint32_t i = 0; i < stacks->count; i++)
+        glow64_strings_take(&lines, opened ? find_rom_line(rom.symbols, stacks->items[i]) : glow64_format("%s", ""));
     glow64_rom_symbols_close(&rom);
     return lines;
 }

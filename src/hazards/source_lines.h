@@ -22,6 +22,8 @@ void call_stacks_free(call_stacks *stacks);
 // Returns a line for each stack, as "game.c:12", or "" if it has none. Call it in the process that played the source
 // from `first_frame`.
 glow64_strings find_source_lines(const glow64_source *source, uint32_t first_frame, const call_stacks *stacks);
+// One such line, for a caller that has the ROM's symbols open. The caller frees it.
+char *find_rom_line(glow64_symbols *symbols, glow64_call_stack stack);
 
 // False for a capture, and for a ROM without symbols.
 bool may_have_source_lines(const glow64_source *source);

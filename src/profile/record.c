@@ -128,6 +128,8 @@ static void on_caller(void *user, const void *const *return_addresses, size_t co
 static void on_start(void *user, const glow64_rdram *rdram) { ((recorder *)user)->rdram = rdram; }
 
 static void find_new_lines(recorder *self) {
+    while (self->symbols.symbols && self->lines.count < self->stacks.count)
+        glow64_strings_take(&self->lines, find_rom_line(self->symbols.symbols, self->stacks.items[self->lines.count]));
     if (self->lines.count == self->stacks.count) return;
     const call_stacks fresh = {.items = self->stacks.items + self->lines.count,
                                .count = self->stacks.count - (uint32_t)self->lines.count};

@@ -58,14 +58,16 @@
 
   // A frame that loads a level must not flatten all the others, so the chart cuts it off.
   const sorted = frames.map(wholeMs).sort((a, b) => a - b);
-  const chartMs = 1.15 * Math.max(fieldMs, Math.min(sorted.at(-1), 3 * sorted[Math.floor(sorted.length * .9)]));
+  const chartMs = 1.15 * Math.max(fieldMs, Math.min(sorted.at(-1), 1.5 * sorted[Math.floor(sorted.length * .97)]));
 
   function drawChart() {
     const {pen, width, height} = prepare(byId('chart')), slot = width / frames.length;
     const yOf = ms => TOP + height * (1 - Math.min(ms / chartMs, 1));
     for (let ms = 0; ms <= chartMs; ms += roundStep(chartMs, 6)) write(pen, `${ms} ms`, LEFT - 6, yOf(ms), 'right');
-    for (let i = 0; i < frames.length; i += Math.max(1, roundStep(frames.length, width / 70)))
-      write(pen, frames[i].frame, LEFT + (i + .5) * slot, TOP + height + 12, 'center');
+    const labelStep = Math.max(1, roundStep(frames.length, width / 70));
+    frames.forEach(({frame}, i) => {
+      if (frame % labelStep === 0) write(pen, frame, LEFT + (i + .5) * slot, TOP + height + 12, 'center');
+    });
 
     const barWidth = Math.max(1, slot - (slot > 4)), bar = color('whole');
     const drawBar = (i, style) => fill(pen, style, LEFT + i * slot, yOf(wholeMs(frames[i])), barWidth,
