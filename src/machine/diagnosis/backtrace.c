@@ -108,14 +108,24 @@ static bool returns_by_ra(const machine *m, uint32_t pc, uint32_t *size) {
     return false;
 }
 
+// A profile asks about the same few stores millions of times.
+static const way_out *way_out_at(machine *m, uint32_t pc) {
+    way_out *known = &m->diagnosis.ways_out[pc / 4 % KNOWN_FRAMES];
+    way_out found = {.pc = pc, .words = {glow64_peek_word(m, pc), glow64_peek_word(m, pc + 4)}};
+    if (known->pc == pc && memcmp(known->words, found.words, sizeof found.words) == 0) return known;
+    found.by_ra = returns_by_ra(m, pc, &found.size);
+    *known = found;
+    return known;
+}
+
 // Moves to the caller, or out of an exception's handler to the code that it interrupted. `*interrupted` says that the
 // program is at any instruction rather than at a call.
 static bool unwind(machine *m, stack_top *top, bool *interrupted) {
     uint8_t word[4];
-    uint32_t size = 0;
-    bool is_stray = top->pc % 4 || !glow64_memory_peek(m, extend_word(top->pc), word, sizeof word);
-    if (*interrupted && (is_stray || returns_by_ra(m, top->pc, &size))) {
-        top->sp += size;
+    bool is_stray = *interrupted && (top->pc % 4 || !glow64_memory_peek(m, extend_word(top->pc), word, sizeof word));
+    const way_out *way = *interrupted && !is_stray ? way_out_at(m, top->pc) : NULL;
+    if (is_stray || (way && way->by_ra)) {
+        top->sp += way ? way->size : 0;
     } else {
         const frame_layout *frame = layout_at(m, top->pc);
         if (!frame->size) return false;

@@ -20,6 +20,13 @@ typedef struct {
     bool has_frame_pointer;       // it moves `sp` further, and keeps the frame in `fp`
 } frame_layout;
 
+// How a function that is interrupted at `pc` would return.
+typedef struct {
+    uint32_t pc, words[2]; // the instructions there
+    bool by_ra;            // which still holds the return address
+    uint32_t size;         // of the stack that it would give back, if so
+} way_out;
+
 enum { KNOWN_FRAMES = 1024 };
 
 typedef struct origins origins;
@@ -53,6 +60,7 @@ typedef struct {
     glow64_symbols *symbols; // the ROM's own; NULL until they are needed, or if they are damaged
     bool has_read_symbols;
     frame_layout frames[KNOWN_FRAMES];
+    way_out ways_out[KNOWN_FRAMES];
     origins *origins; // only for a playback that wants its callers
 } diagnosis;
 
