@@ -5,10 +5,12 @@
 #
 #   make test TEST="first level"    runs only the tests whose names hold this
 #   GLOW64_BUILD                    the targets that build the ROMs (default: those of a plain `make`)
-#   GLOW64_FLAGS                    more for `glow64 test`: another test file, or options
+#   GLOW64_FILE                     the test file
+#   GLOW64_FLAGS                    options for `glow64 test`
 #   GLOW64                          the program
 
 GLOW64 ?= glow64
+GLOW64_FILE ?= glow64.yml
 GLOW64_BUILD ?= $(.DEFAULT_GOAL)
 
 # The game's first rule stays the default, even if it comes after this file.
@@ -24,9 +26,9 @@ endif
 glow64_choice := $(if $(filter command,$(origin TEST)),--test "$$TEST")
 
 glow64-test:
-	@GLOW64_UPDATE_COMMAND='make update-goldens' $(GLOW64) test $(GLOW64_FLAGS) $(glow64_choice)
+	@GLOW64_UPDATE_COMMAND='make update-goldens' $(GLOW64) test $(GLOW64_FILE) $(GLOW64_FLAGS) $(glow64_choice)
 glow64-update:
-	@$(GLOW64) test --update $(GLOW64_FLAGS) $(glow64_choice)
+	@$(GLOW64) test --update $(GLOW64_FILE) $(GLOW64_FLAGS) $(glow64_choice)
 
 # These have no recipes, so a `test` of the game's own runs too.
 test: glow64-test

@@ -30,12 +30,18 @@ bool glow64_owners_read(glow64_owners *self, const char *folder, glow64_error *e
     return read;
 }
 
+static int order_lines(const void *left, const void *right) { return strcmp(*(char *const *)left, *(char *const *)right); }
+
 bool glow64_owners_write(const glow64_owners *self, glow64_error *error) {
     if (!self->changed) return true;
     char *text = glow64_format("# glow64 notes here which source made each name's goldens, and lets no other source "
                                "overwrite them.\n");
+    glow64_strings lines = {0};
     for (size_t i = 0; i < self->names.count; i++)
-        glow64_append(&text, "%s\t%s\n", self->names.items[i], self->owners.items[i]);
+        glow64_strings_take(&lines, glow64_format("%s\t%s\n", self->names.items[i], self->owners.items[i]));
+    if (lines.count) qsort(lines.items, lines.count, sizeof *lines.items, order_lines);
+    for (size_t i = 0; i < lines.count; i++) glow64_append(&text, "%s", lines.items[i]);
+    glow64_strings_free(&lines);
     char *path = glow64_join_path(self->folder, GLOW64_OWNERS_FILE);
     bool written = glow64_write_file(path, text, strlen(text), error);
     free(path);

@@ -3,8 +3,10 @@
 
 #include "golden/owners.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 // The playback that takes one test's pictures. It lies in shared memory.
 typedef struct {
@@ -117,12 +119,17 @@ static bool has_goldens(const glow64_case *test) {
 }
 
 static bool record_owners(const glow64_suite *suite, glow64_error *error) {
+    // A build system may update several sources of one folder at once. Closing it lets the next one in.
+    int folder = open(suite->goldens, O_RDONLY | O_CLOEXEC);
+    if (folder < 0) return true; // nothing was written
+    flock(folder, LOCK_EX);
     glow64_owners owners;
     bool read = glow64_owners_read(&owners, suite->goldens, error);
     for (const glow64_case *test = suite->cases; test < suite->cases + suite->case_count; test++)
         if (has_goldens(test)) glow64_owners_claim(&owners, glow64_case_prefix(test), test->source);
     bool written = read && glow64_owners_write(&owners, error);
     glow64_owners_free(&owners);
+    close(folder);
     return written;
 }
 

@@ -8,8 +8,10 @@ static const glow64_step *step_at(const glow64_director *self, size_t index) {
     return self->script && index < self->script->count ? &self->script->steps[index] : NULL;
 }
 
-// Puts the step's place before the failure's message.
+// Adds the step's place to the failure's message, and a likely cause.
 static void place_failure(glow64_director *self, const glow64_step *step) {
+    if (step->kind == GLOW64_STEP_WAIT_FOR_TEXT && !self->state.has_printed)
+        glow64_fail(&self->failure, "%s, or anything else: debugf needs debug_init_isviewer()", self->failure.message);
     if (step->line) glow64_fail(&self->failure, "%s:%u: %s", self->script->file, step->line, self->failure.message);
 }
 
@@ -142,6 +144,7 @@ static void read_request(glow64_director *self, char next) {
 
 void glow64_director_print(glow64_director *self, const char *text, size_t length) {
     state *now = &self->state;
+    now->has_printed = true;
     for (size_t i = 0; i < length && !glow64_director_is_interrupted(self); i++) {
         read_request(self, text[i]);
         if (glow64_matcher_add(&now->forbidden, text[i]))

@@ -37,6 +37,7 @@ typedef struct {
         size_t step;
         uint32_t waited; // frames, in this step
         uint32_t shown;
+        bool has_printed;
         bool is_picture; // the latest frame
         glow64_controller held[GLOW64_PORTS];
         // Listening runs ahead of the steps, as a line may come before the step that waits for it.

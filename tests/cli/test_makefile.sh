@@ -35,6 +35,13 @@ prints "1 passed"
 TEST=unrelated make_ends 0 test
 prints "2 passed"
 
+mv glow64.yml menus.yml
+make_ends 2 test
+complains "glow64.yml"
+make_ends 0 update-goldens GLOW64_FILE=menus.yml
+prints "added menus-goldens/"
+mv menus.yml glow64.yml
+
 rm game.c
 make_ends 2 test RED=100
 prints "FAIL title screen, picture title"

@@ -144,7 +144,8 @@ TEST(a_wait_runs_out) {
     show(4);
     assert_string_equal(director.failure.message, "");
     show(1);
-    assert_string_equal(director.failure.message, "t.yml:4: the game has not printed 'never' within 3 frames");
+    assert_has(director.failure.message, "t.yml:4: the game has not printed 'never' within 3 frames");
+    assert_has(director.failure.message, "debug_init_isviewer");
 }
 
 TEST(an_ending_fails_only_the_steps_that_it_leaves_unmet) {
