@@ -59,10 +59,11 @@ static char *find_rom(glow64_test_file *file, glow64_error *error) {
     return path;
 }
 
-// A value may be a word instead of a file, and may follow a port, as those of `pak` do.
+// A pak may be a word instead of a file, and may follow a port.
 static const char *resolve(glow64_test_file *file, const cli_option *option, const char *value) {
-    if (!strstr(option->value, "FILE") && !strstr(option->value, "DIR")) return value;
-    int port_length = strstr(option->value, "PORT") && value[1] == ':' ? 2 : 0;
+    bool is_pak = option->read == cli_pak;
+    if (!is_pak && !strstr(option->value, "FILE") && !strstr(option->value, "DIR")) return value;
+    int port_length = is_pak && value[1] == ':' ? 2 : 0;
     const char *path = from_folder(file, value + port_length);
     return access(path, F_OK) ? value : keep(file, glow64_format("%.*s%s", port_length, value, path));
 }

@@ -30,7 +30,9 @@ bool glow64_owners_read(glow64_owners *self, const char *folder, glow64_error *e
     return read;
 }
 
-static int order_lines(const void *left, const void *right) { return strcmp(*(char *const *)left, *(char *const *)right); }
+static int order_lines(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
 
 bool glow64_owners_write(const glow64_owners *self, glow64_error *error) {
     if (!self->changed) return true;

@@ -73,7 +73,8 @@ size_t yaml_line_at(const uint8_t *text, size_t offset) {
 static bool explain(const yaml_tree *tree, const yaml_parser_t *parser, const uint8_t *text, size_t size) {
     if (parser->error == YAML_READER_ERROR)
         return glow64_fail(tree->error, "%s:%zu: this is not UTF-8 text (%s)", tree->path,
-                           yaml_line_at(text, parser->problem_offset < size ? parser->problem_offset : size), parser->problem);
+                           yaml_line_at(text, parser->problem_offset < size ? parser->problem_offset : size),
+                           parser->problem);
     size_t line = parser->problem_mark.line + 1;
     const char *problem = parser->problem ? parser->problem : "out of memory";
     if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')

@@ -45,7 +45,7 @@ rm g/square.png
 check 0 square.c --name renamed
 
 head -c 100 g/square-0.png >g/renamed-0.png
-refuses "g/renamed-0.png: the PNG is damaged" test square.c --goldens g --name renamed
+refuses "g/renamed-0.png: the PNG is cut short" test square.c --goldens g --name renamed
 check 0 square.c --name renamed --update
 same g/renamed-0.png g/square-0.png
 

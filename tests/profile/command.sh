@@ -87,5 +87,16 @@ prints "FAIL first player, steps: glow64.yml:19: the game has not exited within 
 same glow64-goldens/colours/green.png fixtures/golden/busy-2.png
 run 0 profile --test every
 prints "busy: 8 frames"
+
+# Settings reach the machine, and their files are found from any folder.
+mkdir saves
+head -c 32768 /dev/zero >saves/notes.mpk
+head -c 512 /dev/zero >saves/game.eep
+printf 'save: game.eep\nsave type: eeprom4k\npak: [rumble, 2:notes.mpk]\nrom: ../busy.z64\ntests: {a: [wait: 1]}' >saves/t.yml
+run 0 test saves/t.yml
+head -c 99999 /dev/zero >saves/notes.mpk
+run 2 test saves/t.yml
+prints "Controller Pak"
+
 cp busy.z64 other.z64
 refuses "glow64.yml needs a line such as 'rom: game.z64', as there are several ROMs" test
