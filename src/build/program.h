@@ -23,6 +23,7 @@ typedef struct {
     const glow64_build_options *options;
     const char *builtin_scene; // if set, there are no files, and the ROM shows this scene from `first_frame` on
     uint32_t first_frame;
+    bool without_symbols; // libdragon's table of them takes a third of a small build's time, and moves no code
 } glow64_program;
 
 typedef enum {

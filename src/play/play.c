@@ -186,7 +186,9 @@ static bool play_rom(const glow64_source *source, const char *path, const glow64
     played = played && glow64_console_run(&desc, rom.data, rom.size, error);
     glow64_peripherals_free(&desc.peripherals);
     free(rom.data);
-    if (!played && ending.stack.count) glow64_add_backtrace(path, self->options->elf, &ending.stack, error);
+    char *named = !played && ending.stack.count ? glow64_source_rom(source, self->first_index, &(glow64_error){0}) : NULL;
+    if (named) glow64_add_backtrace(named, self->options->elf, &ending.stack, error);
+    free(named);
     if (!ending.exited) self->end = GLOW64_ENDED;
     if (!played || !ending.ended || self->has_shown || self->options->script) return played;
     if (ending.video_on && !self->latest)
@@ -237,7 +239,7 @@ static bool play(const glow64_source *source, uint32_t first_frame, const glow64
     }
     if (self.timeout == 0 && (source->kind == GLOW64_SOURCE_PROGRAM || source->kind == GLOW64_SOURCE_MODULE))
         self.timeout = PROGRAM_TIMEOUT;
-    char *rom = source->as_rom ? glow64_source_rom(source, self.first_index, error) : NULL;
+    char *rom = source->as_rom ? glow64_source_rom_to_run(source, self.first_index, error) : NULL;
     bool played = source->as_rom                          ? rom && play_rom(source, rom, &through, error)
                   : source->kind == GLOW64_SOURCE_CAPTURE ? play_capture(source->words.items[0], &through, error)
                                                           : play_on_host(source, first_frame, &through, error);

@@ -41,10 +41,19 @@ glow64_program glow64_source_program(const glow64_source *source, uint32_t first
     return program;
 }
 
-char *glow64_source_rom(const glow64_source *source, uint32_t first_frame, glow64_error *error) {
+static char *rom_of(const glow64_source *source, uint32_t first_frame, bool without_symbols, glow64_error *error) {
     if (source->kind == GLOW64_SOURCE_ROM) return glow64_format("%s", source->words.items[0]);
     glow64_program program = glow64_source_program(source, first_frame);
+    program.without_symbols = without_symbols;
     char *path = glow64_build_rom(&program, error);
     glow64_strings_free(&program.files);
     return path;
+}
+
+char *glow64_source_rom(const glow64_source *source, uint32_t first_frame, glow64_error *error) {
+    return rom_of(source, first_frame, false, error);
+}
+
+char *glow64_source_rom_to_run(const glow64_source *source, uint32_t first_frame, glow64_error *error) {
+    return rom_of(source, first_frame, true, error);
 }

@@ -71,6 +71,8 @@ glow64_program glow64_source_program(const glow64_source *source, uint32_t first
 // The path of the ROM of a source that runs as one, which the caller frees, or NULL. It is built unless the cache has
 // it. `first_frame` is for a built-in scene.
 char *glow64_source_rom(const glow64_source *source, uint32_t first_frame, glow64_error *error);
+// The same code, which is built sooner for lack of its symbols.
+char *glow64_source_rom_to_run(const glow64_source *source, uint32_t first_frame, glow64_error *error);
 // The symbols of a source that runs as a ROM, for the stacks that it reports. They are to be closed even after a
 // failure.
 bool glow64_source_symbols(const glow64_source *source, uint32_t first_frame, glow64_rom_symbols *symbols,

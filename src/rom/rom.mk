@@ -32,7 +32,7 @@ ADDBLEND := $(call objects_of,addblend/*.c addblend/console/*.c addblend/console
 
 # The kit.
 
-.PHONY: kit rom
+.PHONY: kit rom rom-without-symbols
 kit: $(RUNTIME) $(BUILD_DIR)/addblend.a C.flags CXX.flags AS.flags RSPAS.flags
 
 $(RUNTIME) $(ADDBLEND): | include/math.h
@@ -56,9 +56,15 @@ rom: program.z64
 	mv $(BUILD_DIR)/program.elf .
 	rm -r $(BUILD_DIR)
 
+rom-without-symbols: N64_SYM = echo >$(BUILD_DIR)/program.elf.sym no symbols for
+rom-without-symbols: HAS_SYMBOLS = 0
+rom-without-symbols: program.z64
+	rm -r $(BUILD_DIR)
+
 # libdragon's calls to these functions, and the program's, go to the __wrap_ versions.
 WRAPPED := $(shell sed -n 's/^[a-z].*[ *]WRAP(\([a-z0-9_]*\)).*/\1/p' glow64/src/rom/*.c)
-N64_LDFLAGS += $(WRAPPED:%=--wrap=%)
+HAS_SYMBOLS = 1
+N64_LDFLAGS += $(WRAPPED:%=--wrap=%) --defsym=glow64_has_symbols=$(HAS_SYMBOLS)
 
 $(BUILD_DIR)/program.elf: $(sort $(wildcard inputs/*.o)) $(RUNTIME:%=kit/%) $(sort $(wildcard inputs/*.a)) \
                           kit/$(BUILD_DIR)/addblend.a

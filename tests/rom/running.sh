@@ -44,6 +44,10 @@ if has_name aspect_ratio; then
     done
 fi
 
+# A crash is traced to its line, though the ROM that ran had no symbols.
+scene 2 '*(volatile int *)4 = 0'
+! "$GLOW64" render scene.c -o none.png 2>said && grep -q 'in main (.*scene.c:5)' said && ! grep -qF '???' said || fail "$(cat said)"
+
 # A wait that only watches a timer's flag ends.
 scene 2 'timer_init(); new_timer(TIMER_TICKS(9000), TF_ONE_SHOT, tick); while (!due); debugf("at %d;", (int)get_ticks_ms())'
 log_of said scene.c --until 'at 9;'

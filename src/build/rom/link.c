@@ -133,6 +133,8 @@ static bool add_builtin_scene(build *job, glow64_error *error) {
 
 // Linking
 
+static const char *make_target(const build *job) { return job->program->without_symbols ? "rom-without-symbols" : "rom"; }
+
 static bool link_rom(const void *context, const char *draft, glow64_error *error) {
     const build *job = context;
     glow64_cache_prune(job->kit.cache);
@@ -144,7 +146,7 @@ static bool link_rom(const void *context, const char *draft, glow64_error *error
         ready = glow64_add_link(draft, name, input, error);
     }
     return ready && glow64_rom_assets_link(&job->assets, draft, error) &&
-           glow64_kit_make(&job->kit, draft, "rom", "the program", error);
+           glow64_kit_make(&job->kit, draft, make_target(job), "the program", error);
 }
 
 static char *compile_and_link(build *job, glow64_error *error) {
@@ -157,6 +159,7 @@ static char *compile_and_link(build *job, glow64_error *error) {
         !glow64_rom_assets_prepare(&job->assets, &job->kit, program, &key, error))
         return NULL;
     glow64_cache_key_add_text(&key, job->kit.folder);
+    glow64_cache_key_add_text(&key, make_target(job));
     glow64_cache_key_add_words(&key, &job->inputs);
     for (size_t i = 0; i < job->inputs.count; i++)
         if (glow64_ends_with(job->inputs.items[i], ".a")) glow64_cache_key_add_files(&key, job->inputs.items[i]);
