@@ -186,7 +186,8 @@ static bool play_rom(const glow64_source *source, const char *path, const glow64
     played = played && glow64_console_run(&desc, rom.data, rom.size, error);
     glow64_peripherals_free(&desc.peripherals);
     free(rom.data);
-    char *named = !played && ending.stack.count ? glow64_source_rom(source, self->first_index, &(glow64_error){0}) : NULL;
+    char *named =
+        !played && ending.stack.count ? glow64_source_rom(source, self->first_index, &(glow64_error){0}) : NULL;
     if (named) glow64_add_backtrace(named, self->options->elf, &ending.stack, error);
     free(named);
     if (!ending.exited) self->end = GLOW64_ENDED;

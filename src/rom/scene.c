@@ -65,7 +65,8 @@ void WRAP(exit)(int status) {
 }
 
 // Without its symbols libdragon could print only question marks, and glow64 gives a backtrace of its own.
-bool WRAP(backtrace_symbols_cb)(void **stack, int depth, uint32_t flags, void (*print)(void *, backtrace_frame_t *), void *user) {
+bool WRAP(backtrace_symbols_cb)(void **stack, int depth, uint32_t flags, void (*print)(void *, backtrace_frame_t *),
+                                void *user) {
     extern char glow64_has_symbols[]; // the linker's 0 or 1, so that the code is the same either way
     return (uintptr_t)glow64_has_symbols != 1 || REAL(backtrace_symbols_cb)(stack, depth, flags, print, user);
 }

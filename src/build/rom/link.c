@@ -133,7 +133,9 @@ static bool add_builtin_scene(build *job, glow64_error *error) {
 
 // Linking
 
-static const char *make_target(const build *job) { return job->program->without_symbols ? "rom-without-symbols" : "rom"; }
+static const char *make_target(const build *job) {
+    return job->program->without_symbols ? "rom-without-symbols" : "rom";
+}
 
 static bool link_rom(const void *context, const char *draft, glow64_error *error) {
     const build *job = context;
