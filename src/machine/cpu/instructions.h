@@ -104,11 +104,14 @@ INLINE bool store(cursor *c, uint64_t address, unsigned size, uint64_t value) {
     }
     if (!c->in_full) return false;
     if (!is_plain_uncached(m, address, size)) return resume(c, glow64_memory_store(publish(c), address, size, value));
-    queue_write(publish(c), BUS_UNCACHED_WRITE);
-    resume(c, true);
-    uint64_t before = doubleword_at(m, address % RDRAM_SIZE);
-    store_in_rdram(m->rdram, address % RDRAM_SIZE, size, value);
-    note_cpu_write(m, address % RDRAM_SIZE, before);
+    if (!m->clock.is_steady) {
+        queue_write(publish(c), BUS_UNCACHED_WRITE);
+        resume(c, true);
+    }
+    uint32_t physical = address % RDRAM_SIZE;
+    bool changes = load_aligned(m->rdram->bytes + physical, size).value != (value & UINT64_MAX >> (64 - 8 * size));
+    store_in_rdram(m->rdram, physical, size, value);
+    if (changes) note_cpu_touch(publish(c), physical, CPU_WRITES);
     return true;
 }
 

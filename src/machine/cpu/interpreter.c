@@ -37,7 +37,11 @@ INLINE bool enter(cursor *c, uint64_t target) {
     return c->at && resume(c, true);
 }
 
-DO(LINE, c->budget -= code_cache_touch(c->code_tags, c->at->slot, WORD_OF_STEP) ? STALL_CODE_FILL : 0)
+INLINE outcome run_LINE(cursor *c) {
+    if (code_cache_touch(c->code_tags, c->at->slot, WORD_OF_STEP)) c->budget -= STALL_CODE_FILL;
+    return COMPLETED;
+}
+
 DO(LINK, TO = wide_address(CPU, WORD_OF_STEP))
 
 // The run ends at the branch whose delay slot this is, and the next starts with a block made for the two.

@@ -62,8 +62,7 @@ static inline uint32_t code_tag_of(uint32_t physical) { return (physical & -CODE
 
 // Brings a line in, and returns whether it was missing.
 static inline bool code_cache_touch(uint64_t *tags, unsigned slot, uint32_t tag) {
-    uint64_t held = tags[slot];
-    bool missed = (uint32_t)held != tag;
-    tags[slot] = missed ? tag : held;
-    return missed;
+    if (__builtin_expect((uint32_t)tags[slot] == tag, 1)) return false;
+    tags[slot] = tag;
+    return true;
 }
