@@ -10,6 +10,8 @@ static float orb(float x, float y) {
     return square(saturate(1 - radius * radius)) * (0.25f + 0.8f * falloff(radius, 0.34f));
 }
 
+static float spark(float x, float y) { return square(ramp(1.15f, 0, length(x, y))); }
+
 static float disc(float x, float y) { return ramp(0.96f, 0.9f, length(x, y)); }
 
 static float spike(float along, float across) {
@@ -61,9 +63,9 @@ static const struct {
     int width, height;
     texture_kind kind;
 } recipes[ART_COUNT] = {
-    [ART_ORB] = {orb, 32, 32, SPRITE},  [ART_DISC] = {disc, 64, 64, SPRITE},     [ART_STAR] = {star, 64, 64, SPRITE},
-    [ART_RAY] = {ray, 64, 16, SPRITE},  [ART_FLAME] = {flame, 48, 48, SPRITE},   [ART_SMOKE] = {smoke, 40, 40, PUFF},
-    [ART_LINE] = {line, 32, 2, RIBBON}, [ART_PLASMA] = {plasma, 32, 64, RIBBON},
+    [ART_ORB] = {orb, 32, 32, SPRITE},   [ART_DISC] = {disc, 64, 64, SPRITE},   [ART_STAR] = {star, 64, 64, SPRITE},
+    [ART_RAY] = {ray, 64, 16, SPRITE},   [ART_FLAME] = {flame, 48, 48, SPRITE}, [ART_SMOKE] = {smoke, 40, 40, PUFF},
+    [ART_SPARK] = {spark, 8, 8, SPRITE}, [ART_LINE] = {line, 32, 2, RIBBON},    [ART_PLASMA] = {plasma, 32, 64, RIBBON},
 };
 
 surface_t glow64_art_make(glow64_art art) {

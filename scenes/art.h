@@ -6,6 +6,7 @@
 typedef enum {
     // For sprites.
     ART_ORB,   // a soft ball of light
+    ART_SPARK, // a small one
     ART_DISC,  // a flat circle
     ART_STAR,  // a glint with four rays
     ART_RAY,   // two rays, back to back, with a round core

@@ -6,11 +6,11 @@
 #include <string.h>
 
 extern const glow64_effect glow64_flares, glow64_explosion, glow64_beams, glow64_spell, glow64_temple,
-    glow64_hundred_layers, glow64_playstation, glow64_blender;
+    glow64_hundred_layers, glow64_playstation, glow64_blender, glow64_sparks;
 
 static const glow64_effect *const effects[GLOW64_EFFECT_COUNT] = {
-    &glow64_flares, &glow64_explosion,      &glow64_beams,       &glow64_spell,
-    &glow64_temple, &glow64_hundred_layers, &glow64_playstation, &glow64_blender,
+    &glow64_flares,         &glow64_explosion,   &glow64_beams,   &glow64_spell,  &glow64_temple,
+    &glow64_hundred_layers, &glow64_playstation, &glow64_blender, &glow64_sparks,
 };
 
 static const struct {
@@ -28,6 +28,7 @@ static const struct {
     {"beams", "plasma beams that clash in orbit, with a glow layer at full resolution", 0},
     {"spell", "rotating particles over a magic circle", 0},
     {"temple", "wisps among pillars, hidden by the depth buffer", 0},
+    {"sparks", "3,000 particles that the RSP sets up, in a glow layer at half resolution", 0},
     {"hundred-layers", "a hundred white layers over the centre of the screen", 0},
     {"playstation", "the PlayStation's four blend modes", 0},
     {"blender", "a chart of the blender's arithmetic, wrapping and clamped", 0},
@@ -81,7 +82,7 @@ static uint32_t playing_from;
 
 static int play(void) {
     bitdepth_t depth = glow64_stage_format(playing.technique) == FMT_RGBA32 ? DEPTH_32_BPP : DEPTH_16_BPP;
-    display_init(RESOLUTION_320x240, depth, 2, GAMMA_NONE, FILTERS_RESAMPLE);
+    display_init(RESOLUTION_320x240, depth, MESH_FRAMES, GAMMA_NONE, FILTERS_RESAMPLE);
     rdpq_init();
     addblend_init();
     static glow64_stage stage;

@@ -24,7 +24,7 @@ typedef enum {
 
 typedef struct glow64_effect glow64_effect;
 
-enum { GLOW64_EFFECT_COUNT = 8, GLOW64_SCENE_NAME_SIZE = 32, GLOW64_SCENE_MAX_GOLDENS = 2 };
+enum { GLOW64_EFFECT_COUNT = 9, GLOW64_SCENE_NAME_SIZE = 32, GLOW64_SCENE_MAX_GOLDENS = 2 };
 
 typedef struct {
     char name[GLOW64_SCENE_NAME_SIZE];

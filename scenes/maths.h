@@ -7,7 +7,9 @@
 #define TAU 6.2831853f
 #define PER_BYTE (1.0f / 255)
 
-static inline float fraction(float x) { return x - floorf(x); }
+// Of a number that fits an int. On the console floorf is a call.
+static inline int floor_of(float x) { return (int)x - (x < (float)(int)x); }
+static inline float fraction(float x) { return x - (float)floor_of(x); }
 
 // Angles count turns, so a motion repeats when its phase is a whole multiple of the effect's. A bent parabola is within
 // 0.0011 of the sine, and much cheaper on the console than sinf.
@@ -24,7 +26,7 @@ static inline float mix(float from, float to, float amount) { return from + (to 
 
 // Eases from 0 at `from` to 1 at `to`, which may be the smaller.
 static inline float ramp(float from, float to, float x) {
-    float t = saturate((x - from) / (to - from));
+    float t = saturate((x - from) * (1 / (to - from)));
     return t * t * (3 - 2 * t);
 }
 
@@ -41,7 +43,7 @@ static inline float chance(int thing, int trait) {
 
 // Smooth noise from 0 to 1, which repeats every `rows` in y.
 static inline float noise(float x, float y, int rows) {
-    int column = (int)floorf(x), row = ((int)floorf(y) % rows + rows) % rows, next = (row + 1) % rows;
+    int column = floor_of(x), row = (floor_of(y) % rows + rows) % rows, next = (row + 1) % rows;
     float across = ramp(0, 1, fraction(x));
     return mix(mix(chance(column, row), chance(column + 1, row), across),
                mix(chance(column, next), chance(column + 1, next), across), ramp(0, 1, fraction(y)));
@@ -54,18 +56,29 @@ static inline float turbulence(float x, float y, int rows) {
 
 #define RGB(hex) ((color_t){(hex) >> 16, (hex) >> 8 & 255, (hex)&255, 255})
 
-static inline uint8_t to_byte(float x) { return (uint8_t)(saturate(x) * 255 + 0.5f); }
+static inline uint8_t to_byte(float x) { return (uint8_t)(int)(saturate(x) * 255 + 0.5f); }
+
+// Colours are mixed in whole numbers, by shares of 256, for the console's sake.
+static inline int share_of(float amount) { return (int)(amount * 256 + 0.5f); }
+
+static inline uint8_t mix_bytes(int from, int to, int share) { return (uint8_t)(from + ((to - from) * share >> 8)); }
 
 static inline color_t mix_colors(color_t from, color_t to, float amount) {
-    amount = saturate(amount);
-    return (color_t){(uint8_t)mix(from.r, to.r, amount), (uint8_t)mix(from.g, to.g, amount),
-                     (uint8_t)mix(from.b, to.b, amount), (uint8_t)mix(from.a, to.a, amount)};
+    int share = share_of(saturate(amount));
+    return (color_t){mix_bytes(from.r, to.r, share), mix_bytes(from.g, to.g, share), mix_bytes(from.b, to.b, share),
+                     mix_bytes(from.a, to.a, share)};
 }
 
-// `base` with some of `light` added.
+static inline uint8_t lit_byte(int base, int light, int share) {
+    int sum = base + ((light * share + 128) >> 8);
+    return (uint8_t)(sum < 255 ? sum : 255);
+}
+
+// `base` with some of `light` added. The amount is not negative.
 static inline color_t lit(color_t base, color_t light, float amount) {
-    return (color_t){to_byte((base.r + light.r * amount) * PER_BYTE), to_byte((base.g + light.g * amount) * PER_BYTE),
-                     to_byte((base.b + light.b * amount) * PER_BYTE), base.a};
+    int share = share_of(amount);
+    return (color_t){lit_byte(base.r, light.r, share), lit_byte(base.g, light.g, share),
+                     lit_byte(base.b, light.b, share), base.a};
 }
 
 static inline color_t dimmed(color_t color, float brightness) { return lit(RGB(0), color, brightness); }

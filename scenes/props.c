@@ -5,8 +5,7 @@
 #include <string.h>
 
 void glow64_quad(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_corner c, glow64_corner d) {
-    glow64_stage_triangle(stage, a, b, c);
-    glow64_stage_triangle(stage, a, c, d);
+    glow64_stage_quad(stage, (const glow64_corner[]){a, b, c, d});
 }
 
 void glow64_panel(glow64_stage *stage, float x, float y, float width, float height, color_t top, color_t bottom) {
@@ -55,15 +54,24 @@ void glow64_fir(glow64_stage *stage, float x, float y, float height, color_t col
     }
 }
 
-void glow64_ring(glow64_stage *stage, glow64_art art, glow64_hoop hoop) {
+static int make_ring(const void *shape, glow64_knot *knots) {
     enum { SIDES = 28 };
-    glow64_knot knots[SIDES + 1];
+    const glow64_hoop *hoop = shape;
     for (int i = 0; i <= SIDES; i++) {
-        float turn = (float)i / SIDES - 0.25f; // the ends meet at the far side
-        knots[i] = (glow64_knot){hoop.x + hoop.radius * cosine(turn), hoop.y + hoop.radius * hoop.aspect * sine(turn),
-                                 hoop.width, hoop.color};
+        float turn = (float)i * (1.0f / SIDES) - 0.25f; // the ends meet at the far side
+        knots[i] = (glow64_knot){hoop->x + hoop->radius * cosine(turn),
+                                 hoop->y + hoop->radius * hoop->aspect * sine(turn), hoop->width, hoop->color};
     }
-    glow64_stage_ribbon(stage, art, knots, SIDES + 1, 0);
+    return SIDES + 1;
+}
+
+void glow64_ring(glow64_stage *stage, glow64_art art, glow64_hoop hoop) {
+    glow64_knot knots[STAGE_MOST_KNOTS];
+    glow64_stage_ribbon(stage, art, knots, make_ring(&hoop, knots), 0);
+}
+
+void glow64_fixed_ring(glow64_stage *stage, glow64_art art, glow64_hoop hoop) {
+    glow64_stage_fixed_ribbon(stage, art, make_ring, &hoop);
 }
 
 void glow64_label(glow64_stage *stage, int x, int y, color_t color, const char *text) {

@@ -44,6 +44,8 @@ typedef struct {
 } glow64_hoop;
 
 void glow64_ring(glow64_stage *stage, glow64_art art, glow64_hoop hoop);
+// One that is the same in every frame.
+void glow64_fixed_ring(glow64_stage *stage, glow64_art art, glow64_hoop hoop);
 
 // A line of text, centred on x, over what has been drawn. Not for techniques that draw the whole frame in a layer.
 void glow64_label(glow64_stage *stage, int x, int y, color_t color, const char *text);

@@ -17,11 +17,6 @@ static bool glows_in_layer(const glow64_stage *stage) {
     return stage->technique >= GLOW64_CPU && stage->technique <= GLOW64_QUARTER;
 }
 
-// The depth buffer has the screen's size, so it cannot hide what a smaller layer holds.
-static bool depth_hides_glows(const glow64_stage *stage) {
-    return stage->effect->has_depth && stage->technique != GLOW64_HALF && stage->technique != GLOW64_QUARTER;
-}
-
 tex_format_t glow64_stage_format(glow64_technique technique) {
     return technique == GLOW64_EIGHTH || technique == GLOW64_IDEAL ? FMT_RGBA32 : FMT_RGBA16;
 }
@@ -39,6 +34,7 @@ const surface_t *glow64_stage_font(glow64_stage *stage) {
 // ---- Drawing through addblend ----
 
 static void open_layer(glow64_stage *stage, addblend_mode_t mode) {
+    glow64_mesh_draw(&stage->mesh);
     if (stage->layer) return;
     addblend_resolution_t resolution = stage->technique == GLOW64_HALF      ? ADDBLEND_HALF
                                        : stage->technique == GLOW64_QUARTER ? ADDBLEND_QUARTER
@@ -46,7 +42,21 @@ static void open_layer(glow64_stage *stage, addblend_mode_t mode) {
     addblend_layer_t **layer = &stage->layers[resolution];
     if (!*layer) *layer = addblend_layer_new(STAGE_WIDTH, STAGE_HEIGHT, resolution);
     stage->layer = *layer;
-    addblend_begin(*layer, mode, stage->screen, depth_hides_glows(stage) ? &stage->depth : NULL);
+    addblend_begin(*layer, mode, stage->screen, stage->effect->has_depth ? &stage->depth : NULL);
+}
+
+static void add_particles(glow64_stage *stage, glow64_art art, const addblend_particle_t *particles, int count) {
+    open_layer(stage, stage->composite);
+    addblend_particles(&(addblend_sheet_t){.texture = glow64_stage_art(stage, art)}, particles, count);
+    stage->paint = PAINT_NOTHING;
+}
+
+static void add_waiting_glows(glow64_stage *stage) {
+    for (int art = 0; art < ART_LINE; art++) {
+        if (stage->waiting[art].count)
+            add_particles(stage, art, stage->waiting[art].particles, stage->waiting[art].count);
+        stage->waiting[art].count = 0;
+    }
 }
 
 static void close_layer(glow64_stage *stage) {
@@ -62,6 +72,8 @@ static void close_layer(glow64_stage *stage) {
 }
 
 void glow64_stage_flatten(glow64_stage *stage) {
+    glow64_mesh_draw(&stage->mesh);
+    add_waiting_glows(stage);
     if (!whole_frame_in_layer(stage)) close_layer(stage);
     stage->paint = PAINT_NOTHING;
 }
@@ -76,10 +88,11 @@ float glow64_stage_declare(glow64_stage *stage, glow64_box area, int peak) {
 
 static void set_screen_mode(glow64_stage *stage, glow64_paint paint) {
     if (stage->paint == paint) return;
+    glow64_mesh_draw(&stage->mesh);
     rdpq_set_mode_standard();
     rdpq_mode_filter(FILTER_BILINEAR);
     if (paint == PAINT_SOLID || paint == PAINT_SMOKE) {
-        if (glow64_stage_format(stage->technique) == FMT_RGBA16) rdpq_mode_dithering(DITHER_BAYER_NONE);
+        if (glow64_stage_format(stage->technique) == FMT_RGBA16) rdpq_mode_dithering(DITHER_SQUARE_NONE);
     } else if (stage->technique != GLOW64_IDEAL) {
         rdpq_set_fog_color(RGBA32(0, 0, 0, stage->technique == GLOW64_EIGHTH ? 256 / 8 : 255));
         rdpq_mode_blender(RDPQ_BLENDER((IN_RGB, FOG_ALPHA, MEMORY_RGB, ONE)));
@@ -158,44 +171,52 @@ static void begin_solids(glow64_stage *stage) {
     else
         set_screen_mode(stage, PAINT_SOLID);
     rdpq_mode_combiner(RDPQ_COMBINER1((PRIM, 0, SHADE_ALPHA, SHADE), (0, 0, 0, 1)));
-    rdpq_mode_zbuf(stage->effect->has_depth, stage->effect->has_depth);
+    rdpq_mode_zbuf(stage->tests_depth, stage->tests_depth);
     stage->paint = PAINT_SOLID;
 }
 
-void glow64_stage_triangle(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_corner c) {
+static void to_vertex(const glow64_stage *stage, const glow64_corner *corner, glow64_vertex *vertex) {
+    color_t color = screen_color(stage, corner->color);
+    vertex->x = glow64_quarters(corner->x), vertex->y = glow64_quarters(corner->y);
+    vertex->z = (int32_t)(corner->z * INT16_MAX);
+    vertex->shade[0] = color.r, vertex->shade[1] = color.g, vertex->shade[2] = color.b;
+    vertex->shade[3] = (int32_t)(corner->light * 255);
+}
+
+// A fan about the first corner.
+static void draw_solid(glow64_stage *stage, const glow64_corner *corners, int count) {
+    static const rdpq_trifmt_t formats[2] = {{.tex_offset = -1, .z_offset = -1}, {.tex_offset = -1}};
     begin_solids(stage);
-    const glow64_corner corners[3] = {a, b, c};
-    float vertices[3][7];
-    for (int i = 0; i < 3; i++) {
-        const glow64_corner *corner = &corners[i];
-        color_t color = screen_color(stage, corner->color);
-        const float vertex[7] = {corner->x,          corner->y,          corner->z,    color.r * PER_BYTE,
-                                 color.g * PER_BYTE, color.b * PER_BYTE, corner->light};
-        memcpy(vertices[i], vertex, sizeof vertex);
-    }
-    const rdpq_trifmt_t format = {.shade_offset = 3, .tex_offset = -1, .z_offset = stage->effect->has_depth ? 2 : -1};
-    rdpq_triangle(&format, vertices[0], vertices[1], vertices[2]);
+    glow64_vertex vertices[4];
+    for (int i = 0; i < count; i++) to_vertex(stage, &corners[i], &vertices[i]);
+    for (int i = 2; i < count; i++)
+        glow64_mesh_add(&stage->mesh, &formats[stage->tests_depth], &vertices[0], &vertices[i - 1], &vertices[i]);
+}
+
+void glow64_stage_triangle(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_corner c) {
+    draw_solid(stage, (const glow64_corner[]){a, b, c}, 3);
+}
+
+void glow64_stage_quad(glow64_stage *stage, const glow64_corner corners[4]) { draw_solid(stage, corners, 4); }
+
+static glow64_shape *next_kept(glow64_stage *stage) {
+    assertf(stage->kept_drawn < STAGE_KEPT, "an effect can have %d fixed parts", STAGE_KEPT);
+    return &stage->kept[stage->kept_drawn++];
 }
 
 void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp) {
-    assertf(stage->sceneries_drawn < STAGE_SCENERIES, "an effect can have %d pieces of scenery", STAGE_SCENERIES);
-    rspq_block_t **block = &stage->scenery[stage->sceneries_drawn++];
+    glow64_shape *kept = next_kept(stage);
+    stage->paint = PAINT_NOTHING;
+    stage->tests_depth = false;
     begin_solids(stage);
-    if (!*block) {
-        rspq_block_begin();
+    if (!kept->mesh.words) {
         draw(stage);
-        *block = rspq_block_end();
+        kept->mesh = glow64_mesh_keep(&stage->mesh);
     }
     rdpq_set_prim_color(screen_color(stage, lamp));
-    rspq_block_run(*block);
-}
-
-static void forget_scenery(glow64_stage *stage) {
-    for (int i = 0; i < STAGE_SCENERIES && stage->scenery[i]; i++) {
-        rspq_wait();
-        rspq_block_free(stage->scenery[i]);
-        stage->scenery[i] = NULL;
-    }
+    glow64_kept_mesh_draw(&kept->mesh);
+    stage->tests_depth = stage->effect->has_depth;
+    if (stage->tests_depth) rdpq_mode_zbuf(true, true);
 }
 
 static glow64_box area_of(const glow64_sprite *sprite, float height) {
@@ -206,18 +227,17 @@ static glow64_box area_of(const glow64_sprite *sprite, float height) {
 }
 
 static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite sprite) {
-    if (sprite.size < 1 || !sprite.tint.a) return;
     const surface_t *texture = glow64_stage_art(stage, sprite.art);
-    float aspect = sprite.aspect ? sprite.aspect : 1;
+    float aspect = sprite.aspect ? sprite.aspect : 1, scale = sprite.size / texture->width;
     const rdpq_blitparms_t parms = {.cx = texture->width / 2,
                                     .cy = texture->height / 2,
-                                    .scale_x = sprite.size / texture->width,
-                                    .scale_y = sprite.size * aspect / texture->width,
+                                    .scale_x = scale,
+                                    .scale_y = scale * aspect,
                                     .theta = fraction(sprite.turn) * TAU};
 
     if (glows_in_layer(stage)) open_layer(stage, stage->composite);
     if (stage->layer) {
-        if (depth_hides_glows(stage)) addblend_depth(sprite.z);
+        if (stage->effect->has_depth) addblend_depth(sprite.z);
         if (paint == PAINT_GLOW)
             addblend_sprite(texture, sprite.x, sprite.y, &parms, sprite.tint);
         else
@@ -238,72 +258,149 @@ static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite s
     if (paint == PAINT_GLOW) end_screen_glow(stage, area);
 }
 
-void glow64_stage_smoke(glow64_stage *stage, glow64_sprite sprite) { draw_sprite(stage, PAINT_SMOKE, sprite); }
-void glow64_stage_glow(glow64_stage *stage, glow64_sprite sprite) { draw_sprite(stage, PAINT_GLOW, sprite); }
+static bool is_visible(const glow64_sprite *sprite) { return sprite->size >= 1 && sprite->tint.a; }
+
+void glow64_stage_smoke(glow64_stage *stage, glow64_sprite sprite) {
+    if (!is_visible(&sprite)) return;
+    add_waiting_glows(stage);
+    draw_sprite(stage, PAINT_SMOKE, sprite);
+}
+
+void glow64_stage_glow(glow64_stage *stage, glow64_sprite sprite) {
+    if (!is_visible(&sprite)) return;
+    if (!glows_in_layer(stage) || sprite.aspect || sprite.art == ART_RAY) {
+        draw_sprite(stage, PAINT_GLOW, sprite);
+        return;
+    }
+    if (stage->paint == PAINT_SOLID) glow64_stage_flatten(stage); // so that a later solid covers it
+    if (stage->waiting[sprite.art].count == STAGE_WAITING_GLOWS) add_waiting_glows(stage);
+    stage->waiting[sprite.art].particles[stage->waiting[sprite.art].count++] =
+        (addblend_particle_t){.x = sprite.x,
+                              .y = sprite.y,
+                              .z = sprite.z,
+                              .size = sprite.size,
+                              .color = sprite.tint,
+                              .turn = (uint16_t)(int)(sprite.turn * 65536)};
+}
+
+void glow64_stage_particles(glow64_stage *stage, glow64_art art, const addblend_particle_t *particles, int count) {
+    if (glows_in_layer(stage)) {
+        add_particles(stage, art, particles, count);
+        return;
+    }
+    for (const addblend_particle_t *p = particles; p < particles + count; p++) {
+        glow64_stage_glow(stage, (glow64_sprite){.art = art,
+                                                 .x = p->x,
+                                                 .y = p->y,
+                                                 .z = p->z,
+                                                 .size = p->size,
+                                                 .tint = p->color,
+                                                 .turn = p->turn * (1.0f / 65536)});
+    }
+}
+
+// ---- Ribbons ----
 
 static float lower(float a, float b) { return a < b ? a : b; }
 static float higher(float a, float b) { return a > b ? a : b; }
 
-static void draw_band(const surface_t *texture, const glow64_knot *knots, int count, float scroll, float scale) {
-    rdpq_mode_combiner(RDPQ_COMBINER_TEX_SHADE);
+static void measure_ribbon(glow64_shape *shape, const glow64_knot *knots, int count) {
+    glow64_box area = {STAGE_WIDTH, STAGE_HEIGHT, 0, 0};
+    int brightest = 0;
+    for (const glow64_knot *knot = knots; knot < knots + count; knot++) {
+        float reach = knot->width * 0.5f + 1;
+        area.x0 = lower(area.x0, knot->x - reach), area.y0 = lower(area.y0, knot->y - reach);
+        area.x1 = higher(area.x1, knot->x + reach), area.y1 = higher(area.y1, knot->y + reach);
+        if (knot->color.r > brightest) brightest = knot->color.r;
+        if (knot->color.g > brightest) brightest = knot->color.g;
+        if (knot->color.b > brightest) brightest = knot->color.b;
+    }
+    shape->area = area;
+    shape->peak = (count > 2 ? 2 : 1) * brightest;
+}
+
+// Sets the RDP up for a ribbon's triangles, which must be drawn next.
+static void begin_ribbon(glow64_stage *stage, glow64_art art, const glow64_shape *shape) {
+    const glow64_box *area = &shape->area;
+    bool goes_on = stage->paint == PAINT_RIBBON;
+    if (!glows_in_layer(stage)) {
+        set_screen_mode(stage, PAINT_RIBBON);
+        begin_screen_glow(stage, *area);
+    } else if (goes_on) {
+        addblend_declare_more(area->x0, area->y0, area->x1, area->y1, shape->peak);
+    } else {
+        glow64_stage_declare(stage, *area, shape->peak);
+        rdpq_mode_filter(FILTER_BILINEAR);
+        stage->paint = PAINT_RIBBON;
+    }
+    if (!goes_on) rdpq_mode_combiner(RDPQ_COMBINER_TEX_SHADE);
     // Only t needs to repeat, but libdragon asserts unless s does too.
-    rdpq_tex_upload(TILE0, texture, &(rdpq_texparms_t){.s.repeats = REPEAT_INFINITE, .t.repeats = REPEAT_INFINITE});
-    float edges[2][2][9]; // the left and right vertex at this knot and at the one before
-    float t = fraction(scroll) * texture->height;
+    static const rdpq_texparms_t repeating = {.s.repeats = REPEAT_INFINITE, .t.repeats = REPEAT_INFINITE};
+    if (!goes_on || art != stage->ribbon_art) rdpq_tex_upload(TILE0, glow64_stage_art(stage, art), &repeating);
+    stage->ribbon_art = art;
+}
+
+static void add_band(glow64_stage *stage, glow64_art art, const glow64_knot *knots, int count, float scroll) {
+    enum { PIXELS_PER_REPEAT = 160 };
+    const surface_t *texture = glow64_stage_art(stage, art);
+    const float scale = stage->technique == GLOW64_HALF ? 0.5f : stage->technique == GLOW64_QUARTER ? 0.25f : 1;
+    const float repeat = art == ART_LINE ? 0 : 32.0f * texture->height; // a line is the same all the way down
+    glow64_vertex edges[2][2]; // the left and right vertex at this knot and at the one before
+    float t = fraction(scroll) * repeat;
     for (int i = 0; i < count; i++) {
         const glow64_knot *knot = &knots[i], *before = &knots[i ? i - 1 : i], *after = &knots[i + (i + 1 < count)];
         float dx = after->x - before->x, dy = after->y - before->y;
-        float spread = knot->width / 2 / (length(dx, dy) + 0.001f);
-        t += length(knot->x - before->x, knot->y - before->y) * texture->height / 160; // pixels a repeat
-        for (int side = 0; side < 2; side++) {
-            float out = side ? spread : -spread;
-            const float vertex[9] = {(knot->x - dy * out) * scale,
-                                     (knot->y + dx * out) * scale,
-                                     knot->color.r * PER_BYTE,
-                                     knot->color.g * PER_BYTE,
-                                     knot->color.b * PER_BYTE,
-                                     1,
-                                     side * texture->width,
-                                     t,
-                                     1};
-            memcpy(edges[i % 2][side], vertex, sizeof vertex);
+        float spread = knot->width * 0.5f * scale / (length(dx, dy) + 0.001f);
+        if (repeat) t += length(knot->x - before->x, knot->y - before->y) * repeat * (1.0f / PIXELS_PER_REPEAT);
+        for (int side = 0; side < 2; side++, spread = -spread) {
+            glow64_vertex *vertex = &edges[i % 2][side];
+            vertex->x = glow64_quarters(knot->x * scale + dy * spread);
+            vertex->y = glow64_quarters(knot->y * scale - dx * spread);
+            vertex->shade[0] = knot->color.r, vertex->shade[1] = knot->color.g, vertex->shade[2] = knot->color.b;
+            vertex->shade[3] = 255;
+            glow64_vertex_set_texture(vertex, side * 32 * texture->width, (int32_t)t, GLOW64_NEAREST_WEIGHT);
         }
         if (!i) continue;
-        rdpq_triangle(&TRIFMT_SHADE_TEX, edges[0][0], edges[0][1], edges[1][0]);
-        rdpq_triangle(&TRIFMT_SHADE_TEX, edges[0][1], edges[1][1], edges[1][0]);
+        glow64_mesh_add(&stage->mesh, &TRIFMT_SHADE_TEX, &edges[0][0], &edges[0][1], &edges[1][0]);
+        glow64_mesh_add(&stage->mesh, &TRIFMT_SHADE_TEX, &edges[0][1], &edges[1][1], &edges[1][0]);
     }
 }
 
 void glow64_stage_ribbon(glow64_stage *stage, glow64_art art, const glow64_knot *knots, int count, float scroll) {
-    glow64_box area = {STAGE_WIDTH, STAGE_HEIGHT, 0, 0};
-    float brightest = 0;
-    for (const glow64_knot *knot = knots; knot < knots + count; knot++) {
-        float reach = knot->width / 2 + 1;
-        area = (glow64_box){lower(area.x0, knot->x - reach), lower(area.y0, knot->y - reach),
-                            higher(area.x1, knot->x + reach), higher(area.y1, knot->y + reach)};
-        brightest = higher(higher(brightest, knot->color.r), higher(knot->color.g, knot->color.b));
+    glow64_shape shape;
+    measure_ribbon(&shape, knots, count);
+    begin_ribbon(stage, art, &shape);
+    add_band(stage, art, knots, count, scroll);
+    glow64_mesh_draw(&stage->mesh);
+    end_screen_glow(stage, shape.area);
+}
+
+void glow64_stage_fixed_ribbon(glow64_stage *stage, glow64_art art, int (*make)(const void *shape, glow64_knot *knots),
+                               const void *shape) {
+    glow64_shape *kept = next_kept(stage);
+    if (!kept->mesh.words) {
+        glow64_knot knots[STAGE_MOST_KNOTS];
+        int count = make(shape, knots);
+        measure_ribbon(kept, knots, count);
+        glow64_mesh_draw(&stage->mesh);
+        add_band(stage, art, knots, count, 0);
+        kept->mesh = glow64_mesh_keep(&stage->mesh);
     }
-    const surface_t *texture = glow64_stage_art(stage, art);
-    if (glows_in_layer(stage)) {
-        float scale = glow64_stage_declare(stage, area, 2 * (int)brightest);
-        rdpq_mode_zbuf(false, false);
-        rdpq_mode_filter(FILTER_BILINEAR);
-        draw_band(texture, knots, count, scroll, scale);
-    } else {
-        set_screen_mode(stage, PAINT_RIBBON);
-        begin_screen_glow(stage, area);
-        draw_band(texture, knots, count, scroll, 1);
-        end_screen_glow(stage, area);
-    }
+    begin_ribbon(stage, art, kept);
+    glow64_kept_mesh_draw(&kept->mesh);
+    end_screen_glow(stage, kept->area);
 }
 
 void glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t frame, surface_t *screen) {
     const glow64_effect *effect = scene->effect;
-    if (effect != stage->effect || scene->technique != stage->technique) forget_scenery(stage);
+    if (effect != stage->effect || scene->technique != stage->technique)
+        for (int i = 0; i < STAGE_KEPT; i++) glow64_kept_mesh_free(&stage->kept[i].mesh);
     stage->effect = effect;
     stage->technique = scene->technique;
     stage->screen = screen;
-    stage->sceneries_drawn = 0;
+    stage->kept_drawn = 0;
+    stage->tests_depth = effect->has_depth;
+    glow64_mesh_start_frame(&stage->mesh);
     stage->composite = ADDBLEND_ADD;
     stage->paint = PAINT_NOTHING;
 
@@ -320,5 +417,6 @@ void glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t 
         rdpq_clear(RGB(0));
 
     effect->draw(stage, (float)(int)((frame % effect->period + effect->start) % effect->period) / (int)effect->period);
+    glow64_stage_flatten(stage);
     close_layer(stage);
 }

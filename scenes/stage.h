@@ -4,12 +4,24 @@
 
 #include "art.h"
 #include "catalog.h"
+#include "mesh.h"
 
 #include <addblend.h>
 
-enum { STAGE_WIDTH = 320, STAGE_HEIGHT = 240, STAGE_SCENERIES = 2 };
+enum { STAGE_WIDTH = 320, STAGE_HEIGHT = 240, STAGE_KEPT = 6, STAGE_WAITING_GLOWS = 128 };
 
 typedef enum { PAINT_NOTHING, PAINT_SOLID, PAINT_SMOKE, PAINT_GLOW, PAINT_RIBBON } glow64_paint;
+
+typedef struct {
+    float x0, y0, x1, y1;
+} glow64_box;
+
+// Triangles, and for a ribbon its bounds.
+typedef struct {
+    glow64_kept_mesh mesh;
+    glow64_box area;
+    int peak;
+} glow64_shape;
 
 // Starts as zero. Textures and buffers are made when first needed.
 typedef struct {
@@ -19,16 +31,24 @@ typedef struct {
     surface_t art[ART_COUNT], font;
     surface_t depth, scratch;
     addblend_layer_t *layers[ADDBLEND_QUARTER + 1];
-    rspq_block_t *scenery[STAGE_SCENERIES]; // of the scene drawn last, in the order of their drawing
+    glow64_mesh mesh;
+    glow64_shape kept[STAGE_KEPT]; // what is fixed in the scene drawn last, in the order of its drawing
 
     // Of the frame being drawn.
     const glow64_effect *effect;
     glow64_technique technique;
     surface_t *screen;
-    int sceneries_drawn;
+    int kept_drawn;
+    bool tests_depth;          // the next solids do
     addblend_mode_t composite; // how the next glow layer meets the scene; an effect may change it
     addblend_layer_t *layer;   // that is being drawn, or NULL
     glow64_paint paint;        // that the RDP is set up for
+    glow64_art ribbon_art;     // in TMEM, while it is set up for ribbons
+    // A sum does not depend on its order, so square glows wait here, and go to the layer in one call for each texture.
+    struct {
+        int count;
+        addblend_particle_t particles[STAGE_WAITING_GLOWS];
+    } waiting[ART_LINE];
 } glow64_stage;
 
 struct glow64_effect {
@@ -61,9 +81,11 @@ typedef struct {
 } glow64_corner;
 
 void glow64_stage_triangle(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_corner c);
+// The corners go round.
+void glow64_stage_quad(glow64_stage *stage, const glow64_corner corners[4]);
 
-// Draws triangles that are the same in every frame, but for the colour of a lamp. A triangle costs the console's CPU
-// far more than the RDP, so `draw` is called once, and recorded in a block.
+// Draws triangles that are the same in every frame, but for the colour of a lamp. They ignore the depth buffer. A
+// triangle costs the console's CPU far more than the RDP, so `draw` is called once, and its commands are kept.
 void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp);
 
 typedef struct {
@@ -77,6 +99,7 @@ typedef struct {
 
 void glow64_stage_smoke(glow64_stage *stage, glow64_sprite sprite);
 void glow64_stage_glow(glow64_stage *stage, glow64_sprite sprite);
+void glow64_stage_particles(glow64_stage *stage, glow64_art art, const addblend_particle_t *particles, int count);
 
 typedef struct {
     float x, y, width;
@@ -86,12 +109,13 @@ typedef struct {
 // A glowing band through the knots, which may cross itself once. The texture slides along it by `scroll` lengths.
 void glow64_stage_ribbon(glow64_stage *stage, glow64_art art, const glow64_knot *knots, int count, float scroll);
 
+// A ribbon that is the same in every frame. `make` is called once, to fill in its knots and return how many there are.
+enum { STAGE_MOST_KNOTS = 32 };
+void glow64_stage_fixed_ribbon(glow64_stage *stage, glow64_art art, int (*make)(const void *shape, glow64_knot *knots),
+                               const void *shape);
+
 // Brings the glow layer onto the screen now, as the next solid would, so that the effect can call rdpq itself.
 void glow64_stage_flatten(glow64_stage *stage);
-
-typedef struct {
-    float x0, y0, x1, y1;
-} glow64_box;
 
 // As addblend_declare, for an effect that needs a layer and draws glows with rdpq itself.
 float glow64_stage_declare(glow64_stage *stage, glow64_box area, int peak);

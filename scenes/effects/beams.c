@@ -32,13 +32,13 @@ static void draw_orbit(glow64_stage *stage) {
     }
 }
 
-static void draw_haze(glow64_stage *stage) {
-    glow64_knot haze[RIM_SIDES + 1];
+static int make_haze(const void *shape, glow64_knot *haze) {
+    (void)shape;
     for (int i = 0; i <= RIM_SIDES; i++) {
         glow64_corner rim = over_planet(330, (float)i / RIM_SIDES, 0x2050A0);
         haze[i] = (glow64_knot){rim.x, rim.y, 34, rim.color};
     }
-    glow64_stage_ribbon(stage, ART_LINE, haze, RIM_SIDES + 1, 0);
+    return RIM_SIDES + 1;
 }
 
 // A ship whose nose is at `nose` and points at `target`. Each facet is mirrored, and one side is in shadow.
@@ -80,7 +80,7 @@ static void draw_strand(glow64_stage *stage, point from, point to, strand s, flo
     int count = s.swing || s.jitter ? MAX_KNOTS : 7;
     for (int i = 0; i < count; i++) {
         float along = (float)i / (count - 1), open = 0.3f + 0.7f * sqrtf(along);
-        float jolt = noise(along * 13 + 50 * s.twist + from.x, phase * 64, 64) - 0.5f;
+        float jolt = s.jitter ? noise(along * 13 + 50 * s.twist + from.x, phase * 64, 64) - 0.5f : 0;
         float aside =
             (s.swing * sine(1.5f * along + s.twist - 12 * phase) + s.jitter * jolt) * ramp(0, 0.3f, along) * open;
         point on = between(from, to, along);
@@ -137,7 +137,7 @@ static void draw(glow64_stage *stage, float phase) {
 
     glow64_stage_scenery(stage, draw_orbit, RGB(0));
     for (int i = 0; i < 2; i++) draw_ship(stage, noses[i], clash, hues[i]);
-    draw_haze(stage);
+    glow64_stage_fixed_ribbon(stage, ART_LINE, make_haze, NULL);
     for (int i = 0; i < 2; i++) draw_beam(stage, noses[i], clash, hues[i], phase);
     draw_clash(stage, clash, hues, phase);
 }

@@ -29,10 +29,10 @@ static void draw_circle(glow64_stage *stage, float phase) {
     glow64_stage_glow(
         stage, (glow64_sprite){
                    .art = ART_ORB, .x = CENTRE_X, .y = CENTRE_Y, .size = 350, .tint = RGB(0x10B090), .aspect = 0.34f});
-    glow64_ring(stage, ART_PLASMA, (glow64_hoop){CENTRE_X, CENTRE_Y, 112, flatness, 18, RGB(0x085858)});
+    glow64_fixed_ring(stage, ART_PLASMA, (glow64_hoop){CENTRE_X, CENTRE_Y, 112, flatness, 18, RGB(0x085858)});
     static const float radii[] = {120, 100, 60};
     for (int i = 0; i < 3; i++)
-        glow64_ring(stage, ART_LINE, (glow64_hoop){CENTRE_X, CENTRE_Y, radii[i], flatness, 4, ink});
+        glow64_fixed_ring(stage, ART_LINE, (glow64_hoop){CENTRE_X, CENTRE_Y, radii[i], flatness, 4, ink});
     for (int i = 0; i < POINTS; i++) {
         const glow64_knot side[] = {on_ground(100, (float)i / POINTS + phase, 4, gold),
                                     on_ground(100, (i + 2.0f) / POINTS + phase, 4, gold)};

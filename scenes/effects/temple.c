@@ -1,7 +1,7 @@
 // Wisps that circle a flame in a ring of pillars. The depth buffer hides whatever glows behind stone.
 #include "../props.h"
 
-enum { PILLARS = 8, WISPS = 3, LIGHTS = WISPS + 1, TAIL = 20, FLAMES = 14 };
+enum { PILLARS = 8, WISPS = 3, LIGHTS = WISPS + 1, TAIL = 20, FLAMES = 14, MOST_POINTS = 7 };
 
 static const uint32_t night[] = {0x050518, 0x141038, 0x38204C, 0x080614, 0x04040C};
 static const uint32_t hues[LIGHTS] = {0x1878FF, 0xFF2098, 0x18F070, 0xFF7018};
@@ -26,27 +26,50 @@ static float project(vector v, glow64_corner *on_screen) {
     const float pitch_sine = 0.28f, pitch_cosine = 0.96f, focal_length = 300, near = 2;
     float up = (v.y - 1.45f) * pitch_cosine + v.z * pitch_sine,
           away = 10.5f + v.z * pitch_cosine - (v.y - 1.45f) * pitch_sine;
-    on_screen->x = 160 + focal_length * v.x / away;
-    on_screen->y = 116 - focal_length * up / away;
-    on_screen->z = 1 - near / away;
-    return focal_length / away;
+    float scale = focal_length / away;
+    on_screen->x = 160 + scale * v.x;
+    on_screen->y = 116 - scale * up;
+    on_screen->z = 1 - scale * (near / focal_length);
+    return scale;
 }
 
 static float dot(vector a, vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-static color_t stone_color(const view *v, vector at, vector normal, float albedo) {
-    float moonlight = 1 + 0.4f * normal.y - 0.4f * normal.x;
-    float red = 24 * moonlight, green = 24 * moonlight, blue = 48 * moonlight;
+// A point of the stonework. Up to four faces share it, and what each light does there before a face's angle counts.
+typedef struct {
+    vector at;
+    glow64_corner on_screen;
+    bool is_lit; // `lights` has been worked out
+    struct {
+        float least;    // the light on a face that is edge-on to it
+        vector towards; // times a face's normal, what is added to that
+    } lights[LIGHTS];
+} joint;
+
+static void light_joint(const view *v, joint *j) {
+    j->is_lit = true;
     for (int i = 0; i < LIGHTS; i++) {
-        vector to = {v->lights[i].x - at.x, v->lights[i].y - at.y, v->lights[i].z - at.z};
+        vector to = {v->lights[i].x - j->at.x, v->lights[i].y - j->at.y, v->lights[i].z - j->at.z};
         float distance_squared = dot(to, to) + 0.01f, reach_squared = i == WISPS ? 14.5f : 4.5f;
-        float facing = saturate(0.2f + 0.8f * dot(to, normal) / sqrtf(distance_squared));
-        float light = facing * square(reach_squared / (reach_squared + distance_squared));
+        float distance = sqrtf(distance_squared);
+        float per_distance = square(reach_squared) / (square(reach_squared + distance_squared) * distance);
+        j->lights[i].least = 0.2f * per_distance * distance;
+        per_distance *= 0.8f;
+        j->lights[i].towards = (vector){to.x * per_distance, to.y * per_distance, to.z * per_distance};
+    }
+}
+
+static color_t stone_color(const joint *j, const vector *normal, int albedo) {
+    int moonlight = share_of(1 + 0.4f * (normal->y - normal->x));
+    int red = 24 * moonlight, green = red, blue = 2 * red;
+    for (int i = 0; i < LIGHTS; i++) {
+        int light = share_of(j->lights[i].least + dot(j->lights[i].towards, *normal));
+        if (light <= 0) continue;
         color_t hue = RGB(hues[i]);
         red += hue.r * light, green += hue.g * light, blue += hue.b * light;
     }
-    albedo *= PER_BYTE;
-    return (color_t){to_byte(red * albedo), to_byte(green * albedo), to_byte(blue * albedo), 255};
+    return (color_t){lit_byte(0, red >> 8, albedo), lit_byte(0, green >> 8, albedo), lit_byte(0, blue >> 8, albedo),
+                     255};
 }
 
 // A shape turned on a lathe. Its outline is pairs of a radius and a height.
@@ -54,34 +77,50 @@ typedef struct {
     int sides;
     float chequer; // how much darker every other face is
     int points;
-    float outline[8][2];
+    float outline[MOST_POINTS][2];
 } shape;
 
-static void draw_face(const view *v, const vector at[4], vector normal, float albedo) {
-    glow64_corner c[4] = {0};
-    for (int i = 0; i < 4; i++) project(at[i], &c[i]);
-    bool faces_away = (c[2].x - c[0].x) * (c[3].y - c[1].y) >= (c[2].y - c[0].y) * (c[3].x - c[1].x);
-    if (faces_away) return;
-    for (int i = 0; i < 4; i++) c[i].color = stone_color(v, at[i], normal, albedo);
-    glow64_quad(v->stage, c[0], c[1], c[2], c[3]);
+static bool faces_away(joint *const joints[4]) {
+    const glow64_corner *a = &joints[0]->on_screen, *b = &joints[1]->on_screen;
+    const glow64_corner *c = &joints[2]->on_screen, *d = &joints[3]->on_screen;
+    return (c->x - a->x) * (d->y - b->y) >= (c->y - a->y) * (d->x - b->x);
+}
+
+static void draw_face(const view *v, joint *const joints[4], vector normal, float albedo) {
+    glow64_corner corners[4];
+    for (int i = 0; i < 4; i++) {
+        if (!joints[i]->is_lit) light_joint(v, joints[i]);
+        corners[i] = joints[i]->on_screen;
+        corners[i].color = stone_color(joints[i], &normal, share_of(albedo));
+    }
+    glow64_stage_quad(v->stage, corners);
+}
+
+// The joints up one edge between two sides.
+static void place_edge(const view *v, const shape *s, vector foot, int side, joint edge[]) {
+    const vector out = place(1, (float)side / s->sides + v->spin, 0);
+    for (int p = 0; p < s->points; p++) {
+        edge[p].at = (vector){foot.x + s->outline[p][0] * out.x, s->outline[p][1], foot.z + s->outline[p][0] * out.z};
+        edge[p].is_lit = false;
+        edge[p].on_screen.light = 0;
+        project(edge[p].at, &edge[p].on_screen);
+    }
 }
 
 static void draw_shape(const view *v, const shape *s, vector foot) {
+    joint edges[2][MOST_POINTS];
+    place_edge(v, s, foot, 0, edges[0]);
     for (int side = 0; side < s->sides; side++) {
-        const vector edges[2] = {place(1, (float)side / s->sides + v->spin, 0),
-                                 place(1, (side + 1.0f) / s->sides + v->spin, 0)};
+        joint *left = edges[side % 2], *right = edges[1 - side % 2];
+        place_edge(v, s, foot, (side + 1) % s->sides, right);
         const vector out = place(1, (side + 0.5f) / s->sides + v->spin, 0);
         for (int p = 0; p + 1 < s->points; p++) {
-            vector corners[4];
-            for (int i = 0; i < 4; i++) {
-                const float *point = s->outline[p + i / 2];
-                vector edge = edges[i == 1 || i == 2];
-                corners[i] = (vector){foot.x + point[0] * edge.x, point[1], foot.z + point[0] * edge.z};
-            }
+            joint *const joints[4] = {&left[p], &right[p], &right[p + 1], &left[p + 1]};
+            if (faces_away(joints)) continue;
             float widening = s->outline[p + 1][0] - s->outline[p][0], rise = s->outline[p + 1][1] - s->outline[p][1];
             float scale = 1 / length(widening, rise);
             vector normal = {out.x * rise * scale, -widening * scale, out.z * rise * scale};
-            draw_face(v, corners, normal, 1 - s->chequer * ((p + side) % 2));
+            draw_face(v, joints, normal, 1 - s->chequer * ((p + side) % 2));
         }
     }
 }

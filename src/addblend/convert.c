@@ -1,4 +1,3 @@
-#include "definitions.h"
 #include "kernels.h"
 
 void addblend_convert(const surface_t *from, const surface_t *to) {
@@ -20,8 +19,13 @@ void rsp_rgba_8888_to_5551(const uint32_t *rgba32_in, uint16_t *rgba16_out) {
     addblend_convert(&from, &to);
 }
 
+static uint32_t limited(uint32_t channel) { return channel < 31 ? channel : 31; }
+
 void cpu_rgba_8888_to_5551(const uint32_t *rgba32_in, uint16_t *rgba16_out) {
     uint32_t count = display_get_width() * display_get_height();
     assertf(count > 0, "addblend: the display has no size: call display_init()");
-    for (uint32_t i = 0; i < count; i++) rgba16_out[i] = addblend_converted(rgba32_in[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t rgba = rgba32_in[i];
+        rgba16_out[i] = limited(rgba >> 24) << 11 | limited(rgba >> 16 & 255) << 6 | limited(rgba >> 8 & 255) << 1 | 1;
+    }
 }

@@ -1,11 +1,13 @@
 #include "kernels.h"
 
-#include "platform.h"
-
 enum {
     CHUNK_PIXELS = 384,  // one of the two buffers in microcode/stream.s
+    ROW_PIXELS = 160,    // the buffers in microcode/composite.s
     MAX_DMA_SKIP = 4095, // bytes between rows
 };
+
+// The rows of CLAMPINGS in microcode/pixels.s.
+typedef enum { CLAMP_COARSE, CLAMP_FINE, COARSEN_EVEN_ROWS, COARSEN_ODD_ROWS } addblend_clamping;
 
 static bool initialised;
 
@@ -47,55 +49,95 @@ static surface_t part(const surface_t *parent, int x, int y, int width, int heig
                         surface_get_format(parent), width, height, parent->stride);
 }
 
-static void queue(addblend_kernel kernel, uint32_t options, surface_t source, surface_t target) {
-    const uint32_t arguments[] = {0, options << 24, (uint32_t)source.stride << 16 | target.stride,
-                                  (uint32_t)target.width << 16 | target.height};
-    addblend_platform_queue(kernel, &source, &target, arguments);
-}
+// ---- Convert and clamp ----
 
 // A column no wider than a chunk. Each DMA moves as many rows as fit, and fewer for the rows left over.
-static void stream_column(addblend_kernel kernel, surface_t source, surface_t target) {
+static void stream_column(addblend_kernel kernel, addblend_clamping clamping, surface_t source, surface_t target) {
     bool can_skip = source.stride <= MAX_DMA_SKIP && target.stride <= MAX_DMA_SKIP;
     for (int rows_log2 = can_skip ? 6 : 0, y = 0; y < target.height; rows_log2--) {
         int rows = (target.height - y) >> rows_log2 << rows_log2;
         if (rows == 0 || target.width << rows_log2 > CHUNK_PIXELS) continue;
-        queue(kernel, rows_log2, part(&source, 0, y, target.width, rows), part(&target, 0, y, target.width, rows));
+        const surface_t from = part(&source, 0, y, target.width, rows), to = part(&target, 0, y, target.width, rows);
+        const uint32_t arguments[] = {0, (uint32_t)(clamping << 3 | rows_log2) << 24,
+                                      (uint32_t)from.stride << 16 | to.stride, (uint32_t)to.width << 16 | rows};
+        addblend_platform_queue(kernel, &from, &to, arguments);
         y += rows;
     }
 }
 
 static bool is_gapless(const surface_t *surface) { return surface->stride == surface->width * pixel_bytes(surface); }
 
-static void stream(addblend_kernel kernel, const surface_t *source, const surface_t *target) {
+static void stream(addblend_kernel kernel, addblend_clamping clamping, const surface_t *source,
+                   const surface_t *target) {
     if (is_gapless(source) && is_gapless(target)) {
         // Rows mean nothing here, so cut the pixels into rows that fill a chunk, and a shorter one.
         int rows = target->width * target->height / CHUNK_PIXELS, rest = target->width * target->height % CHUNK_PIXELS;
         surface_t from = surface_make_linear(source->buffer, surface_get_format(source), CHUNK_PIXELS, rows);
         surface_t to = surface_make_linear(target->buffer, surface_get_format(target), CHUNK_PIXELS, rows);
-        stream_column(kernel, from, to);
-        if (rest) stream_column(kernel, part(&from, 0, rows, rest, 1), part(&to, 0, rows, rest, 1));
+        stream_column(kernel, clamping, from, to);
+        if (rest) stream_column(kernel, clamping, part(&from, 0, rows, rest, 1), part(&to, 0, rows, rest, 1));
         return;
     }
     for (int x = 0; x < target->width; x += CHUNK_PIXELS) {
         int width = target->width - x < CHUNK_PIXELS ? target->width - x : CHUNK_PIXELS;
-        stream_column(kernel, part(source, x, 0, width, target->height), part(target, x, 0, width, target->height));
+        stream_column(kernel, clamping, part(source, x, 0, width, target->height),
+                      part(target, x, 0, width, target->height));
     }
 }
 
-void addblend_queue_convert(const surface_t *from, const surface_t *to) { stream(ADDBLEND_CONVERT, from, to); }
+void addblend_queue_convert(const surface_t *from, const surface_t *to) { stream(ADDBLEND_CONVERT, 0, from, to); }
 
-void addblend_queue_clamp(const surface_t *layer, addblend_box box) {
-    surface_t pixels = part(layer, box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0);
-    stream(ADDBLEND_CLAMP, &pixels, &pixels);
+// DMA moves a layer's pixels in pairs.
+static surface_t pairs_in(const surface_t *layer, addblend_box box) {
+    return part(layer, box.x0, box.y0, (box.x1 - box.x0 + 1) & ~1, box.y1 - box.y0);
 }
 
-void addblend_queue_composite(const surface_t *layer, addblend_resolution_t resolution, addblend_mode_t mode,
-                              const surface_t *screen, addblend_box strip) {
-    int width = strip.x1 - strip.x0, height = strip.y1 - strip.y0;
-    surface_t source = part(layer, strip.x0 >> resolution, strip.y0 >> resolution, width, height);
-    if (resolution != ADDBLEND_FULL) {
-        source.width = ((width >> resolution) + 2) & ~1;
-        source.height = ((height - 1) >> resolution) + 2;
+void addblend_queue_clamp(const surface_t *layer, addblend_precision precision, addblend_box box) {
+    surface_t pixels = pairs_in(layer, box);
+    stream(ADDBLEND_CLAMP, precision == ADDBLEND_FINE ? CLAMP_FINE : CLAMP_COARSE, &pixels, &pixels);
+}
+
+void addblend_queue_coarsen(const surface_t *layer, addblend_box box) {
+    for (int odd = 0; odd < 2; odd++) {
+        surface_t rows = pairs_in(layer, (addblend_box){box.x0, box.y0 + odd, box.x1, box.y1});
+        rows.height = (rows.height + 1) / 2;
+        rows.stride *= 2;
+        stream(ADDBLEND_CLAMP, odd ? COARSEN_ODD_ROWS : COARSEN_EVEN_ROWS, &rows, &rows);
     }
-    queue(ADDBLEND_COMPOSITE, mode << 2 | resolution, source, part(screen, strip.x0, strip.y0, width, height));
+}
+
+// ---- Composite ----
+
+static void composite_column(const addblend_blending *how, const surface_t *screen, addblend_box box) {
+    int shift = how->resolution, width = box.x1 - box.x0, height = box.y1 - box.y0;
+    // Scaling up reads one pixel further right and down than the box reaches, if the screen goes on.
+    bool ends_row = box.x1 == screen->width;
+    addblend_box read = {box.x0 >> shift, box.y0 >> shift, (box.x1 >> shift) + (shift > 0),
+                         ((box.y1 - 1) >> shift) + 1 + (shift > 0)};
+    const surface_t source = pairs_in(how->layer, addblend_box_within(read, how->layer->width, how->layer->height));
+    const surface_t target = part(screen, box.x0, box.y0, width, height);
+    uint32_t table_row = how->mode < ADDBLEND_MULTIPLY ? how->mode : how->mode - ADDBLEND_MULTIPLY + ADDBLEND_REPLACE;
+    const uint32_t arguments[] = {0, (table_row << 2 | shift) << 24, (uint32_t)source.stride << 16 | target.stride,
+                                  (uint32_t)width << 24 | (source.height & 255) << 16 | ends_row << 15 |
+                                      (how->precision == ADDBLEND_FINE) << 14 | height};
+    addblend_platform_queue(ADDBLEND_COMPOSITE, &source, &target, arguments);
+}
+
+void addblend_queue_composite(const addblend_blending *how, const surface_t *screen, addblend_box box) {
+    for (int x = box.x0; x < box.x1; x += ROW_PIXELS) {
+        int end = x + ROW_PIXELS < box.x1 ? x + ROW_PIXELS : box.x1;
+        composite_column(how, screen, (addblend_box){x, box.y0, end, box.y1});
+    }
+}
+
+// ---- Particles ----
+
+void addblend_queue_particles(const addblend_frames *frames, color_t environment, bool turned,
+                              const addblend_record *records, int count) {
+    int inset = frames->count > 1; // or the filter would blend in the next frame
+    uint32_t per_column = (32768 + frames->columns - 1) / frames->columns;
+    const uint32_t arguments[] = {(uint32_t)count << 24 | frames->columns << 16 | per_column,
+                                  (uint32_t)(frames->width - inset) << 16 | (frames->height - inset),
+                                  color_to_packed32(environment)};
+    addblend_platform_draw(turned, records, count, arguments);
 }

@@ -1,73 +1,143 @@
 // A layer's frame: clear what the last one drew, draw without wrapping, and combine with the screen.
-#include "brush.h"
-#include "platform.h"
-#include "tiles.h"
+#include "layer.h"
 
 #include <stdlib.h>
 
 enum {
-    WHITE = 31,           // in a layer, which holds 1/8 of each colour
-    BRIGHTEST = 255,      // beyond this the blender wraps
-    WORTH_CLAMPING = 127, // a pass takes every tile above this, so that the next is at least four sprites away
+    BRIGHTEST = 255, // beyond this the blender wraps
+    // The tiles that cost as much as one more command, in a full layer.
+    CLEAR_SLACK = 8,
+    CLAMP_SLACK = 3,
+    COMPOSITE_SLACK = 4, // in any layer
 };
 
-struct addblend_layer {
-    surface_t surface;
-    int width, height; // of the screen
-    addblend_tiles tiles;
-};
-
-// Between addblend_begin and addblend_end.
-static struct {
-    addblend_layer_t *layer;
-    addblend_mode_t mode;
-    surface_t screen; // a copy, since a view from surface_make_sub may be a temporary
-    addblend_brush brush;
-} frame;
+struct addblend_frame addblend_frame;
 
 void addblend_init(void) {
     rdpq_init();
     addblend_kernels_open();
-    frame.layer = NULL;
+    addblend_frame.layer = NULL;
 }
 
 void addblend_close(void) {
-    assertf(!frame.layer, "addblend: a layer is in use: call addblend_end()");
+    assertf(!addblend_frame.layer, "addblend: a layer is in use: call addblend_end()");
     addblend_kernels_close();
 }
 
+// ---- Layers ----
+
 static addblend_box whole(const surface_t *surface) { return (addblend_box){0, 0, surface->width, surface->height}; }
+
+static addblend_box within(const addblend_layer_t *layer, addblend_box box) {
+    return addblend_box_within(box, layer->surface.width, layer->surface.height);
+}
+
+// With the rows padded to whole transfers of DMA.
+static surface_t allocate(tex_format_t format, int width, int height) {
+    surface_t surface = surface_alloc(format, (width + 3) & ~3, height);
+    assertf(surface.buffer, "addblend: no memory for a layer of %dx%d pixels", width, height);
+    surface.width = width;
+    return surface;
+}
 
 addblend_layer_t *addblend_layer_new(int width, int height, addblend_resolution_t resolution) {
     assertf(width > 0 && width <= ADDBLEND_MAX_WIDTH && height > 0 && height <= ADDBLEND_MAX_HEIGHT,
             "addblend: a layer's size is %dx%d, and must be from 4x1 to 640x480", width, height);
     assertf(width % 4 == 0, "addblend: a layer's width is %d, and must be a multiple of 4", width);
     assertf((unsigned)resolution <= ADDBLEND_QUARTER, "addblend: %d is not a resolution", (int)resolution);
-    addblend_layer_t *layer = malloc(sizeof *layer);
-    assertf(layer, "addblend: no memory for a layer");
-    *layer = (addblend_layer_t){.width = width, .height = height, .tiles.resolution = resolution};
-    if (resolution != ADDBLEND_FULL) {
-        // Scaling up needs the pixels just beyond the screen's right and bottom edges, and DMA reads them in pairs.
-        width = ((width >> resolution) + 2 + 3) & ~3;
-        height = ((height - 1) >> resolution) + 2;
-    }
-    layer->surface = surface_alloc(FMT_RGBA32, width, height);
-    assertf(layer->surface.buffer, "addblend: no memory for a layer of %dx%d pixels", width, height);
+    addblend_layer_t *layer = calloc(1, sizeof *layer);
+    bool allocated = layer && addblend_tiles_open(&layer->tiles, width, height, resolution);
+    assertf(allocated, "addblend: no memory for a layer");
+    layer->width = width, layer->height = height;
+    layer->surface = allocate(FMT_RGBA32, width >> resolution, ((height - 1) >> resolution) + 1);
+    layer->blending = (addblend_blending){.layer = &layer->surface, .resolution = resolution};
     addblend_tiles_cover(&layer->tiles, whole(&layer->surface), BRIGHTEST);
     return layer;
 }
 
 void addblend_layer_free(addblend_layer_t *layer) {
     if (!layer) return;
-    assertf(layer != frame.layer, "addblend: the layer is in use: call addblend_end()");
+    assertf(layer != addblend_frame.layer, "addblend: the layer is in use: call addblend_end()");
     rspq_wait();
     surface_free(&layer->surface);
+    if (layer->depth.buffer) surface_free(&layer->depth);
+    addblend_tiles_close(&layer->tiles);
     free(layer);
 }
 
 const surface_t *addblend_layer_surface(const addblend_layer_t *layer) { return &layer->surface; }
 
-static bool holds_whole_frame(addblend_mode_t mode) { return mode == ADDBLEND_REPLACE || mode == ADDBLEND_KEEP; }
+// ---- Passes over the tiles ----
+
+// Visits the tiles of `box` that are above `threshold`. `slack` is for a full layer.
+static void for_tiles(const addblend_layer_t *layer, addblend_box box, int threshold, int slack,
+                      void (*visit)(const void *layer, addblend_box box)) {
+    const addblend_search search = {.within = box,
+                                    .threshold = threshold,
+                                    .slack = slack << 2 * layer->blending.resolution,
+                                    .visit = visit,
+                                    .context = layer};
+    addblend_tiles_search(&layer->tiles, &search);
+}
+
+static void clear_box(const void *layer, addblend_box box) {
+    box = within(layer, box);
+    rdpq_fill_rectangle(box.x0, box.y0, box.x1, box.y1);
+}
+
+static void clamp_box(const void *context, addblend_box box) {
+    const addblend_layer_t *layer = context;
+    addblend_queue_clamp(&layer->surface, layer->blending.precision, within(layer, box));
+}
+
+static void coarsen_box(const void *context, addblend_box box) {
+    const addblend_layer_t *layer = context;
+    addblend_queue_coarsen(&layer->surface, within(layer, box));
+}
+
+static void composite_box(const void *context, addblend_box box) {
+    const addblend_layer_t *layer = context;
+    int shift = layer->blending.resolution;
+    box = (addblend_box){box.x0 << shift, box.y0 << shift, box.x1 << shift, box.y1 << shift};
+    addblend_queue_composite(&layer->blending, &layer->screen, addblend_box_within(box, layer->width, layer->height));
+}
+
+static bool is_black(const addblend_layer_t *layer) {
+    return !addblend_tiles_exceed(&layer->tiles, whole(&layer->surface), 0);
+}
+
+// Has the RSP clamp the tiles of the box that are above `threshold`, once the RDP has drawn them.
+static void clamp(addblend_layer_t *layer, addblend_box box, int threshold) {
+    if (!addblend_tiles_exceed(&layer->tiles, box, threshold)) return;
+    rdpq_fence();
+    for_tiles(layer, box, threshold, CLAMP_SLACK, clamp_box);
+    rspq_flush();
+    addblend_tiles_lower(&layer->tiles, box, threshold, addblend_white(layer->blending.precision));
+}
+
+void addblend_make_room(int threshold) {
+    addblend_layer_t *layer = addblend_frame.layer;
+    if (layer->blending.precision == ADDBLEND_COARSE) {
+        clamp(layer, whole(&layer->surface), threshold);
+        return;
+    }
+    if (!is_black(layer)) {
+        rdpq_fence();
+        for_tiles(layer, whole(&layer->surface), 0, 2 * CLAMP_SLACK, coarsen_box);
+        addblend_tiles_coarsen(&layer->tiles);
+    }
+    layer->blending.precision = ADDBLEND_COARSE;
+    addblend_brush_coarsen(&addblend_frame.brush);
+}
+
+void addblend_clamp_to_white(addblend_box box) {
+    clamp(addblend_frame.layer, box, addblend_white(addblend_frame.layer->blending.precision));
+}
+
+// ---- Beginning and ending ----
+
+// The others are defined on 5-bit values.
+static bool is_dithered(addblend_mode_t mode) { return mode <= ADDBLEND_SUBTRACT || mode >= ADDBLEND_MULTIPLY; }
 
 static void check_outside_block(const char *call) {
     assertf(!addblend_platform_in_block(),
@@ -76,177 +146,170 @@ static void check_outside_block(const char *call) {
             call);
 }
 
-static void check_drawing(const char *call) {
-    assertf(frame.layer, "addblend: %s comes before addblend_begin", call);
+void addblend_explain_misuse(const char *call) {
+    assertf(addblend_frame.layer, "addblend: %s comes before addblend_begin", call);
     check_outside_block(call);
 }
 
-static void clear(const addblend_layer_t *layer, addblend_box of_screen) {
-    int shift = layer->tiles.resolution;
-    addblend_box box = {of_screen.x0 >> shift, of_screen.y0 >> shift, of_screen.x1 >> shift, of_screen.y1 >> shift};
-    box = addblend_box_within(box, layer->surface.width, layer->surface.height);
-    if (!addblend_box_is_empty(box)) rdpq_fill_rectangle(box.x0, box.y0, box.x1, box.y1);
-}
-
-// Neighbouring strips with the same rows are cleared together, since the RDP pauses after each row.
-static void clear_touched(addblend_layer_t *layer) {
-    rdpq_set_mode_fill(RGBA32(0, 0, 0, 0));
-    addblend_box joined = {0};
-    for (addblend_box strip = {0}; addblend_tiles_next_touched(&layer->tiles, &strip); joined.x1 = strip.x1) {
-        if (strip.x0 == joined.x1 && strip.y0 == joined.y0 && strip.y1 == joined.y1) continue;
-        clear(layer, joined);
-        joined = strip;
+// The RDP needs a depth buffer of its target's size. This draws one from the scene's, as if depths were colours: each
+// of the layer's pixels takes the depth of the screen's pixel that it lies on.
+static const surface_t *shrink_depth(addblend_layer_t *layer, const surface_t *depth) {
+    int width = layer->surface.width, height = layer->surface.height, step = 1 << layer->blending.resolution;
+    if (!layer->depth.buffer) layer->depth = allocate(FMT_RGBA16, width, height);
+    const surface_t colors = surface_make(depth->buffer, FMT_RGBA16, layer->width, layer->height, depth->stride);
+    rdpq_attach(&layer->depth, NULL);
+    rdpq_set_mode_standard();
+    rdpq_set_texture_image(&colors);
+    rdpq_set_tile(TILE0, FMT_RGBA16, 0, colors.stride, NULL);
+    for (int y = 0, end; y < height; y = end) {
+        end = y + (GLOW64_TMEM_SIZE / colors.stride - 1) / step + 1;
+        if (end > height) end = height;
+        rdpq_load_tile(TILE0, 0, y * step, colors.width, (end - 1) * step + 1);
+        rdpq_texture_rectangle_raw(TILE0, 0, y, width, end, 0, y * step, step, step);
     }
-    clear(layer, joined);
-    addblend_tiles_forget(&layer->tiles);
+    rdpq_detach();
+    return &layer->depth;
 }
 
 void addblend_begin(addblend_layer_t *layer, addblend_mode_t mode, const surface_t *screen, const surface_t *depth) {
     addblend_check_init();
     check_outside_block(__func__);
-    assertf(!frame.layer, "addblend: a layer is already begun: call addblend_end()");
+    assertf(!addblend_frame.layer, "addblend: a layer is already begun: call addblend_end()");
     assertf(layer, "addblend: the layer is NULL");
-    assertf((unsigned)mode <= ADDBLEND_KEEP, "addblend: %d is not a mode", (int)mode);
+    assertf(!layer->awaits_composite, "addblend: the layer's last frame awaits addblend_composite()");
+    assertf((unsigned)mode <= ADDBLEND_SCREEN, "addblend: %d is not a mode", (int)mode);
     addblend_check_surface("screen", screen, FMT_RGBA16);
     assertf(screen->width == layer->width && screen->height == layer->height,
             "addblend: the screen's size is %dx%d, and the layer was made for %dx%d", screen->width, screen->height,
             layer->width, layer->height);
-    bool full = layer->tiles.resolution == ADDBLEND_FULL;
-    assertf(full || !holds_whole_frame(mode), "addblend: a whole frame needs an ADDBLEND_FULL layer");
-    assertf(full || !depth, "addblend: a depth buffer needs an ADDBLEND_FULL layer");
+    bool full = layer->blending.resolution == ADDBLEND_FULL;
+    assertf(full || !addblend_holds_whole_frame(mode), "addblend: a whole frame needs an ADDBLEND_FULL layer");
     // The RDP steps through the depth buffer by the width of whatever it draws on.
     assertf(!depth || (depth->stride == 2 * layer->width && screen->stride == depth->stride),
             "addblend: with a depth buffer, its stride and the screen's must both be the layer's width");
 
-    frame.layer = layer;
-    frame.mode = mode;
-    frame.screen = *screen;
-    rdpq_attach(&layer->surface, depth);
-    clear_touched(layer);
-    addblend_brush_start(&frame.brush, &layer->surface, &frame.screen, depth != NULL);
+    layer->screen = *screen;
+    layer->blending.mode = mode;
+    layer->blending.precision = is_dithered(mode) ? ADDBLEND_FINE : ADDBLEND_COARSE;
+    addblend_note_draw(); // rdpq does not know of what other overlays drew, such as tiny3d's
+    addblend_platform_resume_rdp();
+    const surface_t *layer_depth = depth && !full ? shrink_depth(layer, depth) : depth;
+    rdpq_attach(&layer->surface, layer_depth);
+    // With full coverage, so that the depth test allows no tolerance at a sprite's edge.
+    rdpq_set_mode_fill(RGBA32(0, 0, 0, 255));
+    for_tiles(layer, whole(&layer->surface), 0, CLEAR_SLACK, clear_box);
+    addblend_tiles_lower(&layer->tiles, whole(&layer->surface), 0, 0);
+    addblend_frame = (struct addblend_frame){.layer = layer,
+                                             .zoom = 1.0F / (float)(1 << layer->blending.resolution),
+                                             .brush = {.layer = &layer->surface,
+                                                       .layer_depth = layer_depth,
+                                                       .screen = &layer->screen,
+                                                       .screen_depth = depth,
+                                                       .precision = layer->blending.precision,
+                                                       .darkens = mode == ADDBLEND_MULTIPLY}};
+    addblend_brush_start(&addblend_frame.brush);
+    rspq_flush();
 }
 
-static void composite_touched(const addblend_layer_t *layer) {
-    bool fenced = false;
-    for (addblend_box strip = {0}; addblend_tiles_next_touched(&layer->tiles, &strip);) {
-        addblend_box box = addblend_box_within(strip, layer->width, layer->height);
-        if (addblend_box_is_empty(box)) continue;
-        if (!fenced) rdpq_fence();
-        fenced = true;
-        addblend_queue_composite(&layer->surface, layer->tiles.resolution, frame.mode, &frame.screen, box);
-    }
-}
-
-void addblend_end(void) {
-    check_drawing(__func__);
-    if (frame.mode == ADDBLEND_REPLACE) addblend_convert(&frame.layer->surface, &frame.screen);
-    if (!holds_whole_frame(frame.mode)) composite_touched(frame.layer);
-    frame.layer = NULL;
+// Returns the layer, which the RSP may read from here on in the queue.
+static addblend_layer_t *stop_drawing(const char *call) {
+    addblend_check_drawing(call);
+    addblend_layer_t *layer = addblend_frame.layer;
+    addblend_frame.layer = NULL;
     // Not rdpq_mode_pop: after it, libdragon can draw rectangles for the wrong cycle type.
     rdpq_set_mode_standard();
     rdpq_detach();
+    addblend_mode_t mode = layer->blending.mode;
+    if (mode == ADDBLEND_KEEP || (mode != ADDBLEND_REPLACE && is_black(layer))) return layer;
+    // The composite of a full layer does not clamp, which adding and subtracting can do without.
+    if (layer->blending.resolution == ADDBLEND_FULL && mode > ADDBLEND_SUBTRACT && mode != ADDBLEND_REPLACE)
+        clamp(layer, whole(&layer->surface), addblend_white(layer->blending.precision));
+    rdpq_fence();
+    return layer;
+}
+
+static void composite(const addblend_layer_t *layer) {
+    if (layer->blending.mode == ADDBLEND_REPLACE) addblend_queue_convert(&layer->surface, &layer->screen);
+    if (addblend_holds_whole_frame(layer->blending.mode)) return;
+    const addblend_search lit = {.within = whole(&layer->surface),
+                                 .spreads = layer->blending.resolution != ADDBLEND_FULL,
+                                 .slack = COMPOSITE_SLACK,
+                                 .visit = composite_box,
+                                 .context = layer};
+    addblend_tiles_search(&layer->tiles, &lit);
+}
+
+void addblend_end(void) {
+    composite(stop_drawing(__func__));
+    rspq_flush();
+}
+
+void addblend_end_drawing(void) {
+    stop_drawing(__func__)->awaits_composite = true;
+    addblend_platform_resume_rdp();
+    rspq_flush();
+}
+
+void addblend_composite(addblend_layer_t *layer) {
+    check_outside_block(__func__);
+    assertf(layer && layer->awaits_composite, "addblend: addblend_composite comes before addblend_end_drawing");
+    layer->awaits_composite = false;
+    composite(layer);
+    rspq_flush();
 }
 
 void addblend_depth(float z) {
-    check_drawing(__func__);
+    addblend_check_drawing(__func__);
     assertf(z >= 0 && z <= 1, "addblend: a depth is %f, and must be from 0 to 1", (double)z);
-    addblend_brush_set_depth(&frame.brush, z);
+    addblend_brush_set_depth(&addblend_frame.brush, z);
 }
 
 void addblend_palette(const uint16_t *colors) {
-    check_drawing(__func__);
-    frame.brush.palette = colors;
+    addblend_check_drawing(__func__);
+    addblend_frame.brush.palette = colors;
 }
 
-static float layer_scale(void) { return 1.0F / (float)(1 << frame.layer->tiles.resolution); }
-
-static addblend_box within_layer(addblend_box box) {
-    return addblend_box_within(box, frame.layer->surface.width, frame.layer->surface.height);
-}
-
-// Clamps first, if adding `amount` to the box could wrap.
-static void make_room(addblend_box box, int amount) {
-    addblend_layer_t *layer = frame.layer;
-    int room = BRIGHTEST - amount;
-    if (addblend_tiles_bound(&layer->tiles, box) > room) {
-        addblend_tiles_clamp(&layer->tiles, &layer->surface, whole(&layer->surface),
-                             room < WORTH_CLAMPING ? room : WORTH_CLAMPING);
-    }
-    addblend_tiles_add(&layer->tiles, box, amount);
-}
-
-static void place(addblend_placed_sprite *sprite, const surface_t *texture, float x, float y,
-                  const rdpq_blitparms_t *parms, float zoom) {
-    static const rdpq_blitparms_t default_parms;
-    assertf(texture && texture->buffer, "addblend: the texture has no pixels");
-    addblend_sprite_place(sprite, texture, x, y, parms ? parms : &default_parms, zoom);
-    glow64_texel_range s = sprite->s.texels, t = sprite->t.texels;
-    assertf(s.start >= 0 && s.start < s.end && s.end <= texture->width && t.start >= 0 && t.start < t.end &&
-                t.end <= texture->height,
-            "addblend: the texels from %d,%d to %d,%d are no part of a %dx%d texture", s.start, t.start, s.end, t.end,
-            texture->width, texture->height);
-}
-
-static int brightest_channel(color_t color) {
-    int red_or_green = color.r > color.g ? color.r : color.g;
-    return red_or_green > color.b ? red_or_green : color.b;
-}
-
-void addblend_sprite(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint) {
-    check_drawing(__func__);
-    addblend_placed_sprite sprite;
-    place(&sprite, texture, x, y, parms, layer_scale());
-    addblend_box box = within_layer(addblend_sprite_box(&sprite));
-    // What an opaque white texel adds, at most: the combiner rounds its product, and the blender truncates.
-    int amount = (brightest_channel(tint) * tint.a + 128) / 256 / 8;
-    if (amount == 0 || addblend_box_is_empty(box)) return;
-    make_room(box, amount);
-    addblend_brush_draw(&frame.brush, ADDBLEND_BRUSH_GLOWS, &sprite, tint);
-}
-
-void addblend_smoke(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint) {
-    check_drawing(__func__);
-    addblend_layer_t *layer = frame.layer;
-    addblend_placed_sprite smoke;
-    place(&smoke, texture, x, y, parms, layer_scale());
-    addblend_box box = within_layer(addblend_sprite_box(&smoke));
-    int bound = 0;
-    if (!addblend_box_is_empty(box)) bound = addblend_tiles_bound(&layer->tiles, box);
-    // Half of an unclamped 200 would still be white.
-    if (bound > WHITE) addblend_tiles_clamp(&layer->tiles, &layer->surface, box, WHITE);
-
-    if (holds_whole_frame(frame.mode)) {
-        if (addblend_box_is_empty(box)) return;
-        addblend_tiles_cover(&layer->tiles, box, brightest_channel(tint) / 8);
-        addblend_brush_draw(&frame.brush, ADDBLEND_BRUSH_LAYER_SMOKE, &smoke,
-                            RGBA32(tint.r / 8, tint.g / 8, tint.b / 8, tint.a));
-        return;
-    }
-    // The picture is the scene plus the layer. Smoke dims both, and its colour goes to the scene alone.
-    if (bound > 0) addblend_brush_draw(&frame.brush, ADDBLEND_BRUSH_LAYER_SMOKE, &smoke, RGBA32(0, 0, 0, tint.a));
-    place(&smoke, texture, x, y, parms, 1);
-    addblend_brush_draw(&frame.brush, ADDBLEND_BRUSH_SCREEN_SMOKE, &smoke, tint);
-}
+// ---- The caller's own primitives ----
 
 // A position on the screen as a whole pixel of the layer, no further off it than matters.
 static int layer_pixel(float position, bool round_up) {
-    float scaled = position * layer_scale();
+    float scaled = position * addblend_frame.zoom;
     int pixel = scaled > ADDBLEND_MAX_WIDTH ? ADDBLEND_MAX_WIDTH : scaled > 0 ? (int)scaled : 0;
     return pixel + (round_up && (float)pixel < scaled);
 }
 
-float addblend_declare(addblend_paint_t paint, float x0, float y0, float x1, float y1, int peak) {
-    check_drawing(__func__);
+static void raise_bound(addblend_paint_t paint, float x0, float y0, float x1, float y1, int peak) {
     assertf(peak >= 0 && peak <= 7 * 255, "addblend: a peak is %d, and must be from 0 to 7 * 255", peak);
     assertf(x0 <= x1 && y0 <= y1, "addblend: a declared rectangle ends before it starts");
+    addblend_layer_t *layer = addblend_frame.layer;
     addblend_box box = {layer_pixel(x0, false), layer_pixel(y0, false), layer_pixel(x1, true), layer_pixel(y1, true)};
-    box = within_layer(box);
-    addblend_brush_lend(&frame.brush, paint);
-    if (!addblend_box_is_empty(box)) {
-        if (paint == ADDBLEND_SOLID)
-            addblend_tiles_cover(&frame.layer->tiles, box, peak / 8 < WHITE ? peak / 8 : WHITE);
-        else
-            make_room(box, peak / 8);
+    box = within(layer, box);
+    if (addblend_box_is_empty(box)) return;
+    addblend_frame.has_glows = true;
+    if (paint == ADDBLEND_SOLID) {
+        addblend_tiles_cover(&layer->tiles, box, (peak < BRIGHTEST ? peak : BRIGHTEST) >> layer->blending.precision);
+        return;
     }
-    return layer_scale();
+    for (;;) {
+        int amount = peak >> layer->blending.precision, room = BRIGHTEST - amount;
+        if (room >= 0 && !addblend_tiles_exceed(&layer->tiles, box, room)) {
+            addblend_tiles_add(&layer->tiles, &box, amount, false);
+            return;
+        }
+        addblend_make_room(room < ADDBLEND_WORTH_CLAMPING ? room : ADDBLEND_WORTH_CLAMPING);
+    }
+}
+
+float addblend_declare(addblend_paint_t paint, float x0, float y0, float x1, float y1, int peak) {
+    addblend_check_drawing(__func__);
+    addblend_brush_lend(&addblend_frame.brush, paint);
+    raise_bound(paint, x0, y0, x1, y1, peak);
+    return addblend_frame.zoom;
+}
+
+void addblend_declare_more(float x0, float y0, float x1, float y1, int peak) {
+    addblend_check_drawing(__func__);
+    assertf(addblend_frame.brush.modes == ADDBLEND_BRUSH_LENT,
+            "addblend: addblend_declare_more must follow addblend_declare, with no sprite, smoke or particle between");
+    raise_bound(ADDBLEND_GLOW, x0, y0, x1, y1, peak);
 }

@@ -1,17 +1,50 @@
-// All that differs between a console (console/) and glow64's host (host/): how a kernel gets to the RSP.
+// All that differs between a console (console/) and glow64's host (src/host): how a kernel gets to the RSP.
 #pragma once
 
 #include <libdragon.h>
 
-typedef enum { ADDBLEND_CONVERT, ADDBLEND_CLAMP, ADDBLEND_COMPOSITE } addblend_kernel;
-
-// With kernel_words.h, where each of those starts.
-#define ADDBLEND_KERNEL_ENTRIES ADDBLEND_KERNEL_CONVERT, ADDBLEND_KERNEL_CLAMP, ADDBLEND_KERNEL_COMPOSITE
-
 void addblend_platform_open(void);
 void addblend_platform_close(void);
-bool addblend_platform_in_block(void);
 
-// Queues a kernel, with the addresses of `source` and `target` added to its first two arguments.
+#ifdef N64
+// The block being recorded. libdragon exports it, and has no function that asks.
+extern rspq_block_t *rspq_block;
+static inline bool addblend_platform_in_block(void) { return rspq_block != NULL; }
+#else
+bool addblend_platform_in_block(void);
+#endif
+
+// Both of libdragon's branches export this, but declare it only in a header that they do not install.
+void __rdpq_autosync_use(uint32_t resources); // NOLINT(bugprone-reserved-identifier,readability-redundant-declaration)
+
+// Tells rdpq of a draw that it did not see, so that it syncs before it next changes a mode, a tile or TMEM.
+static inline void addblend_note_draw(void) { __rdpq_autosync_use(AUTOSYNC_PIPE | AUTOSYNC_TILES | AUTOSYNC_TMEMS); }
+
+// Has the RDP start on what is queued, even though a Sync Full came before it. Every kernel on pixels does so too.
+void addblend_platform_resume_rdp(void);
+
+typedef enum { ADDBLEND_CONVERT, ADDBLEND_CLAMP, ADDBLEND_COMPOSITE } addblend_kernel;
+
+// Queues a kernel on pixels, with the addresses of `source` and `target` added to its first two arguments.
 void addblend_platform_queue(addblend_kernel kernel, const surface_t *source, const surface_t *target,
                              const uint32_t arguments[4]);
+
+// RDP commands go round rspq's buffers, which would cost the CPU 80 cycles a word, and would keep it from getting more
+// than 20 turned sprites ahead of the RSP. Write them at addblend_platform_room, which is uncached, and then send them.
+// Nothing else of this header's may draw in between, but anything else may be queued.
+enum { ADDBLEND_ROOM_WORDS = 25 };
+uint64_t *addblend_platform_room(void);
+// Queues the words up to `end`, and notes the draw.
+void addblend_platform_send(uint64_t *end);
+
+static inline uint64_t addblend_word(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
+
+// A particle as the RSP reads it: eight fields of 16 bits, from the highest. Lengths are in 1/32 of a layer's pixel.
+typedef struct {
+    uint64_t shape; // the centre's x and y, half the side, and the turn
+    uint64_t look;  // red and green, blue and alpha, the depth, and the frame
+} addblend_record;
+
+// Queues a kernel that draws particles, with a copy of the records, and notes the draw. The arguments are those from a1
+// on.
+void addblend_platform_draw(bool turned, const addblend_record *records, int count, const uint32_t arguments[3]);

@@ -1,214 +1,320 @@
-// The RDP's "triangle" is the rows between one major edge and two minor ones, which need not meet. So a parallelogram
-// is two commands, cut at the lower of its side corners, and an upright one is a single command:
-//
-//               top
-//              /   \ upper edge
-//    major    /     high
-//     edge   /     /
-//          low - -/  lower edge
-//             \  /
-//            bottom
-//
-// Without antialiasing, a pixel is drawn if its top left corner is inside. So edges matter only on whole rows.
-#include "sprite.h"
+// Sprites and smoke. A game draws hundreds in a loop, and code that misses the CPU's 16 KiB cache runs six times as
+// slowly. So all that the usual sprite needs is short and lies together here, and the rest is out of line.
+#include "layer.h"
 
-#include "numbers.h"
-#include "queue.h"
-#include "sine.h"
+#include <math.h>
 
-#include <stdlib.h>
+#define IN_LINE inline __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline))
 
-enum {
-    PIXEL = 1 << 16,
-    TEXEL = 1 << 21,
-    FARTHEST = 8000 * PIXEL,  // of a corner, so that differences fit in 32 bits
-    RDP_REACH = 2047 * PIXEL, // of an edge, to either side
-    TARGET_SIZE = 1023,       // no scissor is wider or higher
-};
+// A usual sprite keeps within these, so that its numbers fit 32 bits.
+enum { NEAR_LOG2 = 12, LARGEST_SCALE_LOG2 = 5, MOST_TEXELS = 256, FARTHEST_HOTSPOT = 256 };
 
-// ---- Placing ----
+enum { PIXEL = ADDBLEND_PIXEL, TEXTURE_RECTANGLE = 0xE4 };
 
-// Points an axis of the texture along (x, y) on the target.
-static inline void point_axis(addblend_sprite_axis *axis, float scale, float x, float y) {
-    float pixels = scale * PIXEL;
-    // Any smaller, and the RDP could not step over the texels of one pixel.
-    bool visible = abs(glow64_truncated(pixels)) >= PIXEL / 512;
-    float texels = visible ? (axis->flipped ? -(float)TEXEL : TEXEL) / scale : 0;
-    axis->step_x = visible ? glow64_truncated(x * pixels) : 0;
-    axis->step_y = visible ? glow64_truncated(y * pixels) : 0;
-    axis->per_x = glow64_truncated(x * texels);
-    axis->per_y = glow64_truncated(y * texels);
-}
+static inline int round_up(int32_t position) { return (position + PIXEL - 1) >> 16; }
+static inline int pixel_at(int32_t position) { return position > 0 ? round_up(position) : 0; }
 
-static int mirrored(const addblend_sprite_axis *axis, int texel) {
-    return axis->flipped ? axis->texels.start + axis->texels.end - texel : texel;
-}
-
-static inline addblend_point near_enough(int64_t x, int64_t y) {
-    return (addblend_point){(int32_t)glow64_limited(x, -FARTHEST, FARTHEST),
-                            (int32_t)glow64_limited(y, -FARTHEST, FARTHEST)};
-}
-
-static void find_corners(const addblend_placed_sprite *sprite, glow64_texel_range s, glow64_texel_range t,
-                         addblend_point out[4]) {
-    const addblend_sprite_axis *across = &sprite->s, *down = &sprite->t;
-    int64_t s0 = mirrored(across, s.start) - across->hotspot, s1 = mirrored(across, s.end) - across->hotspot;
-    int64_t t0 = mirrored(down, t.start) - down->hotspot, t1 = mirrored(down, t.end) - down->hotspot;
-    int64_t x0 = sprite->position.x + s0 * across->step_x, y0 = sprite->position.y + s0 * across->step_y;
-    int64_t x1 = sprite->position.x + s1 * across->step_x, y1 = sprite->position.y + s1 * across->step_y;
-    out[0] = near_enough(x0 + t0 * down->step_x, y0 + t0 * down->step_y);
-    out[1] = near_enough(x1 + t0 * down->step_x, y1 + t0 * down->step_y);
-    out[2] = near_enough(x1 + t1 * down->step_x, y1 + t1 * down->step_y);
-    out[3] = near_enough(x0 + t1 * down->step_x, y0 + t1 * down->step_y);
-}
-
-void addblend_sprite_place(addblend_placed_sprite *sprite, const surface_t *texture, float x, float y,
-                           const rdpq_blitparms_t *parms, float zoom) {
-    sprite->texture = texture;
-    sprite->position = (addblend_point){glow64_truncated(x * zoom * PIXEL), glow64_truncated(y * zoom * PIXEL)};
-    sprite->s.texels = glow64_crop(parms->s0, parms->width, texture->width);
-    sprite->t.texels = glow64_crop(parms->t0, parms->height, texture->height);
-    sprite->s.hotspot = parms->s0 + parms->cx;
-    sprite->t.hotspot = parms->t0 + parms->cy;
-    sprite->s.flipped = parms->flip_x;
-    sprite->t.flipped = parms->flip_y;
-
-    glow64_direction direction = glow64_direction_of(parms->theta);
-    float sine = (float)direction.sine, cosine = (float)direction.cosine;
-    point_axis(&sprite->s, parms->scale_x != 0 ? parms->scale_x * zoom : zoom, cosine, -sine);
-    point_axis(&sprite->t, parms->scale_y != 0 ? parms->scale_y * zoom : zoom, sine, cosine);
-    find_corners(sprite, sprite->s.texels, sprite->t.texels, sprite->corners);
-}
-
-static int round_up(int32_t position) { return (position + PIXEL - 1) >> 16; }
-
-addblend_box addblend_sprite_box(const addblend_placed_sprite *sprite) {
-    addblend_point least = sprite->corners[0], most = least;
-#pragma GCC unroll 3
-    for (int i = 1; i < 4; i++) {
-        addblend_point next = sprite->corners[i];
-        least = (addblend_point){next.x < least.x ? next.x : least.x, next.y < least.y ? next.y : least.y};
-        most = (addblend_point){next.x > most.x ? next.x : most.x, next.y > most.y ? next.y : most.y};
-    }
-    return (addblend_box){least.x >> 16, round_up(least.y), round_up(most.x), round_up(most.y)};
-}
-
-// ---- Edges ----
-
+// One of the texture's two directions.
 typedef struct {
-    int first_row, end_row;
-    int32_t x, slope; // on the first row, and for each further one, in s15.16 pixels
-} edge;
+    int start, count; // the crop
+    int hotspot;
+    bool flipped;
+    float scale;
+} sprite_axis;
 
-// It drops the low bits that the RDP would, so two pieces of a sprite agree on their common edge to the pixel.
-static inline edge make_edge(addblend_point from, addblend_point to) {
-    edge made = {round_up(from.y), round_up(to.y), from.x & ~1, 0};
-    if (made.first_row == made.end_row || from.x == to.x) return made;
-    int64_t slope = (int64_t)(to.x - from.x) * PIXEL / (to.y - from.y);
-    made.x = (from.x + (int32_t)(slope * (made.first_row * PIXEL - from.y) / PIXEL)) & ~1;
-    if (made.end_row - made.first_row > 1) made.slope = (int32_t)slope / 8 * 8;
-    return made;
+static IN_LINE sprite_axis s_axis(const surface_t *texture, const rdpq_blitparms_t *parms) {
+    return (sprite_axis){parms->s0, parms->width ? parms->width : texture->width, parms->cx, parms->flip_x,
+                         addblend_is_below(parms->scale_x, -126) ? 1 : parms->scale_x};
 }
 
-// Some rows of an edge. If it is beside the target on all of them, it moves to the target's side.
-static inline edge part_of(const edge *whole, int first_row, int end_row) {
-    if (first_row == end_row) return (edge){first_row, end_row, 0, 0};
-    edge part = {first_row, end_row, whole->x + (first_row - whole->first_row) * whole->slope, whole->slope};
-    int32_t last = part.x + (end_row - 1 - first_row) * part.slope;
-    if (part.x <= 0 && last <= 0) part.x = 0, part.slope = 0;
-    if (part.x >= TARGET_SIZE * PIXEL && last >= TARGET_SIZE * PIXEL) part.x = TARGET_SIZE * PIXEL, part.slope = 0;
-    if (end_row - first_row == 1) part.slope = 0;
-    return part;
+static IN_LINE sprite_axis t_axis(const surface_t *texture, const rdpq_blitparms_t *parms) {
+    return (sprite_axis){parms->t0, parms->height ? parms->height : texture->height, parms->cy, parms->flip_y,
+                         addblend_is_below(parms->scale_y, -126) ? 1 : parms->scale_y};
 }
 
-static bool within_reach(const edge *part) {
-    int32_t end = part->x + (part->end_row - part->first_row) * part->slope;
-    return part->x > -RDP_REACH && part->x < RDP_REACH && end > -RDP_REACH && end < RDP_REACH;
+static IN_LINE bool is_usual(const sprite_axis *axis, float position) {
+    return addblend_is_below(position, NEAR_LOG2) && addblend_is_below(axis->scale, LARGEST_SCALE_LOG2) &&
+           (unsigned)axis->count <= MOST_TEXELS && (unsigned)axis->hotspot + FARTHEST_HOTSPOT <= 2 * FARTHEST_HOTSPOT;
 }
 
-// ---- Commands ----
+// ---- The usual upright sprite ----
 
-static inline glow64_plane plane_along(const addblend_placed_sprite *sprite, const addblend_sprite_axis *axis,
-                                       const edge *major) {
+// One side of a Texture Rectangle.
+typedef struct {
+    int first, end;  // pixels
+    int texel, step; // at the first, in s10.5, and for each further one, in s5.10
+} rectangle_side;
+
+// Returns false if it is thinner than a pixel, or if the step's few bits would move the texture by a quarter of one.
+static IN_LINE bool fit_side(rectangle_side *side, const sprite_axis *axis, float position, float units) {
+    int32_t per_texel = (int32_t)(axis->scale * units), start = (int32_t)(position * units) - axis->hotspot * per_texel;
+    int32_t length = axis->count * per_texel;
+    bool backwards = axis->flipped;
+    if (per_texel < 0) start += length, length = -length, per_texel = -per_texel, backwards = !backwards;
+    if (length < PIXEL || per_texel <= PIXEL / 31) return false;
+    uint32_t rounded = 1024 * PIXEL + (uint32_t)per_texel / 2;
+    int32_t step = (int32_t)(rounded / per_texel);
+    if (length >> 15 > step && rounded % per_texel != (uint32_t)per_texel / 2) return false;
+
+    side->first = pixel_at(start);
+    side->end = round_up(start + length);
+    // A texel's centre is at its whole coordinate.
+    int further = (int)((((uint32_t)(side->first * PIXEL - start) >> 6) * step + (1 << 14)) >> 15);
+    side->texel = 32 * (axis->start - axis->flipped) + (backwards ? 32 * axis->count - further : further);
+    side->step = backwards ? -step : step;
+    return side->end <= ADDBLEND_TARGET_SIZE;
+}
+
+// These two write the commands and set the box. They return the commands' end, or NULL if the sprite is not usual.
+static IN_LINE uint64_t *write_upright(uint64_t *words, addblend_box *box, const surface_t *texture,
+                                       const rdpq_blitparms_t *parms, float x, float y, float zoom) {
+    const sprite_axis s = s_axis(texture, parms), t = t_axis(texture, parms);
+    rectangle_side across, down;
+    if (!is_usual(&s, x) || !is_usual(&t, y) || !fit_side(&across, &s, x, zoom * PIXEL) ||
+        !fit_side(&down, &t, y, zoom * PIXEL))
+        return NULL;
+    box->x0 = across.first, box->y0 = down.first, box->x1 = across.end, box->y1 = down.end;
+    // Pixels are in quarters. The words mean nothing if the box is empty.
+    words[0] = addblend_word((uint32_t)TEXTURE_RECTANGLE << 24 | (uint32_t)across.end << 14 | (uint32_t)down.end << 2,
+                             TILE0 << 24 | (uint32_t)across.first << 14 | (uint32_t)down.first << 2);
+    words[1] = addblend_word((uint32_t)across.texel << 16 | (uint16_t)down.texel,
+                             (uint32_t)across.step << 16 | (uint16_t)down.step);
+    return words + 2;
+}
+
+// ---- The usual turned sprite ----
+
+// In s15.16 pixels.
+typedef struct {
+    int32_t x, y;
+} point;
+
+// The RDP also walks the quarters of a row, where a shallow edge would only make the row's span longer.
+static IN_LINE void set_edge(addblend_edge *edge, const point *through, int32_t slope, int first_row, int end_row) {
+    edge->x = (int32_t)(through->x + ((int64_t)slope * (first_row * PIXEL - through->y) >> 16));
+    edge->slope = end_row - first_row > 1 ? slope : 0;
+}
+
+// `per_x` and `per_y` are in s10.21.
+static IN_LINE void set_ramp(addblend_ramp *ramp, const sprite_axis *axis, const point *middle, float per_x,
+                             float per_y) {
+    ramp->per_x = (int32_t)per_x, ramp->per_y = (int32_t)per_y;
     // A texel's centre is at its whole coordinate. The RDP truncates to 1/32 of a texel, so half of that rounds.
-    int64_t at_hotspot = (int64_t)(mirrored(axis, axis->hotspot) - axis->flipped) * TEXEL + TEXEL / 64;
-    int64_t further = (int64_t)axis->per_x * (major->x - sprite->position.x) +
-                      (int64_t)axis->per_y * (major->first_row * PIXEL - sprite->position.y);
-    return (glow64_plane){.start = (uint32_t)(at_hotspot + (further >> 16)),
-                          .dx = axis->per_x,
-                          .de = (uint32_t)(axis->per_y + ((int64_t)axis->per_x * major->slope >> 16)),
-                          .dy = axis->per_y};
+    uint32_t at_middle =
+        (uint32_t)(2 * (axis->start - axis->flipped) + axis->count) * (ADDBLEND_TEXEL / 2) + ADDBLEND_TEXEL / 64;
+    ramp->at_origin =
+        at_middle - (uint32_t)(((int64_t)ramp->per_x * middle->x + (int64_t)ramp->per_y * middle->y) >> 16);
 }
 
-typedef struct {
-    const addblend_placed_sprite *sprite;
-    edge major, upper, lower;
-    bool major_is_left;
-} outline;
-
-// NOLINTNEXTLINE(misc-no-recursion): it halves the rows, and one row is always within reach
-static void draw_rows(const outline *shape, int first_row, int end_row) {
-    if (first_row >= end_row) return;
-    int middle_row = (int)glow64_limited(shape->lower.first_row, first_row, end_row);
-    edge major = part_of(&shape->major, first_row, end_row);
-    edge upper = part_of(&shape->upper, first_row, middle_row), lower = part_of(&shape->lower, middle_row, end_row);
-    if (!within_reach(&major) || !within_reach(&upper) || !within_reach(&lower)) {
-        draw_rows(shape, first_row, (first_row + end_row) / 2);
-        draw_rows(shape, (first_row + end_row) / 2, end_row);
-        return;
+static OUT_OF_LINE uint64_t *write_turned(uint64_t *words, addblend_box *box, const surface_t *texture,
+                                          const rdpq_blitparms_t *parms, float x, float y, float zoom) {
+    enum { SHALLOWEST_LOG2 = -9, RDP_REACH = 1500 * PIXEL }; // with a row of the shallowest edge, under 2048
+    const sprite_axis s = s_axis(texture, parms), t = t_axis(texture, parms);
+    if (!is_usual(&s, x) || !is_usual(&t, y) || !addblend_is_below(parms->theta, 24)) return NULL;
+    const addblend_direction direction = addblend_direction_of(parms->theta);
+    // Lengths are in 1/65536 of the target's pixels, and these two are of half a texel.
+    float units = zoom * PIXEL, half_s = s.scale * (0.5F * units), half_t = t.scale * (0.5F * units);
+    float half_width = fabsf(half_s * (float)s.count), half_height = fabsf(half_t * (float)t.count);
+    float sine = direction.sine, cosine = direction.cosine, both = sine * cosine;
+    if (addblend_is_below(both, SHALLOWEST_LOG2) || addblend_is_below(half_width, 16) ||
+        addblend_is_below(half_height, 16))
+        return NULL;
+    x *= units, y *= units;
+    if (s.count != 2 * s.hotspot || t.count != 2 * t.hotspot) {
+        float along_s = half_s * (float)(s.count - 2 * s.hotspot), along_t = half_t * (float)(t.count - 2 * t.hotspot);
+        if (!addblend_is_below(fabsf(along_s) + fabsf(along_t), 16 + NEAR_LOG2)) return NULL;
+        x += along_s * cosine + along_t * sine;
+        y += along_t * cosine - along_s * sine;
     }
+    const point middle = {(int32_t)x, (int32_t)y};
+
+    // One pair of sides goes down to the right, along (across, down), and the other down to the left.
+    float across = fabsf(cosine), down = fabsf(sine), rightward = half_width, leftward = half_height;
+    if (both > 0) across = fabsf(sine), down = fabsf(cosine), rightward = half_height, leftward = half_width;
+    int32_t reach = (int32_t)(rightward * across + leftward * down);
+    int32_t left_drop = (int32_t)(leftward * across), right_drop = (int32_t)(rightward * down);
+    int32_t top = middle.y - left_drop - right_drop;
+    const point left = {middle.x - reach, top + 2 * left_drop}, right = {middle.x + reach, top + 2 * right_drop};
+    int top_row = pixel_at(top), left_row = pixel_at(left.y), right_row = pixel_at(right.y);
+    int bottom_row = pixel_at(left.y + 2 * right_drop);
+    if (left.x < -RDP_REACH || right.x > RDP_REACH || bottom_row > ADDBLEND_TARGET_SIZE) return NULL;
+    // Each edge passes through the left or the right corner, so only the RDP's rounding can take it beyond them.
+    box->x0 = pixel_at(left.x - PIXEL / 4), box->x1 = round_up(right.x + PIXEL / 4);
+    box->y0 = top_row, box->y1 = bottom_row;
+
+    float per_both = PIXEL / fabsf(both), per_area = 0.5F * PIXEL * ADDBLEND_TEXEL / (half_s * half_t);
+    int32_t falls_right = (int32_t)(across * across * per_both), falls_left = -(int32_t)(down * down * per_both);
+    float per_s = (s.flipped ? -half_t : half_t) * per_area, per_t = (t.flipped ? -half_s : half_s) * per_area;
+    addblend_triangle part;
+    set_ramp(&part.s, &s, &middle, per_s * cosine, -per_s * sine);
+    set_ramp(&part.t, &t, &middle, per_t * sine, per_t * cosine);
+    part.end_row = top_row;
+#pragma GCC unroll 1
+    for (int32_t left_slope = falls_left; part.end_row < bottom_row; left_slope = falls_right) {
+        int first = part.first_row = part.end_row, end = part.end_row = left_slope < 0 ? left_row : bottom_row;
+        if (first == end) continue;
+        part.middle_row = right_row < first ? first : right_row < end ? right_row : end;
+        set_edge(&part.left, &left, left_slope, first, end);
+        set_edge(&part.upper_right, &right, falls_right, first, part.middle_row);
+        set_edge(&part.lower_right, &right, falls_left, part.middle_row, end);
+        words = addblend_write_triangle(words, &part);
+    }
+    return words;
+}
+
+// ---- Any sprite ----
+
+static const rdpq_blitparms_t default_parms;
+
+// Whether TMEM holds its texels. If so, they have been checked before.
+static IN_LINE bool is_loaded(const surface_t *texture, const rdpq_blitparms_t *parms) {
+    if (!texture) return false;
+    const sprite_axis s = s_axis(texture, parms), t = t_axis(texture, parms);
+    const addblend_texels *loaded = &addblend_frame.brush.loaded;
+    return addblend_brush_has_texture(&addblend_frame.brush, texture) && loaded->s.start == s.start &&
+           loaded->s.end - s.start == s.count && loaded->t.start == t.start && loaded->t.end - t.start == t.count;
+}
+
+static addblend_crop crop_of(const surface_t *texture, const rdpq_blitparms_t *parms) {
+    assertf(texture && texture->buffer, "addblend: the texture has no pixels");
+    glow64_texel_range s = glow64_crop(parms->s0, parms->width, texture->width);
+    glow64_texel_range t = glow64_crop(parms->t0, parms->height, texture->height);
+    assertf(s.start >= 0 && s.start < s.end && s.end <= texture->width && t.start >= 0 && t.start < t.end &&
+                t.end <= texture->height,
+            "addblend: the texels from %d,%d to %d,%d are no part of a %dx%d texture", s.start, t.start, s.end, t.end,
+            texture->width, texture->height);
+    return (addblend_crop){.texture = texture, .s = s, .t = t};
+}
+
+static OUT_OF_LINE bool fits_tmem(const surface_t *texture, const rdpq_blitparms_t *parms) {
+    const addblend_crop crop = crop_of(texture, parms);
+    return addblend_fits_tmem(&crop);
+}
+
+static OUT_OF_LINE void load(const surface_t *texture, const rdpq_blitparms_t *parms) {
+    const addblend_crop crop = crop_of(texture, parms);
+    addblend_brush_load(&addblend_frame.brush, &crop);
+}
+
+// These three ready the layer and the brush for a sprite in a box of its target, and turn its tint into the primitive
+// colour. They return false if it need not be drawn.
+
+static IN_LINE bool prepare_glow(const addblend_box *box, color_t *tint) {
+    addblend_brush *brush = &addblend_frame.brush;
+    *tint = addblend_glow_color(*tint);
+    int peak = addblend_brush_peak(brush, *tint);
+    if (peak == 0) return false;
+    while (!addblend_tiles_try_add(&addblend_frame.layer->tiles, box, addblend_brush_amount(brush, peak)))
+        addblend_make_room(ADDBLEND_WORTH_CLAMPING);
+    addblend_frame.has_glows = true;
+    addblend_brush_count_glow(brush, box, peak);
+    return true;
+}
+
+static bool prepare_layer_smoke(const addblend_box *box, color_t *tint) {
+    addblend_layer_t *layer = addblend_frame.layer;
+    bool is_lit = addblend_tiles_exceed(&layer->tiles, *box, 0);
+    if (is_lit) addblend_clamp_to_white(*box); // half of an unclamped 200 would still be white
+    if (!addblend_holds_whole_frame(layer->blending.mode)) {
+        *tint = RGBA32(0, 0, 0, tint->a);
+        return is_lit;
+    }
+    *tint = RGBA32(tint->r / 8, tint->g / 8, tint->b / 8, tint->a);
+    addblend_tiles_cover(&layer->tiles, *box, addblend_brightest(*tint));
+    return true;
+}
+
+static IN_LINE bool prepare(addblend_brush_modes modes, addblend_box *box, color_t *tint) {
+    const addblend_layer_t *layer = addblend_frame.layer;
+    const surface_t *target = modes == ADDBLEND_BRUSH_SCREEN_SMOKE ? &layer->screen : &layer->surface;
+    if (box->x1 > target->width) box->x1 = target->width;
+    if (box->y1 > target->height) box->y1 = target->height;
+    if (box->x0 >= box->x1 || box->y0 >= box->y1) return false;
+    if (modes == ADDBLEND_BRUSH_GLOWS && !prepare_glow(box, tint)) return false;
+    if (modes == ADDBLEND_BRUSH_LAYER_SMOKE && !prepare_layer_smoke(box, tint)) return false;
+    addblend_brush_use(&addblend_frame.brush, modes);
+    return true;
+}
+
+static OUT_OF_LINE void draw_unusual(addblend_brush_modes modes, const surface_t *texture,
+                                     const rdpq_blitparms_t *parms, color_t tint, float x, float y, float zoom) {
+    const addblend_crop crop = crop_of(texture, parms);
+    addblend_outline outline;
+    if (!addblend_outline_place(&outline, &crop, parms, x, y, zoom)) return;
+    tint.a = (uint8_t)((float)tint.a * outline.fullness + 0.5F);
+    addblend_box box = addblend_box_within(outline.box, ADDBLEND_TARGET_SIZE, ADDBLEND_TARGET_SIZE);
+    if (prepare(modes, &box, &tint)) addblend_brush_draw_outline(&addblend_frame.brush, &crop, &outline, tint);
+}
+
+static IN_LINE void draw(addblend_brush_modes modes, const surface_t *texture, float x, float y,
+                         const rdpq_blitparms_t *parms, color_t tint) {
+    if (!parms) parms = &default_parms;
+    float zoom = modes == ADDBLEND_BRUSH_SCREEN_SMOKE ? 1 : addblend_frame.zoom;
+    bool loaded = is_loaded(texture, parms);
+    uint64_t *words = addblend_platform_room(), *end = NULL;
+    addblend_box box;
+    if (loaded || fits_tmem(texture, parms)) {
+        end = addblend_is_below(parms->theta, -14) ? write_upright(words + 1, &box, texture, parms, x, y, zoom)
+                                                   : write_turned(words + 1, &box, texture, parms, x, y, zoom);
+    }
+    if (__builtin_expect(!end, 0)) {
+        draw_unusual(modes, texture, parms, tint, x, y, zoom);
+    } else if (prepare(modes, &box, &tint)) {
+        if (!loaded) load(texture, parms);
+        words[0] = addblend_primitive_color(tint);
+        addblend_platform_send(end);
+    }
+}
+
+void addblend_sprite(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint) {
+    addblend_check_drawing(__func__);
+    addblend_brush_round(&addblend_frame.brush);
+    draw(ADDBLEND_BRUSH_GLOWS, texture, x, y, parms, tint);
+}
+
+static OUT_OF_LINE void draw_smoke(bool on_screen, const surface_t *texture, float x, float y,
+                                   const rdpq_blitparms_t *parms, color_t tint) {
+    draw(on_screen ? ADDBLEND_BRUSH_SCREEN_SMOKE : ADDBLEND_BRUSH_LAYER_SMOKE, texture, x, y, parms, tint);
+}
+
+// The picture is the scene plus the layer. Smoke dims both, and its colour goes to the scene alone.
+void addblend_smoke(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint) {
+    addblend_check_drawing(__func__);
+    bool has_scene = !addblend_holds_whole_frame(addblend_frame.layer->blending.mode);
+    if (addblend_frame.has_glows || !has_scene) draw_smoke(false, texture, x, y, parms, tint);
+    if (has_scene) draw_smoke(true, texture, x, y, parms, tint);
+}
+
+// ---- The Triangle command ----
+
+// A word of the whole parts of an s and a t, and two words later one of their fractions. There is no w.
+static IN_LINE void write_pair(uint64_t *words, uint32_t s, uint32_t t) {
+    words[0] = addblend_word((s & 0xFFFF0000) | t >> 16, 0);
+    words[2] = addblend_word(s << 16 | (t & 0xFFFF), 0);
+}
+
+static IN_LINE uint32_t at_start(const addblend_ramp *ramp, const addblend_triangle *triangle) {
+    return ramp->at_origin + (uint32_t)((int64_t)ramp->per_x * triangle->left.x >> 16) +
+           (uint32_t)ramp->per_y * (uint32_t)triangle->first_row;
+}
+
+static IN_LINE uint32_t along_edge(const addblend_ramp *ramp, const addblend_triangle *triangle) {
+    return (uint32_t)(ramp->per_y + ((int64_t)ramp->per_x * triangle->left.slope >> 16));
+}
+
+OUT_OF_LINE uint64_t *addblend_write_triangle(uint64_t *restrict words, const addblend_triangle *triangle) {
+    const uint32_t textured_with_major_edge_on_left = 0xCA800000;
     // Rows are in quarters.
-    uint32_t words[GLOW64_EDGE_WORDS + GLOW64_PLANE_WORDS] = {
-        (shape->major_is_left ? GLOW64_MAJOR_IS_LEFT : 0) | TILE0 << 16 | 4 * end_row,
-        4 * middle_row << 16 | 4 * first_row,
-        lower.x,
-        lower.slope,
-        major.x,
-        major.slope,
-        upper.x,
-        upper.slope,
-    };
-    const addblend_placed_sprite *sprite = shape->sprite;
-    glow64_write_planes(words + GLOW64_EDGE_WORDS, plane_along(sprite, &sprite->s, &major),
-                        plane_along(sprite, &sprite->t, &major));
-    glow64_triangle_queue(GLOW64_TRIANGLE_OPCODE | GLOW64_TRIANGLE_TEXTURE, words, sizeof words / sizeof *words);
+    words[0] = addblend_word(textured_with_major_edge_on_left | TILE0 << 16 | 4 * triangle->end_row,
+                             4 * triangle->middle_row << 16 | 4 * triangle->first_row);
+    words[1] = addblend_word(triangle->lower_right.x, triangle->lower_right.slope);
+    words[2] = addblend_word(triangle->left.x, triangle->left.slope);
+    words[3] = addblend_word(triangle->upper_right.x, triangle->upper_right.slope);
+    const addblend_ramp *s = &triangle->s, *t = &triangle->t;
+    write_pair(words + 4, at_start(s, triangle), at_start(t, triangle));
+    write_pair(words + 5, s->per_x, t->per_x);
+    write_pair(words + 8, along_edge(s, triangle), along_edge(t, triangle));
+    write_pair(words + 9, s->per_y, t->per_y);
+    return words + 12;
 }
-
-static void draw_along_major(const outline *shape) {
-    draw_rows(shape, (int)glow64_limited(shape->major.first_row, 0, TARGET_SIZE),
-              (int)glow64_limited(shape->major.end_row, 0, TARGET_SIZE));
-}
-
-static void draw_between(const addblend_placed_sprite *sprite, const addblend_point corners[4]) {
-    // Of several corners on the top row, the one opposite the lowest.
-    int first = 0;
-    for (int i = 1; i < 4; i++)
-        if (corners[i].y - corners[i ^ 2].y < corners[first].y - corners[first ^ 2].y) first = i;
-    int higher = corners[first ^ 1].y <= corners[first ^ 3].y ? first ^ 1 : first ^ 3;
-    addblend_point top = corners[first], high = corners[higher], low = corners[higher ^ 2], bottom = corners[first ^ 2];
-
-    bool low_is_left = (int64_t)(high.x - top.x) * (low.y - top.y) > (int64_t)(high.y - top.y) * (low.x - top.x);
-    outline shape = {sprite, make_edge(top, low), make_edge(top, high), make_edge(high, bottom), low_is_left};
-    draw_along_major(&shape);
-    shape.major = make_edge(low, bottom);
-    draw_along_major(&shape);
-}
-
-static void draw_piece(const void *sprite, glow64_texel_range s, glow64_texel_range t) {
-    addblend_point corners[4];
-    find_corners(sprite, s, t, corners);
-    draw_between(sprite, corners);
-}
-
-bool addblend_sprite_load_and_draw(const addblend_placed_sprite *sprite) {
-    const glow64_pieces pieces = {.surface = sprite->texture,
-                                  .s = sprite->s.texels,
-                                  .t = sprite->t.texels,
-                                  .tile = TILE0,
-                                  .filtering = true,
-                                  .draw = draw_piece,
-                                  .context = sprite};
-    return glow64_pieces_draw(&pieces) == 1;
-}
-
-void addblend_sprite_draw(const addblend_placed_sprite *sprite) { draw_between(sprite, sprite->corners); }

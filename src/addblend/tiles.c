@@ -1,89 +1,142 @@
 #include "tiles.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-enum { STRIPS = sizeof((addblend_tiles *)0)->touched / sizeof(uint64_t) };
+#define TOP_BITS (ADDBLEND_EACH_TILE << 7)
 
-static int tile_log2(const addblend_tiles *tiles) { return ADDBLEND_TILE_LOG2 - (int)tiles->resolution; }
+bool addblend_tiles_open(addblend_tiles *tiles, int screen_width, int screen_height, addblend_resolution_t resolution) {
+    int side_log2 = screen_width > 512 ? 4 : 3; // a row's tiles are also the bits of one word
+    *tiles = (addblend_tiles){.shift = side_log2 - (int)resolution,
+                              .rows = ((screen_height - 1) >> side_log2) + 1,
+                              .words = ((screen_width - 1) >> (side_log2 + 3)) + 1};
+    tiles->bounds = calloc((size_t)tiles->rows * tiles->words, sizeof *tiles->bounds);
+    return tiles->bounds != NULL;
+}
+
+void addblend_tiles_close(addblend_tiles *tiles) { free(tiles->bounds); }
 
 static addblend_box tiles_under(const addblend_tiles *tiles, addblend_box box) {
-    int shift = tile_log2(tiles);
+    int shift = tiles->shift;
     return (addblend_box){box.x0 >> shift, box.y0 >> shift, ((box.x1 - 1) >> shift) + 1, ((box.y1 - 1) >> shift) + 1};
 }
 
-int addblend_tiles_bound(const addblend_tiles *tiles, addblend_box box) {
+static uint64_t in_each_tile(int value) { return ADDBLEND_EACH_TILE * (uint64_t)value; }
+
+// The top bit of each byte whose tile, in word `index` of a row, is in those columns.
+static uint64_t columns_in(int index, addblend_box under) {
+    int before = under.x0 - 8 * index, after = 8 * index + 8 - under.x1;
+    return (before > 0 ? TOP_BITS << 8 * before : TOP_BITS) & (after > 0 ? TOP_BITS >> 8 * after : TOP_BITS);
+}
+
+// Sets the top bit of each byte of `bounds` that would carry if the byte of `room` were added to it.
+static uint64_t carries(uint64_t bounds, uint64_t room) {
+    return (bounds & room) | ((bounds | room) & ((bounds & ~TOP_BITS) + (room & ~TOP_BITS)));
+}
+
+// What makes a bound carry if it is above the threshold.
+static uint64_t room_above(int threshold) { return in_each_tile(255 - threshold); }
+
+void addblend_tiles_take_back(addblend_tiles *tiles, addblend_box box, int amount) {
+    addblend_tiles_add(tiles, &box, amount, true);
+}
+
+bool addblend_tiles_exceed(const addblend_tiles *tiles, addblend_box box, int threshold) {
     addblend_box under = tiles_under(tiles, box);
-    int bound = 0;
-    for (int y = under.y0; y < under.y1; y++) {
-        for (int x = under.x0; x < under.x1; x++) {
-            if (tiles->bounds[y][x] > bound) bound = tiles->bounds[y][x];
-        }
-    }
-    return bound;
-}
-
-// Scaling up spreads a layer's pixel over the screen until just short of its neighbours.
-static int first_lit(const addblend_tiles *tiles, int start) {
-    return start == 0 ? 0 : ((start - 1) << tiles->resolution) + 1;
-}
-
-static int last_lit(const addblend_tiles *tiles, int end) { return (end << tiles->resolution) - 1; }
-
-static void touch(addblend_tiles *tiles, addblend_box box) {
-    int first_band = first_lit(tiles, box.y0) >> ADDBLEND_BAND_LOG2;
-    int last_band = last_lit(tiles, box.y1) >> ADDBLEND_BAND_LOG2;
-    int last_strip = last_lit(tiles, box.x1) / ADDBLEND_STRIP_WIDTH;
-    for (int strip = first_lit(tiles, box.x0) / ADDBLEND_STRIP_WIDTH; strip <= last_strip; strip++) {
-        tiles->touched[strip] |= (UINT64_C(2) << last_band) - (UINT64_C(1) << first_band);
-    }
-}
-
-static void raise_bounds(addblend_tiles *tiles, addblend_box box, int added, int least) {
-    addblend_box under = tiles_under(tiles, box);
-    for (int y = under.y0; y < under.y1; y++) {
-        for (int x = under.x0; x < under.x1; x++) {
-            int sum = tiles->bounds[y][x] + added;
-            tiles->bounds[y][x] = sum > least ? sum : least;
-        }
-    }
-    touch(tiles, box);
-}
-
-void addblend_tiles_add(addblend_tiles *tiles, addblend_box box, int amount) { raise_bounds(tiles, box, amount, 0); }
-
-void addblend_tiles_cover(addblend_tiles *tiles, addblend_box box, int amount) { raise_bounds(tiles, box, 0, amount); }
-
-void addblend_tiles_clamp(addblend_tiles *tiles, const surface_t *layer, addblend_box box, int threshold) {
-    addblend_box under = tiles_under(tiles, box);
-    int shift = tile_log2(tiles);
-    rdpq_fence();
-    for (int y = under.y0; y < under.y1; y++) {
-        for (int x = under.x0; x < under.x1; x++) {
-            int start = x;
-            while (x < under.x1 && tiles->bounds[y][x] > threshold) tiles->bounds[y][x++] = 31;
-            if (x == start) continue;
-            addblend_box run = {start << shift, y << shift, x << shift, (y + 1) << shift};
-            addblend_queue_clamp(layer, addblend_box_within(run, layer->width, layer->height));
-        }
-    }
-}
-
-bool addblend_tiles_next_touched(const addblend_tiles *tiles, addblend_box *strip) {
-    int band = strip->y1 >> ADDBLEND_BAND_LOG2;
-    for (int index = strip->x0 / ADDBLEND_STRIP_WIDTH; index < STRIPS; index++, band = 0) {
-        uint64_t bands = tiles->touched[index];
-        if (bands >> band == 0) continue;
-        while (!(bands >> band & 1)) band++;
-        int end = band;
-        while (bands >> end & 1) end++;
-        *strip = (addblend_box){index * ADDBLEND_STRIP_WIDTH, band << ADDBLEND_BAND_LOG2,
-                                (index + 1) * ADDBLEND_STRIP_WIDTH, end << ADDBLEND_BAND_LOG2};
-        return true;
+    uint64_t room = room_above(threshold);
+    for (int index = under.x0 / 8; 8 * index < under.x1; index++) {
+        uint64_t found = 0;
+        for (int y = under.y0; y < under.y1; y++) found |= carries(tiles->bounds[y * tiles->words + index], room);
+        if (found & columns_in(index, under)) return true;
     }
     return false;
 }
 
-void addblend_tiles_forget(addblend_tiles *tiles) {
-    memset(tiles->bounds, 0, sizeof tiles->bounds);
-    memset(tiles->touched, 0, sizeof tiles->touched);
+// Sets the bounds that are above the threshold, or else the others, to `bound`.
+static void replace(addblend_tiles *tiles, addblend_box box, int threshold, bool above, int bound) {
+    addblend_box under = tiles_under(tiles, box);
+    uint64_t room = room_above(threshold), replacement = in_each_tile(bound), inverted = above ? 0 : TOP_BITS;
+    for (int index = under.x0 / 8; 8 * index < under.x1; index++) {
+        uint64_t columns = columns_in(index, under), *word = tiles->bounds + under.y0 * tiles->words + index;
+        for (int y = under.y0; y < under.y1; y++, word += tiles->words) {
+            uint64_t chosen = (carries(*word, room) ^ inverted) & columns;
+            *word ^= (*word ^ replacement) & ((chosen << 1) - (chosen >> 7));
+        }
+    }
+}
+
+void addblend_tiles_cover(addblend_tiles *tiles, addblend_box box, int least) {
+    replace(tiles, box, least, false, least);
+}
+
+void addblend_tiles_lower(addblend_tiles *tiles, addblend_box box, int threshold, int bound) {
+    replace(tiles, box, threshold, true, bound);
+}
+
+void addblend_tiles_coarsen(addblend_tiles *tiles) {
+    const int white = addblend_white(ADDBLEND_FINE);
+    addblend_tiles_lower(tiles, (addblend_box){0, 0, 8 * tiles->words << tiles->shift, tiles->rows << tiles->shift},
+                         white, white);
+    for (uint64_t *word = tiles->bounds; word < tiles->bounds + tiles->rows * tiles->words; word++)
+        *word = (*word + in_each_tile(3)) >> 2 & in_each_tile(63);
+}
+
+// ---- Searching ----
+
+// A bit for each tile of a row whose bound is above the threshold.
+static uint64_t row_above(const addblend_tiles *tiles, int y, addblend_box under, uint64_t room) {
+    const uint64_t gathers_low_bits = UINT64_C(0x0102040810204080); // into the product's top byte
+    uint64_t found = 0;
+    for (int index = under.x0 / 8; 8 * index < under.x1; index++) {
+        uint64_t above = carries(tiles->bounds[y * tiles->words + index], room) & TOP_BITS;
+        if (above) found |= ((above & columns_in(index, under)) >> 7) * gathers_low_bits >> 56 << 8 * index;
+    }
+    return found;
+}
+
+static int count_bits(uint64_t bits) {
+    int count = 0;
+    for (; bits; bits &= bits - 1) count++;
+    return count;
+}
+
+// Rows that are searched together, as the union of their tiles.
+typedef struct {
+    int top, bottom;
+    uint64_t columns;
+    int needless; // tiles that it holds only because of other rows
+} band;
+
+static void visit_band(const addblend_tiles *tiles, const addblend_search *search, band rows) {
+    int shift = tiles->shift, widest_gap = search->slack / (rows.bottom - rows.top) + 1;
+    for (int x = 0; rows.columns;) {
+        for (; !(rows.columns & 1); rows.columns >>= 1) x++;
+        int start = x, end = x;
+        for (; rows.columns && x - end <= widest_gap; rows.columns >>= 1, x++)
+            if (rows.columns & 1) end = x + 1;
+        search->visit(search->context,
+                      (addblend_box){start << shift, rows.top << shift, end << shift, rows.bottom << shift});
+    }
+}
+
+void addblend_tiles_search(const addblend_tiles *tiles, const addblend_search *search) {
+    addblend_box under = tiles_under(tiles, search->within);
+    uint64_t room = room_above(search->threshold), next = row_above(tiles, under.y0, under, room);
+    band rows = {0};
+    for (int y = under.y0; y < under.y1; y++) {
+        uint64_t columns = next;
+        next = y + 1 < under.y1 ? row_above(tiles, y + 1, under, room) : 0;
+        if (search->spreads) columns |= next, columns |= columns >> 1;
+        if (rows.columns && columns) {
+            rows.needless +=
+                count_bits(rows.columns & ~columns) + count_bits(columns & ~rows.columns) * (rows.bottom - rows.top);
+            if (rows.needless <= search->slack) {
+                rows.columns |= columns;
+                rows.bottom++;
+                continue;
+            }
+        }
+        if (rows.columns) visit_band(tiles, search, rows);
+        rows = (band){.top = y, .bottom = y + 1, .columns = columns};
+    }
+    if (rows.columns) visit_band(tiles, search, rows);
 }

@@ -42,17 +42,25 @@ static exit_status verify_frame(const glow64_logged_frame *frame, const char *fo
     glow64_error error;
     if (!glow64_reference_draw(&host, &scene, frame->number, &error)) return cli_fail("%s", error.message);
 
-    bool same_pixels = frame->drawn == host.checksum, rom_agrees = frame->expected == host.checksum;
+    bool is_older =
+        frame->expected != host.checksum && glow64_reference_was_released(frame->scene, frame->number, frame->expected);
+    uint32_t right = is_older ? frame->expected : host.checksum;
+    bool same_pixels = frame->drawn == right, rom_agrees = frame->expected == right;
     exit_status status = same_pixels && rom_agrees ? STATUS_OK : STATUS_DIFFERENT;
     printf("%s  %s frame %" PRIu32 ": ", status == STATUS_OK ? "pass" : "FAIL", frame->scene, frame->number);
     if (status == STATUS_OK)
-        printf("drawn in %.2f ms, converted in %.2f ms\n", frame->draw_us / 1e3, frame->convert_us / 1e3);
+        printf("drawn in %.2f ms, converted in %.2f ms%s\n", frame->draw_us / 1e3, frame->convert_us / 1e3,
+               is_older ? ", as 0.1.0 draws it" : "");
     else if (same_pixels)
         printf("the pixels are the host's, but the self-check failed\n");
     else if (glow64_log_has_picture(frame))
         status = show_difference(frame, &host.image, folder);
     else
         printf("the pixels differ, and the log has %s of them\n", frame->bytes ? "a damaged copy" : "no copy");
+    if (is_older && !same_pixels)
+        printf("  the ROM is 0.1.0's, whose picture of this scene is not quite today's: for the exact difference, use "
+               "that "
+               "release\n");
     if (!rom_agrees)
         printf("  the ROM expects checksum %08" PRIx32 " and this glow64 draws %08" PRIx32
                ": build both from the same sources\n",

@@ -7,7 +7,7 @@ static int row_bytes(tex_format_t format, glow64_texel_range s) {
     return glow64_tmem_pitch(format, s.end - (TEX_FORMAT_BITDEPTH(format) == 4 ? s.start & ~1 : s.start));
 }
 
-static int rows_that_fit(tex_format_t format, glow64_texel_range s) {
+int glow64_rows_that_fit(tex_format_t format, glow64_texel_range s) {
     return glow64_tmem_capacity(format) / row_bytes(format, s);
 }
 
@@ -42,13 +42,13 @@ int glow64_pieces_draw(const glow64_pieces *picture) {
 
     // Whole rows, unless so few of them fit that a piece would be all overlap.
     tex_format_t format = surface_get_format(picture->surface);
-    int capacity = rows_that_fit(format, s), count = 0;
+    int capacity = glow64_rows_that_fit(format, s), count = 0;
     bool too_wide = capacity < (picture->filtering ? 3 : 1);
     // One loader for all the pieces describes their tile only when it changes.
     tex_loader_t loader = tex_loader_init(picture->tile, picture->surface);
     for (piece columns = {s, {s.start, s.start}}; columns.drawn.end < s.end;) {
         columns = too_wide ? cut(picture, s, columns.drawn.end, NARROW_COLUMNS) : (piece){s, s};
-        if (too_wide) capacity = rows_that_fit(format, columns.loaded);
+        if (too_wide) capacity = glow64_rows_that_fit(format, columns.loaded);
         for (piece rows = {t, {t.start, t.start}}; rows.drawn.end < t.end; count++) {
             rows = cut(picture, t, rows.drawn.end, capacity);
             load(picture, &loader, columns.loaded, rows.loaded);

@@ -34,6 +34,9 @@ typedef struct {
     const void *context;
 } glow64_pieces;
 
+// How many rows of these columns TMEM holds.
+int glow64_rows_that_fit(tex_format_t format, glow64_texel_range s);
+
 // Returns how many there were.
 int glow64_pieces_draw(const glow64_pieces *picture);
 

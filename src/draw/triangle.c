@@ -89,8 +89,9 @@ static void order(const glow64_vertex **upper, const glow64_vertex **lower) {
     *upper = *lower, *lower = was_upper;
 }
 
-void glow64_triangle_draw(const rdpq_trifmt_t *format, const glow64_vertex vertices[3]) {
-    const glow64_vertex *top = &vertices[0], *middle = &vertices[1], *bottom = &vertices[2];
+int glow64_triangle_words(const rdpq_trifmt_t *format, const glow64_vertex *a, const glow64_vertex *b,
+                          const glow64_vertex *c, uint32_t words[GLOW64_MOST_TRIANGLE_WORDS]) {
+    const glow64_vertex *top = a, *middle = b, *bottom = c;
     order(&top, &middle);
     order(&middle, &bottom);
     order(&top, &middle);
@@ -98,15 +99,15 @@ void glow64_triangle_draw(const rdpq_trifmt_t *format, const glow64_vertex verti
     shape.major_dx = bottom->x - top->x, shape.major_dy = bottom->y - top->y;
     shape.upper_dx = middle->x - top->x, shape.upper_dy = middle->y - top->y;
     int64_t area = (int64_t)shape.major_dy * shape.upper_dx - (int64_t)shape.major_dx * shape.upper_dy;
-    if (area == 0) return;
+    if (area == 0) return 0;
 
-    uint32_t opcode = GLOW64_TRIANGLE_OPCODE, words[GLOW64_EDGE_WORDS + 2 * GLOW64_PLANE_WORDS + GLOW64_DEPTH_WORDS];
+    uint32_t opcode = GLOW64_TRIANGLE_OPCODE;
     uint32_t *out = write_edges(words, &shape);
     uint32_t last_level = format->tex_mipmaps ? format->tex_mipmaps - 1 : 0;
     words[0] |= (area > 0 ? GLOW64_MAJOR_IS_LEFT : 0) | (last_level & 7) << 19 | (format->tex_tile & 7) << 16;
     if (format->shade_offset < 0 && format->tex_offset < 0 && format->z_offset < 0) {
-        glow64_triangle_queue(opcode, words, GLOW64_EDGE_WORDS);
-        return;
+        words[0] |= opcode << 24;
+        return GLOW64_EDGE_WORDS;
     }
     const plane_weights weights = weigh(&shape, area);
     if (format->shade_offset >= 0) {
@@ -122,7 +123,17 @@ void glow64_triangle_draw(const rdpq_trifmt_t *format, const glow64_vertex verti
         glow64_plane z = fit_plane(&weights, top->z, middle->z, bottom->z);
         *out++ = z.start, *out++ = z.dx, *out++ = z.de, *out++ = z.dy;
     }
-    glow64_triangle_queue(opcode, words, (int)(out - words));
+    words[0] |= opcode << 24;
+    return (int)(out - words);
+}
+
+void glow64_triangle_draw(const rdpq_trifmt_t *format, const glow64_vertex vertices[3]) {
+    uint32_t words[GLOW64_MOST_TRIANGLE_WORDS];
+    int count = glow64_triangle_words(format, &vertices[0], &vertices[1], &vertices[2], words);
+    if (!count) return;
+    uint32_t opcode = words[0] >> 24;
+    words[0] &= 0xFFFFFF;
+    glow64_triangle_queue(opcode, words, count);
 }
 
 static inline int32_t to_integer(float value, int32_t low, int32_t high) {

@@ -4,6 +4,8 @@
 
 #include <glow64/host.h>
 
+#include <string.h>
+
 static bool keep(void *user, const glow64_frame *frame) {
     glow64_reference *reference = user;
     const glow64_framebuffer *shown = &frame->framebuffer;
@@ -24,4 +26,25 @@ bool glow64_reference_draw(glow64_reference *reference, const glow64_scene *scen
     const glow64_host_desc desc = {.playback = {.user = reference, .show = keep}};
     return glow64_host_run(&desc, glow64_scene_program(scene, frame), error) ||
            glow64_fail(error, "%s: %s", scene->name, error->message);
+}
+
+bool glow64_reference_was_released(const char *scene, uint32_t frame, uint32_t checksum) {
+    // The table in 0.1.0's gallery ROM.
+    static const struct {
+        const char *scene;
+        uint32_t frame, checksum;
+    } released[] = {
+        {"flares", 0, 0x1cfcb884},          {"flares", 300, 0x361daa8e},
+        {"flares-wrapping", 0, 0x25bdc8fe}, {"flares-eighth", 0, 0x7402f5fd},
+        {"explosion", 0, 0x5ca6c0ae},       {"explosion-wrapping", 0, 0x7d508995},
+        {"explosion-cpu", 0, 0x5e0c28df},   {"explosion-quarter", 0, 0xd3c2de71},
+        {"explosion-ideal", 0, 0x34d2b083}, {"beams", 0, 0xabaa3fe5},
+        {"spell", 0, 0x55347ce2},           {"temple", 0, 0x431fab2b},
+        {"hundred-layers", 0, 0xc2f01441},  {"playstation", 0, 0xabdcb70f},
+        {"blender", 0, 0xd5ae3628},
+    };
+    for (size_t i = 0; i < sizeof released / sizeof *released; i++)
+        if (released[i].checksum == checksum && released[i].frame == frame && strcmp(released[i].scene, scene) == 0)
+            return true;
+    return false;
 }

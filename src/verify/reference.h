@@ -12,3 +12,6 @@ typedef struct {
 
 // Draws one frame of a scene. The caller frees `reference->image`.
 bool glow64_reference_draw(glow64_reference *reference, const glow64_scene *scene, uint32_t frame, glow64_error *error);
+
+// Whether release 0.1.0 drew the frame with this checksum. Its pictures have moved since, and its logs are still right.
+bool glow64_reference_was_released(const char *scene, uint32_t frame, uint32_t checksum);

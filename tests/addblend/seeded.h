@@ -12,3 +12,7 @@ static inline uint32_t next_random(uint64_t *seed) {
 static inline int random_between(uint64_t *seed, int low, int high) {
     return low + (int)((uint64_t)next_random(seed) * (high - low + 1) >> 32);
 }
+
+static inline float random_float(uint64_t *seed, float low, float high) {
+    return low + (high - low) * (float)random_between(seed, 0, 9999) / 9999;
+}

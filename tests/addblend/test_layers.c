@@ -1,73 +1,17 @@
-// addblend as a game uses it. Each case is a libdragon program, which checks its own pixels with assertf.
-#include "addblend/definitions.h"
-#include "base/bits.h"
-#include "seeded.h"
-#include "suites.h"
-#include "testing.h"
+// A layer's sums, modes and mistakes.
+#include "rig.h"
 
-#include <glow64/host.h>
+#include <math.h>
 #include <stdlib.h>
 
-// Neither a whole number of strips nor of tiles.
-enum { WIDTH = 108, HEIGHT = 75, SIZE = 16 };
-
-static const color_t white = {255, 255, 255, 255};
-static surface_t screen, square;
-static addblend_resolution_t resolution;
-static addblend_layer_t *layer;
-static void (*body)(void);
-
-static int program(void) {
-    display_init(RESOLUTION_320x240, DEPTH_16_BPP, 2, GAMMA_NONE, FILTERS_RESAMPLE);
-    rdpq_init();
-    addblend_init();
-    screen = surface_alloc(FMT_RGBA16, WIDTH, HEIGHT);
-    square = surface_alloc(FMT_RGBA32, SIZE, SIZE);
-    memset(square.buffer, 255, SIZE * square.stride);
-    layer = addblend_layer_new(WIDTH, HEIGHT, resolution);
-    body();
-    addblend_layer_free(layer);
-    addblend_close();
-    return 0;
+// The tint that adds this many steps of 31.
+static color_t grey(int steps) {
+    int level = (steps * 255 + 15) / 31;
+    return RGBA32(level, level, level, 255);
 }
 
-static bool run(void (*to_run)(void), addblend_resolution_t at, glow64_error *error) {
-    body = to_run;
-    resolution = at;
-    return glow64_host_run(&(glow64_host_desc){.playback.threads = 1}, program, error);
-}
-
-static void passes(void (*to_run)(void), addblend_resolution_t at) {
-    glow64_error error;
-    if (!run(to_run, at, &error)) fail_msg("at resolution %d: %s", at, error.message);
-}
-
-static void passes_at_each_resolution(void (*to_run)(void)) {
-    for (int at = ADDBLEND_FULL; at <= ADDBLEND_QUARTER; at++) passes(to_run, at);
-}
-
-static void begin_over(color_t background, addblend_mode_t mode, const surface_t *depth) {
-    rdpq_attach(&screen, NULL);
-    rdpq_clear(background);
-    addblend_begin(layer, mode, &screen, depth);
-}
-
-static void begin(addblend_mode_t mode) { begin_over(RGBA32(0, 0, 0, 255), mode, NULL); }
-
-static void end(void) {
-    addblend_end();
-    rdpq_detach_wait();
-}
-
-static uint16_t screen_at(int x, int y) { return ((uint16_t *)screen.buffer)[y * WIDTH + x]; }
-
-static uint32_t layer_at(int x, int y) {
-    const surface_t *surface = addblend_layer_surface(layer);
-    return ((uint32_t *)surface->buffer)[y * surface->width + x];
-}
-
-static void expect_grey(int x, int y, int level) {
-    assertf(screen_at(x, y) >> 1 == level * 0x421, "%04x at %d,%d is not grey %d", screen_at(x, y), x, y, level);
+static void expect_near(int x, int y, double level, double tolerance) {
+    assertf(fabs(mean_red(x, y) - level) <= tolerance, "%.2f at %d,%d is not %.2f", mean_red(x, y), x, y, level);
 }
 
 // Squares from (16, 16) to (48, 48).
@@ -85,76 +29,141 @@ static void white_layers(void) {
         end();
         for (int x = 16; x < 44; x++) expect_grey(x, x, 31);
         expect_grey(8, 8, 0);
-        // A clamp would have brought it down.
-        if (counts[i] == 8) assertf(layer_at(8 << (2 - resolution), 8 << (2 - resolution)) >> 24 == 248, "clamped");
     }
 }
 
-TEST(any_number_of_white_layers_is_white_and_eight_need_no_clamp) { passes_at_each_resolution(white_layers); }
+TEST(any_number_of_white_layers_is_white) { passes_at_each_resolution(white_layers); }
 
-static void add_random_sprite(const surface_t *texture, uint64_t seed) {
-    next_random(&seed);
-    rdpq_blitparms_t parms = {.cx = SIZE / 2, .cy = SIZE / 2, .flip_x = random_between(&seed, 0, 3) == 0};
-    parms.flip_y = random_between(&seed, 0, 3) == 0;
-    if (random_between(&seed, 0, 3)) parms.scale_x = (float)random_between(&seed, 2, 60) / 10;
-    if (random_between(&seed, 0, 3)) parms.scale_y = (float)random_between(&seed, 2, 60) / 10;
-    if (random_between(&seed, 0, 1)) parms.theta = (float)random_between(&seed, -70, 70) / 10;
-    float x = (float)random_between(&seed, -100, 10 * WIDTH + 100) / 10;
-    float y = (float)random_between(&seed, -100, 10 * HEIGHT + 100) / 10;
-    // Red fills the layer many times over, while blue stays low enough to show a pixel drawn twice.
-    color_t tint = RGBA32(255, 0, 15, 255);
-    tint.g = random_between(&seed, 0, 60);
-    if (random_between(&seed, 0, 1)) tint.a = random_between(&seed, 0, 255);
-    addblend_sprite(texture, x, y, &parms, tint);
+// Red fills the layer many times over, while green stays low enough to show a draw that was lost or doubled.
+static color_t random_tint(uint64_t *seed) {
+    color_t tint = RGBA32(255, 0, 0, 255);
+    if (random_between(seed, 0, 9) == 0) tint.g = 120;
+    if (random_between(seed, 0, 1)) tint.a = random_between(seed, 0, 255);
+    return tint;
 }
 
-static void expect_composite(uint16_t background, addblend_mode_t mode) {
+static void add_random_sprite(const surface_t *texture, uint64_t *seed) {
+    rdpq_blitparms_t parms = {.cx = SIZE / 2, .cy = SIZE / 2, .flip_x = random_between(seed, 0, 3) == 0};
+    parms.flip_y = random_between(seed, 0, 3) == 0;
+    if (random_between(seed, 0, 3)) parms.scale_x = random_float(seed, 0.01F, 6);
+    if (random_between(seed, 0, 3)) parms.scale_y = random_float(seed, 0.01F, 6);
+    if (random_between(seed, 0, 1)) parms.theta = random_float(seed, -7, 7);
+    float x = random_float(seed, -10, WIDTH + 10), y = random_float(seed, -10, HEIGHT + 10);
+    addblend_sprite(texture, x, y, &parms, random_tint(seed));
+}
+
+static void add_random_particles(const surface_t *texture, uint64_t *seed, bool in_world) {
+    addblend_particle_t particles[60];
+    int count = random_between(seed, 1, COUNT_OF(particles));
+    float x = random_float(seed, 0, WIDTH), y = random_float(seed, 0, HEIGHT), spread = random_float(seed, 0, 40);
+    for (addblend_particle_t *p = particles; p < particles + count; p++) {
+        *p = (addblend_particle_t){.x = x + random_float(seed, -spread, spread)};
+        p->y = y + random_float(seed, -spread, spread);
+        p->size = random_float(seed, 0, random_between(seed, 0, 40) ? 14 : 300);
+        p->color = random_tint(seed);
+        p->color.g = p == particles ? p->color.g : 0;
+        if (random_between(seed, 0, 1)) p->turn = next_random(seed);
+    }
+    const addblend_camera_t flat = {.rows = {{1}, {0, 1}, {0, 0, 1}, {0, 0, 0, 1}}, .pixels_per_unit = 1};
+    if (in_world)
+        addblend_billboards(&flat, &(addblend_sheet_t){.texture = texture}, particles, count);
+    else
+        addblend_particles(&(addblend_sheet_t){.texture = texture}, particles, count);
+}
+
+static void add_random_rectangles(uint64_t *seed) {
+    float scale = addblend_declare(ADDBLEND_GLOW, 0, 0, 0, 0, 0);
+    rdpq_mode_combiner(RDPQ_COMBINER_FLAT);
+    rdpq_set_prim_color(RGBA32(255, 0, 0, 255));
+    for (int i = 0; i < 3; i++) {
+        int x = random_between(seed, 0, WIDTH), y = random_between(seed, 0, HEIGHT),
+            copies = random_between(seed, 1, 7);
+        addblend_declare_more((float)x, (float)y, (float)x + 20, (float)y + 9, 255 * copies);
+        while (copies--) rdpq_fill_rectangle(x * scale, y * scale, (x + 20) * scale, (y + 9) * scale);
+    }
+}
+
+static void add_random_glows(const surface_t textures[2], uint64_t seed) {
+    next_random(&seed);
+    const surface_t *texture = &textures[random_between(&seed, 0, 2) / 2];
+    int kind = random_between(&seed, 0, 9);
+    if (kind < 6)
+        add_random_sprite(texture, &seed);
+    else if (kind < 9)
+        add_random_particles(texture, &seed, kind == 8);
+    else
+        add_random_rectangles(&seed);
+}
+
+static void expect_composite(uint16_t background, addblend_precision precision, addblend_mode_t mode) {
+    const addblend_blending how = {
+        .layer = addblend_layer_surface(layer), .resolution = resolution, .precision = precision, .mode = mode};
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         int x = i % WIDTH, y = i / WIDTH;
-        uint16_t expected = addblend_composited(background, addblend_layer_surface(layer), resolution, mode, x, y);
+        uint16_t expected = composited_pixel(&how, background, x, y);
         assertf(screen_at(x, y) == expected, "%04x at %d,%d, not %04x", screen_at(x, y), x, y, expected);
     }
 }
 
-// Each sprite is drawn alone to find its contribution, which also tries the skipping and clearing of regions.
-static void random_sprites(void) {
-    enum { SPRITES = 240 };
-    static int sums[HEIGHT][WIDTH][3];
+// Each call is drawn alone to find its contribution, which also tries the skipping and clearing of tiles. The rig fails
+// the test if any pixel wraps.
+static void random_glows(void) {
+    enum { CALLS = 160 };
+    static struct { int red, green, greens; } sums[HEIGHT][WIDTH];
     memset(sums, 0, sizeof sums);
-    // Too large for TMEM, so it is drawn in pieces.
-    surface_t noise = surface_alloc(FMT_RGBA32, 40, 40);
+    // The second is too large for TMEM, so it is drawn in pieces.
+    const surface_t textures[] = {square, surface_alloc(FMT_RGBA32, 40, 40)}, *surface = addblend_layer_surface(layer);
     uint64_t seed = 1;
-    for (int i = 0; i < 40 * 40; i++) ((uint32_t *)noise.buffer)[i] = next_random(&seed) | 0xC00000C0;
-    const surface_t *surface = addblend_layer_surface(layer), *textures[] = {&square, &noise};
+    for (int i = 0; i < 40 * 40; i++) ((uint32_t *)textures[1].buffer)[i] = next_random(&seed) | 0xC0C000C0;
     const color_t background = RGBA32(40, 120, 200, 255);
 
-    for (int sprite = 0; sprite < SPRITES; sprite++) {
-        addblend_mode_t mode = sprite / 2 % 4;
+    for (int call = 0; call < CALLS; call++) {
+        addblend_mode_t mode = call % 2 ? ADDBLEND_AVERAGE : ADDBLEND_ADD_QUARTER; // which are always coarse
         begin_over(background, mode, NULL);
-        add_random_sprite(textures[sprite % 2], sprite);
+        add_random_glows(textures, call);
         end();
-        expect_composite(color_to_packed16(background), mode);
-        for (int i = 0; i < surface->width * surface->height * 3; i++) {
-            int x = i / 3 % surface->width, y = i / 3 / surface->width;
-            sums[y][x][i % 3] += layer_at(x, y) >> (24 - i % 3 * 8) & 255;
+        expect_composite(color_to_packed16(background), ADDBLEND_COARSE, mode);
+        for (int i = 0; i < surface->width * surface->height; i++) {
+            int x = i % surface->width, y = i / surface->width;
+            sums[y][x].red += channel_of(layer_at(x, y), 0);
+            sums[y][x].green += channel_of(layer_at(x, y), 1);
+            sums[y][x].greens += channel_of(layer_at(x, y), 1) > 0;
         }
     }
 
     begin_over(background, ADDBLEND_ADD, NULL);
-    for (int sprite = 0; sprite < SPRITES; sprite++) add_random_sprite(textures[sprite % 2], sprite);
+    for (int call = 0; call < CALLS; call++) add_random_glows(textures, call);
     end();
-    expect_composite(color_to_packed16(background), ADDBLEND_ADD);
+    expect_composite(color_to_packed16(background), ADDBLEND_COARSE, ADDBLEND_ADD);
     int highest = 0;
-    for (int i = 0; i < surface->width * surface->height * 3; i++) {
-        int x = i / 3 % surface->width, y = i / 3 / surface->width, sum = sums[y][x][i % 3];
-        int value = addblend_clamped(layer_at(x, y)) >> (24 - i % 3 * 8) & 255;
-        assertf(value == min32(sum, 31), "channel %d at %d,%d is %d, for a sum of %d", i % 3, x, y, value, sum);
-        highest = max32(highest, sum);
+    for (int i = 0; i < surface->width * surface->height; i++) {
+        int x = i % surface->width, y = i / surface->width;
+        uint32_t pixel = clamped_pixel(layer_at(x, y), ADDBLEND_COARSE);
+        // Each draw may be rounded the other way.
+        assertf(sums[y][x].red < 62 || channel_of(pixel, 0) == 31, "red at %d,%d is not full", x, y);
+        assertf(abs(channel_of(pixel, 1) - min32(sums[y][x].green, 31)) <= sums[y][x].greens + 1,
+                "green at %d,%d is %d, for a sum of %d", x, y, channel_of(pixel, 1), sums[y][x].green);
+        highest = max32(highest, sums[y][x].red);
     }
     assertf(highest > 2 * 256, "no sum would have wrapped");
 }
 
-TEST(sprites_give_the_clamped_sum_of_their_contributions) { passes_at_each_resolution(random_sprites); }
+TEST(every_kind_of_glow_adds_up_and_never_wraps) { passes_at_each_resolution(random_glows); }
+
+static void understated_peak(void) {
+    begin(ADDBLEND_ADD);
+    addblend_declare(ADDBLEND_GLOW, 0, 0, 8, 8, 255);
+    rdpq_mode_combiner(RDPQ_COMBINER_FLAT);
+    rdpq_set_prim_color(white);
+    for (int i = 0; i < 9; i++) rdpq_fill_rectangle(0, 0, 8, 8);
+    end();
+}
+
+TEST(the_rig_notices_a_wrap) {
+    glow64_error error;
+    assert_false(run(understated_peak, ADDBLEND_FULL, &error));
+    assert_non_null(strstr(error.message, "pixels wrapped"));
+}
 
 // The centre of a soft glow's light follows it to about a pixel, also when it is mirrored about its corner.
 static void slow_motion(void) {
@@ -180,31 +189,110 @@ static void slow_motion(void) {
 
 TEST(a_sprite_moves_by_the_screens_pixels_in_a_smaller_layer) { passes_at_each_resolution(slow_motion); }
 
-static void both_alphas(void) {
-    for (int level = 0; level < 32; level++) {
+static void fades(void) {
+    for (int alpha = 0; alpha < 256; alpha += 3) {
         for (int in_texture = 0; in_texture < 2; in_texture++) {
-            int alpha = 8 * level + 4;
             uint32_t *texels = square.buffer;
             for (int i = 0; i < SIZE * SIZE; i++) texels[i] = 0xFFFFFF00 | (in_texture ? alpha : 255);
             begin(ADDBLEND_ADD);
             add_squares(1, RGBA32(255, 255, 255, in_texture ? 255 : alpha));
             end();
-            expect_grey(32, 32, level);
+            expect_near(32, 32, alpha * 31 / 255.0, 0.35);
         }
     }
 }
 
-TEST(opacity_and_the_textures_alpha_each_have_32_levels) { passes(both_alphas, ADDBLEND_FULL); }
+TEST(a_fade_by_either_alpha_is_finer_than_5_bits) { passes_at_each_resolution(fades); }
+
+static void faint_glows(void) {
+    addblend_particle_t motes[128];
+    for (size_t i = 0; i < COUNT_OF(motes); i++)
+        motes[i] = (addblend_particle_t){.x = 80, .y = 32, .size = 20, .color = RGBA32(1, 1, 1, 255)};
+    for (int coarse = 0; coarse < 2; coarse++) {
+        for (int level = 1; level <= 7; level += 2) {
+            begin(ADDBLEND_ADD);
+            for (int i = 0; i < 3 * coarse; i++) addblend_sprite(&square, 0, 56, NULL, white);
+            add_squares(24, RGBA32(level, level, level, 255));
+            addblend_particles(&(addblend_sheet_t){.texture = &square}, motes, COUNT_OF(motes));
+            end();
+            expect_near(32, 32, 24 * level * 31 / 255.0, 1.25);
+            expect_near(76, 28, 16, 4);
+        }
+    }
+}
+
+TEST(many_faint_glows_add_up_beside_bright_ones_too) { passes_at_each_resolution(faint_glows); }
+
+static void multiply_and_screen(void) {
+    const color_t background = RGBA32(20 * 8, 20 * 8, 20 * 8, 255);
+    const struct {
+        addblend_mode_t mode;
+        color_t tint;
+        int count;
+        double level;
+    } cases[] = {
+        {ADDBLEND_MULTIPLY, white, 5, 20},         {ADDBLEND_MULTIPLY, black, 1, 0},
+        {ADDBLEND_MULTIPLY, black, 20, 0},         {ADDBLEND_MULTIPLY, {64, 64, 64, 255}, 1, 5},
+        {ADDBLEND_MULTIPLY, {0, 0, 0, 64}, 1, 15}, {ADDBLEND_SCREEN, {128, 128, 128, 255}, 1, 25.5},
+        {ADDBLEND_SCREEN, white, 20, 31},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        begin_over(background, cases[i].mode, NULL);
+        add_squares(cases[i].count, cases[i].tint);
+        addblend_particles(&(addblend_sheet_t){.texture = &square},
+                           &(addblend_particle_t){.x = 80, .y = 32, .size = 24, .color = cases[i].tint}, 1);
+        end();
+        expect_near(32, 32, cases[i].level, 0.25);
+        expect_near(76, 28, cases[i].level, 0.25);
+        expect_grey(8, 8, 20);
+    }
+}
+
+TEST(sprites_multiply_and_screen_only_where_they_are) { passes_at_each_resolution(multiply_and_screen); }
+
+static void flashes(void) {
+    surface_t dot = surface_make_sub(&square, 0, 0, 2, 2);
+    for (int by_sprite = 0; by_sprite < 2; by_sprite++) {
+        begin(ADDBLEND_ADD);
+        if (by_sprite) {
+            addblend_sprite(&dot, 0, 0, &(rdpq_blitparms_t){.scale_x = WIDTH / 2.0F, .scale_y = HEIGHT / 2.0F}, white);
+        } else {
+            float scale = addblend_declare(ADDBLEND_GLOW, 0, 0, WIDTH, HEIGHT, 255);
+            rdpq_mode_combiner(RDPQ_COMBINER_FLAT);
+            rdpq_set_prim_color(white);
+            rdpq_fill_rectangle(0, 0, WIDTH * scale, HEIGHT * scale);
+        }
+        end();
+        for (int i = 0; i < WIDTH * HEIGHT; i++) expect_grey(i % WIDTH, i / WIDTH, 31);
+    }
+}
+
+TEST(a_flash_reaches_the_last_row_and_column) { passes_at_each_resolution(flashes); }
+
+static void composite_later(void) {
+    surface_t elsewhere = surface_alloc(FMT_RGBA16, 8, 8);
+    begin(ADDBLEND_ADD);
+    add_squares(9, white);
+    addblend_end_drawing();
+    rdpq_detach_wait();
+    expect_grey(32, 32, 0);
+    rdpq_attach_clear(&elsewhere, NULL);
+    addblend_composite(layer);
+    rdpq_detach_wait();
+    expect_grey(32, 32, 31);
+}
+
+TEST(the_composite_can_come_after_other_work) { passes_at_each_resolution(composite_later); }
 
 static void smoke_between_glows(void) {
     for (int whole_frame = 0; whole_frame <= (resolution == ADDBLEND_FULL); whole_frame++) {
         begin(whole_frame ? ADDBLEND_REPLACE : ADDBLEND_ADD);
         add_squares(8, white);
         addblend_smoke(&square, 32, 16, &doubled, RGBA32(64, 64, 64, 132));
-        add_squares(1, RGBA32(36, 36, 36, 255));
+        add_squares(1, grey(4));
         end();
         expect_grey(20, 32, 31);
-        expect_grey(40, 32, 31 / 2 + 8 / 2 + 4);
+        expect_near(40, 32, 31 / 2.0 + 8 / 2.0 + 4, 1.5);
         expect_grey(56, 32, 8 / 2);
     }
 }
@@ -212,28 +300,22 @@ static void smoke_between_glows(void) {
 TEST(smoke_dims_the_clamped_glow_and_later_glows_shine_over_it) { passes_at_each_resolution(smoke_between_glows); }
 
 static void glows_behind_a_wall(void) {
-    surface_t depth = surface_alloc(FMT_RGBA16, WIDTH, HEIGHT);
-    rdpq_attach(&screen, &depth);
-    rdpq_clear_z(0xFFFC);
-    rdpq_set_mode_standard();
-    rdpq_mode_combiner(RDPQ_COMBINER_FLAT);
-    rdpq_mode_zbuf(true, true);
-    rdpq_mode_zoverride(true, 0.5F, 0);
-    rdpq_fill_rectangle(0, 0, 32, HEIGHT);
-    rdpq_detach();
-
+    const surface_t depth = wall_before(32);
     begin_over(RGBA32(0, 0, 0, 255), ADDBLEND_ADD, &depth);
-    add_squares(1, RGBA32(12, 12, 12, 255));
+    add_squares(1, grey(1));
     addblend_depth(0.75F);
-    add_squares(1, RGBA32(84, 84, 84, 255));
+    add_squares(1, grey(10));
+    addblend_smoke(&square, 16, 52, &doubled, white);
     addblend_depth(0.25F);
-    add_squares(1, RGBA32(20, 20, 20, 255));
+    add_squares(1, grey(2));
     end();
-    expect_grey(31, 32, 1 + 2);
-    expect_grey(32, 32, 1 + 10 + 2);
+    expect_near(24, 32, 1 + 2, 0.3);
+    expect_near(32, 32, 1 + 10 + 2, 0.3);
+    expect_near(24, 56, 0, 0);
+    expect_near(32, 56, 30, 1);
 }
 
-TEST(a_depth_buffer_hides_glows) { passes(glows_behind_a_wall, ADDBLEND_FULL); }
+TEST(a_depth_buffer_hides_glows) { passes_at_each_resolution(glows_behind_a_wall); }
 
 static void declared_blocks(void) {
     float scale = 1.0F / (float)(1 << resolution);
@@ -250,10 +332,10 @@ static void declared_blocks(void) {
             rspq_block_run(block);
             add_squares(2, white);
         }
-        addblend_sprite(&square, 64, 16, &doubled, RGBA32(84, 84, 84, 255));
+        addblend_sprite(&square, 64, 16, &doubled, grey(10));
         end();
         expect_grey(32, 32, 31);
-        expect_grey(80, 32, 10);
+        expect_near(80, 32, 10, 1);
     }
     rspq_block_free(block);
 }
@@ -267,7 +349,7 @@ static void whole_frame(void) {
     rdpq_mode_combiner(RDPQ_COMBINER_FLAT);
     rdpq_set_prim_color(RGBA32(80, 80, 80, 255));
     rdpq_fill_rectangle(0, 0, 64, HEIGHT);
-    add_squares(1, RGBA32(36, 36, 36, 255));
+    add_squares(1, grey(4));
     end();
     expect_grey(0, 0, 10);
     expect_grey(32, 32, 14);
@@ -314,7 +396,7 @@ static const char *const complaints[] = {
     "layer's size is 320x481",
     "screen's size is 16x16",
     "whole frame needs an ADDBLEND_FULL layer",
-    "depth buffer needs an ADDBLEND_FULL layer",
+    "addblend_composite comes before addblend_end_drawing",
     "addblend_sprite comes before addblend_begin",
     "call addblend_init()",
     "addblend_sprite is inside a block",
@@ -323,6 +405,10 @@ static const char *const complaints[] = {
     "depth is 2",
     "FMT_CI4 texture needs addblend_palette",
     "from 8,0 to 24,16 are no part of a 16x16 texture",
+    "frame is 4, and its sheet has 4",
+    "cannot be cut into 3x1 frames",
+    "must follow addblend_declare",
+    "awaits addblend_composite",
     "layer is in use",
 };
 static size_t misuse;
@@ -344,7 +430,7 @@ static void commit_misuse(void) {
     case 7: addblend_layer_new(320, 481, ADDBLEND_FULL); break;
     case 8: addblend_begin(layer, ADDBLEND_ADD, &corner, NULL); break;
     case 9: begin(ADDBLEND_REPLACE); break;
-    case 10: begin_over(white, ADDBLEND_ADD, &screen); break;
+    case 10: addblend_composite(layer); break;
     case 11: add_squares(1, white); break;
     case 12: addblend_close(), convert(square, corner); break;
     case 13: rspq_block_begin(), add_squares(1, white); break;
@@ -353,6 +439,10 @@ static void commit_misuse(void) {
     case 16: addblend_depth(2); break;
     case 17: addblend_smoke(&indexed, 0, 0, NULL, white); break;
     case 18: addblend_sprite(&square, 0, 0, &(rdpq_blitparms_t){.s0 = 8}, white); break;
+    case 19: addblend_particles(&(addblend_sheet_t){&square, 2, 2}, &(addblend_particle_t){.frame = 4}, 1); break;
+    case 20: addblend_particles(&(addblend_sheet_t){.texture = &square, .columns = 3}, NULL, 0); break;
+    case 21: addblend_declare_more(0, 0, 8, 8, 255); break;
+    case 22: addblend_end_drawing(), begin(ADDBLEND_ADD); break;
     default: addblend_layer_free(layer);
     }
 }
@@ -368,10 +458,15 @@ TEST(each_misuse_is_an_assertion_that_names_it) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_number_of_white_layers_is_white_and_eight_need_no_clamp),
-        cmocka_unit_test(sprites_give_the_clamped_sum_of_their_contributions),
+        cmocka_unit_test(any_number_of_white_layers_is_white),
+        cmocka_unit_test(every_kind_of_glow_adds_up_and_never_wraps),
+        cmocka_unit_test(the_rig_notices_a_wrap),
         cmocka_unit_test(a_sprite_moves_by_the_screens_pixels_in_a_smaller_layer),
-        cmocka_unit_test(opacity_and_the_textures_alpha_each_have_32_levels),
+        cmocka_unit_test(a_fade_by_either_alpha_is_finer_than_5_bits),
+        cmocka_unit_test(many_faint_glows_add_up_beside_bright_ones_too),
+        cmocka_unit_test(sprites_multiply_and_screen_only_where_they_are),
+        cmocka_unit_test(a_flash_reaches_the_last_row_and_column),
+        cmocka_unit_test(the_composite_can_come_after_other_work),
         cmocka_unit_test(smoke_dims_the_clamped_glow_and_later_glows_shine_over_it),
         cmocka_unit_test(a_depth_buffer_hides_glows),
         cmocka_unit_test(declared_primitives_never_wrap),
@@ -379,5 +474,5 @@ int main(void) {
         cmocka_unit_test(the_rsp_and_the_cpu_convert_alike),
         cmocka_unit_test(each_misuse_is_an_assertion_that_names_it),
     };
-    return cmocka_run_group_tests_name("layers", tests, NULL, NULL) + run_sprite_tests();
+    return cmocka_run_group_tests_name("layers", tests, NULL, NULL) + run_sprite_tests() + run_particle_tests();
 }

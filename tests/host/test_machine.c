@@ -193,6 +193,8 @@ static const uint32_t copy_kernel[] = {
     0x03E00008, 0x00000000,             // jr ra; nop
 };
 
+static const glow64_microcode copy_microcode = {.code = copy_kernel, .code_words = sizeof copy_kernel / 4};
+
 static int draw_copy_and_show(void) {
     open_display(2);
     surface_t *screen = display_get(), *source = attach_new(FMT_RGBA16);
@@ -204,8 +206,7 @@ static int draw_copy_and_show(void) {
     rdpq_set_prim_color(RED);
     rdpq_fill_rectangle(0, 0, 3, 2);
     rdpq_fence();
-    glow64_host_queue_kernel(&(glow64_kernel_call){
-        .words = copy_kernel, .count = sizeof copy_kernel / 4, .source = source, .target = screen});
+    glow64_host_queue_kernel(&(glow64_kernel_call){.microcode = &copy_microcode, .source = source, .target = screen});
     rspq_block_run(rspq_block_end());
     rdpq_attach(screen, NULL);
     rdpq_detach_show();

@@ -82,7 +82,7 @@ class ASceneOnTheHost(unittest.TestCase):
         page.open(work / 'scene.html')
         self.assertIn('There is no frame rate', page.text('#conclusion'))
         self.assertFalse(page.has('#timeline'))
-        self.assertRegex(page.text('#rankings'), r'^Slowest draws.*flares\.c:')
+        self.assertRegex(page.text('#rankings'), r'^Slowest draws.*stage\.c:')
 
 
 main()

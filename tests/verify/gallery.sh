@@ -47,8 +47,13 @@ expect 2 'scene "comets"' other.log
 expect 2 'log version' every.c
 expect 2 'missing.log' missing.log
 
+# A log of release 0.1.0's gallery, whose scenes have other pixels today.
+expect 0 '15 of 15 frames match the host' "$root/tests/verify/0.1.0.log"
+sed '/ temple /s/drew [0-9a-f]* pass/drew 12345678 FAIL/' "$root/tests/verify/0.1.0.log" >older.log
+expect 1 "the ROM is 0.1.0's" older.log
+
 # Two wrong checksums, on a 16-bit and a 32-bit picture, and a right one.
-grep -v '{"\(explosion\|beams\|spell\|temple\|hundred\|playstation\|blender\|flares-[wcfqi]\)' every.c |
+grep -v '{"\(explosion\|beams\|spell\|sparks\|temple\|hundred\|playstation\|blender\|flares-[wcfqi]\)' every.c |
     sed '/flares-\(eighth\|rsp\)/s/0x[0-9a-f]*/0x12345678/' >spoiled.c
 build spoiled.c
 record spoiled.log

@@ -1,20 +1,84 @@
 #include "../platform.h"
 
-DEFINE_RSP_UCODE(rsp_addblend);
+DEFINE_RSP_UCODE(rsp_addblend_draw);
+DEFINE_RSP_UCODE(rsp_addblend_composite);
 
-// The block being recorded. libdragon exports it, and has no function that asks.
-extern rspq_block_t *rspq_block;
+// The draw overlay's commands. The first two are also their addblend_kernel.
+enum { COMMAND_UPRIGHT = 2, COMMAND_TURNED, COMMAND_SEND, COMMAND_RESUME = COMMAND_SEND + 2 };
 
-static uint32_t overlay;
+// Commands and particles wait for the RSP in a ring of 64-bit words.
+enum { RING_PARTS = 4, PART_WORDS = 2048 };
 
-void addblend_platform_open(void) { overlay = rspq_overlay_register(&rsp_addblend); }
+static uint32_t draw_overlay, composite_overlay;
+static struct {
+    uint64_t *words, *next, *part_end;
+    bool queued[RING_PARTS];
+    rspq_syncpoint_t read[RING_PARTS]; // after which the RSP has finished with a part that was queued
+} ring;
 
-void addblend_platform_close(void) { rspq_overlay_unregister(overlay); }
+void addblend_platform_open(void) {
+    draw_overlay = rspq_overlay_register(&rsp_addblend_draw);
+    composite_overlay = rspq_overlay_register(&rsp_addblend_composite);
+}
 
-bool addblend_platform_in_block(void) { return rspq_block != NULL; }
+void addblend_platform_close(void) {
+    rspq_overlay_unregister(composite_overlay);
+    rspq_overlay_unregister(draw_overlay);
+    if (ring.words) free_uncached(ring.words);
+    ring = (__typeof__(ring)){0};
+}
+
+void addblend_platform_resume_rdp(void) { rspq_write(draw_overlay, COMMAND_RESUME); }
 
 void addblend_platform_queue(addblend_kernel kernel, const surface_t *source, const surface_t *target,
                              const uint32_t arguments[4]) {
-    rspq_write(overlay, kernel, PhysicalAddr(source->buffer) + arguments[0],
-               PhysicalAddr(target->buffer) + arguments[1], arguments[2], arguments[3]);
+    bool composites = kernel == ADDBLEND_COMPOSITE;
+    rspq_write(composites ? composite_overlay : draw_overlay, composites ? 0 : kernel,
+               PhysicalAddr(source->buffer) + arguments[0], PhysicalAddr(target->buffer) + arguments[1], arguments[2],
+               arguments[3]);
+}
+
+// The ring is made on first use: a program that only converts has no need of it.
+static __attribute__((noinline)) void start_next_part(void) {
+    int part = 0;
+    if (ring.words) {
+        int full = (int)(ring.part_end - ring.words) / PART_WORDS - 1;
+        ring.read[full] = rspq_syncpoint_new();
+        ring.queued[full] = true;
+        part = (full + 1) % RING_PARTS;
+        if (ring.queued[part]) rspq_syncpoint_wait(ring.read[part]);
+    } else {
+        ring.words = malloc_uncached(RING_PARTS * PART_WORDS * sizeof *ring.words);
+        assertf(ring.words, "addblend: no memory for its commands");
+    }
+    ring.next = ring.words + part * PART_WORDS;
+    ring.part_end = ring.next + PART_WORDS;
+}
+
+static inline uint64_t *room_for(int words) {
+    if (ring.part_end - ring.next < words) start_next_part();
+    return ring.next;
+}
+
+uint64_t *addblend_platform_room(void) { return room_for(ADDBLEND_ROOM_WORDS); }
+
+void addblend_platform_send(uint64_t *end) {
+    // One word says both the address and the count. Its top bit falls in the command, which so has two numbers.
+    uint32_t both = PhysicalAddr(ring.next) << 2 | (uint32_t)(end - ring.next);
+    ring.next = end;
+    MEMORY_BARRIER();
+    rspq_write(draw_overlay, COMMAND_SEND, both);
+    addblend_note_draw();
+}
+
+void addblend_platform_draw(bool turned, const addblend_record *records, int count, const uint32_t arguments[3]) {
+    volatile uint64_t *copies = room_for(2 * count);
+    ring.next += 2 * count;
+    for (int i = 0; i < count; i++) {
+        copies[2 * i] = records[i].shape;
+        copies[2 * i + 1] = records[i].look;
+    }
+    rspq_write(draw_overlay, turned ? COMMAND_TURNED : COMMAND_UPRIGHT, PhysicalAddr(copies), arguments[0],
+               arguments[1], arguments[2]);
+    addblend_note_draw();
 }

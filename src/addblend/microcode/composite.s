@@ -1,270 +1,212 @@
-# The composite kernel: combines a layer with a strip of the scene, at most 32 pixels wide.
+# The composite program: combines a box of the layer with the scene, a row at a time.
 #
-# A row of the strip fills four vector registers, so the layer's row above stays in registers while the kernel walks
-# down. Rows come in chunks, of 8 for a full layer and 16 otherwise, through two buffers:
+#   layer row ─► expand.s, if the layer is smaller ─► blend.s ◄─ scene row
+#                                                        └─► the runs of pixels that changed, back to the scene
 #
-#     | 64 bytes that blending spoils | scene rows, 64 bytes apart | layer rows |
+# A DMA write destroys the coverage that the video interface antialiases with, so only what changed is written.
+.include "rsp.s"
 
-COLOR_MASK = 80 # of four RGBA32 pixels. Before it is smooth_row's copy of a row.
-BUFFERS = 96
-COMPOSITE_BUFFER = 64 + 16 * 64 + 8 * 72
-SPILL = BUFFERS + 64 + 16 * 64 + 4 * 40 # a quarter layer leaves room after its rows
+MOST_PIXELS = 160 # in a row
 
-# Four registers each.
-SCENE = 8
-GLOW = 12   # what is combined with the scene
-BELOW = 16  # the layer's next row, at the screen's resolution
-RESULT = 20
-WORK = 24
-SUM = 28
+scalar layer_rdram, 4   # of the next row to fetch. DMA ignores the top byte of an address.
+scalar scene_rdram, 5   # of this row
+scalar layer_stride, 6
+scalar rows_left, 7     # after this one
+scalar this, 17         # the buffer with this row of the scene
+scalar other, 18        # the buffer that DMA is filling with the next
+scalar row_above, 19    # the buffer with the layer's row at or above this one
+scalar row_below, 20    # and with the row after that
+scalar scene_stride, 21
+scalar scene_bytes, 22  # of a row
+scalar layer_bytes, 23
+scalar row, 24          # counts from the box's top
+scalar resolution, 25   # an addblend_resolution_t
+scalar on_row_loop, 26  # the address of blend.s's loop for a row that lies on one of the layer's
+scalar between_loop, 30 # and for one that lies between two
+scalar lit_start, 27    # the bytes of this row that the layer can change
+scalar lit_end, 29
 
-scalar dma_dmem, 8
-scalar dma_rdram, 9
-scalar dma_rows, 10
-scalar dma_bytes, 11  # of a row
-scalar dma_pitch, 12  # between rows in DMEM
-scalar dma_stride, 13 # between rows in RDRAM
-scalar dma_writes, 14
-scalar dma_shape, 2
-scalar unseen, 10     # the end of the layer's bytes that have not been looked at
-scalar last_block, 11
-scalar scale_log2, 15
-scalar blend, 19      # the address of the mode's routine
-scalar rows_left, 20  # that have not been fetched
-scalar chunk_log2, 21
-scalar scene, 22
-scalar scene_end, 23
-scalar layer, 24
-scalar countdown, 25
-scalar layer_pitch, 26
-scalar layer_bytes, 27
-scalar layer_offset, 29
-scalar next_rows, 30
-scalar scene_bytes, 7
+.data
+constants MASKS_AT
+MASKS = 2
+RED_MASK = LANE + 0
+GREEN_MASK = LANE + 1
+BLUE_MASK = LANE + 2
+ALPHA_MASK = LANE + 3 # which is also the number 1
+COLOR_MASK = LANE + 4
+TIMES_64 = LANE + 5
+TIMES_16 = LANE + 6
+HALF = LANE + 7
+    .hword 0xF800, 0x07C0, 0x003E, 1, 0xFFFE, 64, 16, 0x8000
 
-# One operation on each register of a row. `beside` is a load or store to issue with it, given the register's index.
-# `branch` goes before the last, which then fills its delay slot.
-.macro each operation, vd, vs, vt, beside, branch, step=1, lanes=0
-    .irp index, 0, 1, 2, 3
-        .if \index == 3
-            \branch
-        .endif
-        \operation (\vd + \index), (\vs + \index), (\vt + \step * \index), \lanes
-        .ifnb \beside
-            \beside \index
-        .endif
+# The first three take a masked channel to the accumulator's whole part, and the next three put it back in its place.
+# In the register they have the mode's sign.
+constants SCALES_AT
+SCALES = 3
+FROM_RED = LANE + 0
+FROM_GREEN = LANE + 1
+FROM_BLUE = LANE + 2
+TO_RED = LANE + 3
+TO_GREEN = LANE + 4
+TO_BLUE = LANE + 5
+    .hword 32, 512, 16384, 2048, 64, 2, 0, 0
+
+# The weights of the layer's rows above and below, on each quarter of the way from one to the other, in s0.15.
+constants ROW_SHARES
+    .hword 0x7FFF, 0, 0x6000, 0x2000, 0x4000, 0x4000, 0x2000, 0x6000
+
+# A Bayer matrix, in 1/1024 of a 5-bit step. It is high where the RDP's is low, so the two errors partly cancel.
+.macro thresholds a, b, c, d
+    .irp value, \a, \b, \c, \d, \a, \b, \c, \d
+        .hword 992 - 64 * \value
     .endr
 .endm
+constants DITHER_ROWS
+    thresholds 0, 8, 2, 10
+    thresholds 12, 4, 14, 6
+    thresholds 3, 11, 1, 9
+    thresholds 15, 7, 13, 5
 
-# The same, with one of CONSTANTS as the last operand.
-.macro each_by operation, vd, vs, lanes, beside, branch
-    each \operation, \vd, \vs, CONSTANTS, \beside, "\branch", 0, \lanes
+# What blend.s needs to know of each addblend_mode_t that has a composite.
+MODE = 4
+BIAS = LANE + 0        # in 1/1024 of a step
+DITHERS = LANE + 1     # 1 or 0
+SIGN = LANE + 2
+GLOW_SCALE = 6         # in bytes: a full, coarse layer's weight
+SCENE_SHARE = LANE + 4 # these three are in 1/32
+GLOW_SHARE = LANE + 5
+PRODUCT_SHARE = LANE + 6
+LOOPS = 14             # in bytes: where the mode's three loops are listed
+.macro mode loops, glow_scale, bias=0, dithers=1, sign=1, scene=0, glow=0, product=0
+    .hword \bias, \dithers, \sign, \glow_scale, \scene, \glow, \product, \loops - constants_start
+.endm
+constants MODES
+    mode add_loops, glow_scale=-256, bias=31*1024, sign=-1                # ADDBLEND_ADD
+    mode subtract_loops, glow_scale=-256                                  # ADDBLEND_SUBTRACT
+    mode add_loops, glow_scale=-64, bias=32*1024-1, dithers=0, sign=-1    # ADDBLEND_ADD_QUARTER
+    mode mix_loops, glow_scale=8, dithers=0, scene=16, glow=16            # ADDBLEND_AVERAGE
+    mode mix_loops, glow_scale=8, scene=32, product=-33                   # ADDBLEND_MULTIPLY
+    mode mix_loops, glow_scale=8, scene=32, glow=32, product=-33          # ADDBLEND_SCREEN
+
+.macro loops full, on_row, between
+    .hword \full - code_start, \on_row - code_start, \between - code_start, 0
+.endm
+add_loops: loops add_full, add_on_row, add_between
+subtract_loops: loops subtract_full, subtract_on_row, subtract_between
+mix_loops: loops mix_full, mix_between, mix_between
+    .hword 0, 0, 0, 0 # up to a multiple of 16 bytes
+
+WEIGHTS = 5 # of this row
+ABOVE_WEIGHT = LANE + 0
+BELOW_WEIGHT = LANE + 1
+DITHER = 6  # of this row, with the mode's bias
+ONES = 7
+
+SCENE_BUFFER = 16 + 2 * MOST_PIXELS # blend.s rewrites the 16 bytes before a row
+ROW_BUFFER = 48 + 6 * MOST_PIXELS   # expand.s spoils the 48 bytes before a row
+reserved = 320 # for the constants
+reserve ROW_WEIGHTS, 16
+reserve LAYER_ROWS_LEFT, 2 # that exist from layer_rdram on
+reserve REPEATS_EDGE, 2    # not zero if the box ends at the screen's right edge
+reserve BELOW_START, 2     # lit_start and lit_end of row_below alone
+reserve BELOW_END, 10
+reserve SMALL_ROW, 2 * MOST_PIXELS + 16 # a row of a half or quarter layer, as it arrives
+reserve SCENE_BUFFERS, 2 * SCENE_BUFFER
+reserve ROW_BUFFERS, 2 * ROW_BUFFER
+.globl addblend_composite_workspace
+addblend_composite_workspace = reserved
+
+.macro start_read buffer, address, bytes
+    wait_while DMA_FULL
+    mtc0 \buffer, DMA_DMEM
+    mtc0 \address, DMA_RDRAM
+    addiu temp, \bytes, -1
+    mtc0 temp, DMA_READ
 .endm
 
-.macro move_row operation, row, offset, base
-    .irp index, 0, 1, 2, 3
-        \operation (\row + \index), (\offset + 16 * \index), \base
-    .endr
-.endm
+.text
+scalar target, 5 # the arguments that the set-up takes apart
+scalar strides, 6
+scalar size, 7
+scalar code, 8
+scalar entry, 9
+scalar scale, 10
 
-.globl addblend_kernel_composite
-addblend_kernel_composite:
+.globl addblend_composite_box
+addblend_composite_box:
     move return, $31
-    bal load_constants
-    srl dma_rows, target, 26
-here:
-    .irp routine, add_row, subtract_row, add_quarter_row, average_row # as addblend_mode_t
-        addiu blend, $31, %lo(\routine - here)
-        beqz dma_rows, 1f
-        addiu dma_rows, dma_rows, -1
-    .endr
-1:  addiu temp, $0, -256
-    .irp offset, 0, 4, 8, 12
-        sw temp, COLOR_MASK + \offset(dmem)
-    .endr
-    srl scale_log2, target, 24
-    andi scale_log2, scale_log2, 3
-    andi rows_left, size, 0xFFFF
-    srl scene_bytes, size, 16
-    sll layer_bytes, scene_bytes, 2
+    bal 1f
+    srl resolution, target, 24
+1:  addiu code, $31, %lo(code_start - 1b)
+    andi entry, resolution, 0xFC
+    andi resolution, resolution, 3
+    sll entry, entry, 2
+    addu entry, entry, dmem
+    andi scene_stride, strides, 0xFFFF
+    srl layer_stride, strides, 16
+    srl scene_bytes, size, 24
     sll scene_bytes, scene_bytes, 1
-    addiu other, dmem, BUFFERS + 64
-    addiu this, other, COMPOSITE_BUFFER
-    ori layer_pitch, $0, 32 * 4
-    ori layer_offset, $0, 8 * 64 + 32
-    beqz scale_log2, 1f
-    ori chunk_log2, $0, 3
+    sll layer_bytes, scene_bytes, 1
+    srlv layer_bytes, layer_bytes, resolution
+    addiu this, dmem, SCENE_BUFFERS + 16
+    addiu other, this, SCENE_BUFFER
+    addiu row_above, dmem, ROW_BUFFERS + 48
+    addiu row_below, row_above, ROW_BUFFER
+    start_read this, scene_rdram, scene_bytes
 
-    # A smaller layer is read one pixel further right and one row further down than the strip reaches.
-    ori chunk_log2, $0, 4
-    ori layer_offset, $0, 16 * 64
-    srlv layer_pitch, layer_pitch, scale_log2
-    addiu layer_pitch, layer_pitch, 8
-    srlv layer_bytes, layer_bytes, scale_log2
-    addiu layer_bytes, layer_bytes, 8
-    andi layer_bytes, layer_bytes, 0xFFF8
-    addu dma_dmem, other, layer_offset
-    ori dma_rows, $0, 1
-    bal read_layer_rows
-    move temp, $0
-    bal wait_for_dma
-    nop
+    set_zero
+    lqv MASKS, MASKS_AT, dmem
+    lqv SCALES, SCALES_AT, dmem
+    lqv MODE, MODES, entry
+    lqv WEIGHTS, ROW_SHARES, dmem
+    lh scale, MODES + GLOW_SCALE(entry)
+    lhu entry, MODES + LOOPS(entry)
+    andi temp, size, 1 << 14 # a fine layer's values are four times as large
+    srl temp, temp, 13
+    srav scale, scale, temp
+    sltu temp, $0, resolution # and expand.s halves them
+    sllv scale, scale, temp
+    set_lane UNUSED, LANE, scale
+    addu entry, entry, dmem
+    lhu between_loop, 4(entry)
+    sll temp, temp, 1
+    addu entry, entry, temp
+    lhu on_row_loop, 0(entry)
+    vmulf WEIGHTS, WEIGHTS, UNUSED, LANE
+    vmudh SCALES, SCALES, MODE, SIGN
+    vor ONES, ZERO, MASKS, ALPHA_MASK
+    addu between_loop, between_loop, code
+    addu on_row_loop, on_row_loop, code
+    sqv WEIGHTS, ROW_WEIGHTS, dmem
 
-    # An empty chunk above the strip comes first. It fetches the next, and leaves a smaller layer's first row in BELOW.
-1:  andi temp, strides, 0xFFFF
-    sllv temp, temp, chunk_log2
-    subu target, target, temp
-    move next_rows, $0
+    move row, $0
+    bnez resolution, start_expanding
+    move lit_start, $0
+    move lit_end, scene_bytes
+    start_read row_below, layer_rdram, layer_bytes
+    andi rows_left, size, 0x3FFF
+    wait_while DMA_BUSY
 
-next_strip_chunk:
-    swap_buffers
-    move scene, this
-    sll scene_end, next_rows, 6
-    addu scene_end, scene_end, this
-    # The DMA queue will be full for a while, so the layer's next rows are fetched some turns into the chunk.
-    srl countdown, next_rows, 3
-    negu countdown, countdown
-    andi temp, strides, 0xFFFF
-    sllv temp, temp, chunk_log2
-    bal fetch_scene
-    addu dma_rdram, target, temp
-
-    # Much of a sprite's box is black, and such a chunk is left alone. Most others show it by their last pixel.
-    subu temp, chunk_log2, scale_log2
-    sllv unseen, layer_pitch, temp
-    addu layer, this, layer_offset
-    addu unseen, unseen, layer
-    lw temp, -4(unseen)
-    lqv WORK + 0, 0, layer
-    lqv WORK + 1, 16, layer
-    srl temp, temp, 8
-    bnez temp, lit_chunk
-    addiu last_block, layer, 64
-    vor SUM + 0, WORK + 0, WORK + 1
-    vxor SUM + 1, ZERO, ZERO;       lqv WORK + 0, -64, unseen
-    vxor SUM + 2, ZERO, ZERO;       lqv WORK + 1, -48, unseen
-    vxor SUM + 3, ZERO, ZERO;       lqv WORK + 2, -32, unseen
-1:  lqv WORK + 3, -16, unseen
-    addiu unseen, unseen, -64
-    vor SUM + 0, SUM + 0, WORK + 0; subu temp, unseen, last_block
-    vor SUM + 1, SUM + 1, WORK + 1; lqv WORK + 0, -64, unseen
-    vor SUM + 2, SUM + 2, WORK + 2; lqv WORK + 1, -48, unseen
-    vor SUM + 3, SUM + 3, WORK + 3; bgez temp, 1b
-    lqv WORK + 2, -32, unseen
-    # Into one register, without the alpha bytes, and with the row above, which a smaller layer's rows fade from.
-    vor SUM + 0, SUM + 0, SUM + 1;  lqv WORK + 3, COLOR_MASK, dmem
-    vor SUM + 2, SUM + 2, SUM + 3
-    vor WORK + 0, BELOW + 0, BELOW + 1
-    vor WORK + 1, BELOW + 2, BELOW + 3
-    vor SUM + 0, SUM + 0, SUM + 2
-    vor WORK + 0, WORK + 0, WORK + 1
-    beqz scale_log2, 1f
-    vand SUM + 0, SUM + 0, WORK + 3
-    vor SUM + 0, SUM + 0, WORK + 0
-1:  vsubc UNUSED, SUM + 0, ZERO
-    read_carries temp
-    bnez temp, lit_chunk
-    nop
-    bal fetch_layer
-    move scene_end, this
-    b chunk_done
-
-lit_chunk:
-    addiu temp, scale_log2, -1
-    move_row lqv, SCENE, 0, scene
-    beqz temp, half_rows
-    nop
-    bgtz temp, quarter_rows
-    move pixels, layer
-
-    subu temp, scene, scene_end
-    bltzal temp, convert_pixels
-    addiu pixels_end, layer, 8 * 32 * 4
-    bal fetch_layer
-    nop
-    lqv GLOW + 0, 0, layer
-full_rows:
-    lqv GLOW + 1, 16, layer
-    lqv GLOW + 2, 32, layer
-    lqv GLOW + 3, 48, layer
-    jalr blend
-    addiu layer, layer, 64
-    subu temp, scene_end, scene
-    bgtz temp, full_rows
-    lqv GLOW + 0, 0, layer
-
-chunk_done:
-    move_row sqv, RESULT, -64, scene
-    bal wait_for_dma
-    subu dma_rows, scene_end, this
-    srl dma_rows, dma_rows, 6
-    move dma_dmem, this
-    move dma_rdram, target
-    bal move_scene_rows
-    ori dma_writes, $0, 1
-    sllv temp, dma_stride, chunk_log2
-    bgtz next_rows, next_strip_chunk
-    addu target, target, temp
-
-    b wait_for_dma
-    move $31, return
-
-# Starts to read the layer's rows for the next chunk.
-fetch_layer:
-    lui countdown, 0x8000
-    addu dma_dmem, other, layer_offset
-    negu dma_rows, next_rows
-    srav dma_rows, dma_rows, scale_log2
-    negu dma_rows, dma_rows
-    subu temp, chunk_log2, scale_log2
-read_layer_rows: # and moves `source` down by 1 << temp rows
-    srl dma_stride, strides, 16
-    sllv temp, dma_stride, temp
-    move dma_rdram, source
-    addu source, source, temp
-    move dma_bytes, layer_bytes
-    move dma_pitch, layer_pitch
-    b move_rows
-    move dma_writes, $0
-
-# Starts to read the next chunk of the scene, from dma_rdram.
+# At the top of this loop the scene's row is in `this`, and the layer's next row has arrived.
+next_row:
+    bnez resolution, advance_small_layer
+    addiu rows_left, rows_left, -1
+    swap row_above, row_below
+    beqz rows_left, blend_row
+    addu layer_rdram, layer_rdram, layer_stride
+    start_read row_below, layer_rdram, layer_bytes
 fetch_scene:
-    ori next_rows, $0, 1
-    srlv temp, rows_left, chunk_log2
-    bnez temp, 1f
-    sllv next_rows, next_rows, chunk_log2
-    move next_rows, rows_left
-1:  subu rows_left, rows_left, next_rows
-    move dma_rows, next_rows
-    move dma_dmem, other
-    move dma_writes, $0
-move_scene_rows:
-    andi dma_stride, strides, 0xFFFF
-    move dma_bytes, scene_bytes
-    ori dma_pitch, $0, 64
-
-# DMA leaves no gaps in DMEM, so rows narrower than their pitch take a transfer each.
-move_rows:
-    beqz dma_rows, 4f
-    subu dma_shape, dma_stride, dma_bytes
-    sll dma_shape, dma_shape, 20
-    addu dma_shape, dma_shape, dma_bytes
-    addiu dma_shape, dma_shape, -1
-    bne dma_bytes, dma_pitch, 1f
-    addiu dma_rows, dma_rows, -1
-    sll temp, dma_rows, 12
-    addu dma_shape, dma_shape, temp
-    move dma_rows, $0
-1:  wait_while DMA_FULL
-    mtc0 dma_dmem, DMA_DMEM
-    mtc0 dma_rdram, DMA_RDRAM
-    bnez dma_writes, 2f
-    addu dma_dmem, dma_dmem, dma_pitch
-    b 3f
-    mtc0 dma_shape, DMA_READ
-2:  mtc0 dma_shape, DMA_WRITE
-3:  addu dma_rdram, dma_rdram, dma_stride
-    bnez dma_rows, 1b
-    addiu dma_rows, dma_rows, -1
-4:  jr $31
+    beqz rows_left, blend_row
+    addu entry, scene_rdram, scene_stride
+    start_read other, entry, scene_bytes
+    b blend_row
     nop
+
+.include "expand.s"
+.include "blend.s"
+
+.data
+constants CONSTANTS_END
+.if CONSTANTS_END > ROW_WEIGHTS
+    .error "the constants need more room"
+.endif

@@ -4,6 +4,14 @@
 
 STREAM_BUFFER = 32 + 384 * 4 # convert_pixels spoils the 32 bytes before its pixels
 
+scalar source, 4 # in RDRAM. DMA ignores the top byte of an address.
+scalar target, 5
+scalar strides, 6
+scalar size, 7
+scalar pixels, 8
+scalar pixels_end, 9
+scalar this, 17  # the buffer that is being worked on
+scalar other, 18 # the buffer that DMA is emptying and filling
 scalar chunks, 19
 scalar chunk_bytes, 20
 scalar rows_log2, 21
@@ -30,16 +38,19 @@ scalar row_bytes, 27
     mtc0 \shape, \direction
 .endm
 
-.globl addblend_kernel_clamp, addblend_kernel_convert
-addblend_kernel_clamp:
-    b 1f
+.globl addblend_draw_clamp, addblend_draw_convert
+addblend_draw_clamp:
+    move return, $31
+    bal prepare_clamp
     addiu clamping, $0, -1
-addblend_kernel_convert:
+    b 1f
+    nop
+addblend_draw_convert:
+    move return, $31
+    bal prepare_convert
     move clamping, $0
-1:  move return, $31
-    bal load_constants
-    srl rows_log2, target, 24
-    constant ALPHA, LANE, 2
+1:  srl rows_log2, target, 24
+    andi rows_log2, rows_log2, 7
 
     ori temp, $0, 1 << 12
     sllv temp, temp, rows_log2
@@ -58,10 +69,10 @@ addblend_kernel_convert:
     andi chunks, size, 0xFFFF
     srlv chunks, chunks, rows_log2
 
-    addiu this, dmem, 32
-    start_transfer DMA_READ, this, source, read_shape, source_step
-    bal wait_for_dma
+    addiu this, dmem, CONSTANTS_SIZE + 32
     addiu other, this, STREAM_BUFFER
+    start_transfer DMA_READ, this, source, read_shape, source_step
+    wait_while DMA_BUSY
 
 next_chunk:
     # Once the last chunk's write has left the queue, this chunk's read, which came before it, is complete.
@@ -85,5 +96,6 @@ next_chunk:
     bnez chunks, next_chunk
     move other, temp
 
-    b wait_for_dma
-    move $31, return
+    wait_while DMA_BUSY
+    jr return
+    nop

@@ -15,7 +15,10 @@ enum {
     BREAK = 0x0000000D,
     REGISTER_A0 = 4,
     REGISTER_S0 = 16,
+    REGISTER_S3 = 19,
+    REGISTER_S4 = 20,
     REGISTER_RA = 31,
+    MOST_MICROCODES = 2,
     CYCLE_LIMIT = RCP_FREQUENCY / 5, // libdragon gives up on the RSP after 200 ms
 };
 
@@ -25,14 +28,17 @@ typedef struct {
 } submitted_kernel;
 _Static_assert(sizeof(glow64_kernel_call) <= GLOW64_ACTION_SIZE, "the queue holds a kernel's call");
 
+// Each microcode has an RSP of its own, which so keeps the code decoded.
 static struct kernels {
-    glow64_rsp *rsp;
-    const uint32_t *loaded;
+    struct {
+        const glow64_microcode *microcode;
+        glow64_rsp *rsp;
+    } loaded[MOST_MICROCODES];
     uint64_t cycles;
 } kernels;
 
 void glow64_kernel_reset(void) {
-    if (kernels.rsp) glow64_rsp_destroy(kernels.rsp);
+    for (int i = 0; i < MOST_MICROCODES && kernels.loaded[i].rsp; i++) glow64_rsp_destroy(kernels.loaded[i].rsp);
     kernels = (struct kernels){0};
 }
 
@@ -42,34 +48,48 @@ uint64_t glow64_kernel_take_cycles(void) {
     return cycles;
 }
 
-static void store_instruction(uint32_t address, uint32_t instruction) {
-    uint8_t bytes[4];
-    store_be32(bytes, instruction);
-    glow64_rsp_write_memory(kernels.rsp, GLOW64_RSP_IMEM + address, bytes, sizeof bytes);
+static void store_words(glow64_rsp *rsp, uint32_t address, const uint32_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint8_t bytes[4];
+        store_be32(bytes, words[i]);
+        glow64_rsp_write_memory(rsp, address + 4 * i, bytes, sizeof bytes);
+    }
+}
+
+static glow64_rsp *rsp_for(const glow64_microcode *microcode) {
+    int index = 0;
+    for (; index < MOST_MICROCODES && kernels.loaded[index].rsp; index++)
+        if (kernels.loaded[index].microcode == microcode) return kernels.loaded[index].rsp;
+    assertf(index < MOST_MICROCODES && CODE_BASE + 4 * microcode->code_words <= GLOW64_RSP_MEMORY_SIZE,
+            "the microcode does not fit");
+    glow64_rsp *rsp = glow64_rsp_create(&(glow64_rsp_desc){
+        .rdram = glow64_host.rdram, .user = glow64_host.playback->user, .dma = glow64_host.playback->rsp_dma});
+    if (!rsp) glow64_host_fail("out of memory");
+    store_words(rsp, GLOW64_RSP_IMEM + RETURN_ADDRESS, &(uint32_t){BREAK}, 1);
+    store_words(rsp, GLOW64_RSP_IMEM + CODE_BASE, microcode->code, microcode->code_words);
+    store_words(rsp, DATA_BASE, microcode->constants, microcode->constant_words);
+    kernels.loaded[index].microcode = microcode;
+    return kernels.loaded[index].rsp = rsp;
+}
+
+// Returns its cycles.
+static uint64_t run(const glow64_kernel_call *call) {
+    glow64_rsp *rsp = rsp_for(call->microcode);
+    for (unsigned i = 0; i < COUNT_OF(call->args); i++) glow64_rsp_set_scalar(rsp, REGISTER_A0 + i, call->args[i]);
+    glow64_rsp_set_scalar(rsp, REGISTER_S0, DATA_BASE);
+    glow64_rsp_set_scalar(rsp, REGISTER_RA, RETURN_ADDRESS);
+    glow64_error error;
+    uint64_t cycles = 0;
+    if (!glow64_rsp_run_to_break(rsp, CODE_BASE + call->entry, CYCLE_LIMIT, &cycles, &error))
+        glow64_host_fail("%s", error.message);
+    return cycles;
 }
 
 static void run_kernel(const void *payload) {
-    const glow64_kernel_call *call = payload;
-    if (!kernels.rsp) {
-        kernels.rsp = glow64_rsp_create(&(glow64_rsp_desc){
-            .rdram = glow64_host.rdram, .user = glow64_host.playback->user, .dma = glow64_host.playback->rsp_dma});
-        if (!kernels.rsp) glow64_host_fail("out of memory");
-        store_instruction(RETURN_ADDRESS, BREAK);
-    }
-    if (kernels.loaded != call->words)
-        for (size_t i = 0; i < call->count; i++) store_instruction(CODE_BASE + 4 * i, call->words[i]);
-    kernels.loaded = call->words;
-
-    for (unsigned i = 0; i < COUNT_OF(call->args); i++)
-        glow64_rsp_set_scalar(kernels.rsp, REGISTER_A0 + i, call->args[i]);
-    glow64_rsp_set_scalar(kernels.rsp, REGISTER_S0, DATA_BASE);
-    glow64_rsp_set_scalar(kernels.rsp, REGISTER_RA, RETURN_ADDRESS);
-    glow64_error error;
-    uint64_t before = kernels.cycles;
-    if (!glow64_rsp_run_to_break(kernels.rsp, CODE_BASE + call->entry, CYCLE_LIMIT, &kernels.cycles, &error))
-        glow64_host_fail("%s", error.message);
+    uint64_t cycles = run(payload);
+    kernels.cycles += cycles;
     const glow64_playback *playback = glow64_host.playback;
-    if (playback->rsp_worked) playback->rsp_worked(playback->user, kernels.cycles - before);
+    if (playback->rsp_worked) playback->rsp_worked(playback->user, cycles);
 }
 
 static void queue_kernel(const void *payload) {
@@ -87,7 +107,27 @@ static void queue_kernel(const void *payload) {
 }
 
 void glow64_host_queue_kernel(const glow64_kernel_call *call) {
-    assertf(CODE_BASE + 4 * call->count <= GLOW64_RSP_MEMORY_SIZE, "the kernel does not fit in IMEM");
     glow64_submit_caller();
     SUBMIT(queue_kernel, submitted_kernel, *call, *call->source, *call->target);
+}
+
+void glow64_host_send(const uint64_t *words, size_t count) {
+    glow64_submit_caller();
+    for (size_t at = 0, length; at < count; at += length) {
+        length = glow64_rdp_command_length(words[at]);
+        glow64_submit_command(words + at, length);
+    }
+}
+
+void glow64_host_draw_by_kernel(const glow64_kernel_call *call, uint32_t offset, const uint64_t *input, size_t count) {
+    glow64_rsp *rsp = rsp_for(call->microcode);
+    uint8_t bytes[GLOW64_RSP_MEMORY_SIZE];
+    for (size_t i = 0; i < count; i++) store_be64(bytes + 8 * i, input[i]);
+    glow64_rsp_write_memory(rsp, DATA_BASE + offset, bytes, 8 * count);
+    run(call);
+    uint32_t start = glow64_rsp_scalar(rsp, REGISTER_S4), size = glow64_rsp_scalar(rsp, REGISTER_S3) - start;
+    glow64_rsp_read_memory(rsp, start, bytes, size);
+    uint64_t commands[GLOW64_RSP_MEMORY_SIZE / 8];
+    for (size_t i = 0; i < size / 8; i++) commands[i] = load_be64(bytes + 8 * i);
+    glow64_host_send(commands, size / 8);
 }

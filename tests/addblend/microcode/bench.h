@@ -15,6 +15,9 @@ uint64_t bench_close(void);
 surface_t bench_rgba32(int offset, int width, int height, int stride);
 surface_t bench_rgba16(int offset, int width, int height, int stride);
 
+// Whether DMA has written this pixel since the last call for it.
+bool bench_take_written(const uint16_t *pixel);
+
 static inline uint32_t *rgba32_at(const surface_t *surface, int x, int y) {
     return (uint32_t *)surface->buffer + y * surface->stride / 4 + x;
 }

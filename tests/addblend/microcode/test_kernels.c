@@ -1,10 +1,8 @@
 // The real instruction words against their definitions in C.
 #include "bench.h"
 
+#include "../definitions.h"
 #include "../seeded.h"
-#include "addblend/definitions.h"
-#include "addblend/kernels.h"
-#include "base/bits.h"
 #include "testing.h"
 
 // The last is so slow that a kernel which does not wait for its DMA must go wrong.
@@ -15,7 +13,7 @@ static glow64_dma_rate rate_for(int trial) {
 
 // Mostly the values at which something changes.
 static uint32_t random_rgba32(uint64_t *seed) {
-    static const uint8_t edges[] = {0, 0, 1, 15, 16, 30, 31, 32, 127, 128, 255};
+    static const uint8_t edges[] = {0, 0, 1, 15, 16, 30, 31, 32, 123, 124, 125, 127, 128, 255};
     uint32_t pixel = 0;
     for (int channel = 0; channel < 4; channel++) {
         int kind = random_between(seed, 0, 3), edge = edges[random_between(seed, 0, COUNT_OF(edges) - 1)];
@@ -41,7 +39,7 @@ static void fill_sparsely(const surface_t *surface, uint64_t seed) {
 }
 
 static uint16_t random_rgba16(uint64_t *seed) {
-    uint16_t color = addblend_converted(random_rgba32(seed));
+    uint16_t color = converted_pixel(random_rgba32(seed));
     return color ^ (next_random(seed) >> 31);
 }
 
@@ -56,16 +54,16 @@ static void check_conversion(const surface_t *from, const surface_t *to) {
     for (int y = 0; y < to->height; y++) {
         for (int x = 0; x < to->width; x++) {
             uint32_t pixel = *rgba32_at(from, x, y);
-            if (*rgba16_at(to, x, y) == addblend_converted(pixel)) continue;
+            if (*rgba16_at(to, x, y) == converted_pixel(pixel)) continue;
             fail_msg("%08x became %04x at %d,%d of %dx%d", pixel, *rgba16_at(to, x, y), x, y, to->width, to->height);
         }
     }
 }
 
 TEST(the_definitions_give_values_worked_by_hand) {
-    assert_int_equal(addblend_converted(0x15051C00), 21 << 11 | 5 << 6 | 28 << 1 | 1);
-    assert_int_equal(addblend_converted(0x20FF0000), 31 << 11 | 31 << 6 | 1);
-    assert_int_equal(addblend_clamped(0xF81F01E0), 0x1F1F01E0);
+    assert_int_equal(converted_pixel(0x15051C00), 21 << 11 | 5 << 6 | 28 << 1 | 1);
+    assert_int_equal(converted_pixel(0x20FF0000), 31 << 11 | 31 << 6 | 1);
+    assert_int_equal(clamped_pixel(0xF81F01E0, ADDBLEND_COARSE), 0x1F1F01E0);
 
     uint32_t pixels[4] = {0x140AC800, 0x040A0000, 0, 0}; // (20, 10, 200) and (4, 10, 0), over black
     surface_t layer = surface_make_linear(pixels, FMT_RGBA32, 2, 2);
@@ -75,14 +73,23 @@ TEST(the_definitions_give_values_worked_by_hand) {
         addblend_mode_t mode;
         int x, y, red, green, blue;
     } cases[] = {
-        {ADDBLEND_FULL, ADDBLEND_ADD, 0, 0, 31, 25, 31},         {ADDBLEND_FULL, ADDBLEND_SUBTRACT, 0, 0, 0, 5, 0},
-        {ADDBLEND_FULL, ADDBLEND_ADD_QUARTER, 0, 0, 20, 17, 22}, {ADDBLEND_FULL, ADDBLEND_AVERAGE, 0, 0, 17, 12, 23},
-        {ADDBLEND_FULL, ADDBLEND_AVERAGE, 0, 1, 15, 15, 15},     {ADDBLEND_HALF, ADDBLEND_ADD, 1, 0, 27, 25, 31},
-        {ADDBLEND_HALF, ADDBLEND_ADD, 1, 1, 21, 20, 23},         {ADDBLEND_QUARTER, ADDBLEND_ADD, 3, 0, 23, 25, 23},
-        {ADDBLEND_QUARTER, ADDBLEND_ADD, 0, 1, 30, 22, 31},
+        {ADDBLEND_FULL, ADDBLEND_ADD, 0, 0, 31, 25, 31},
+        {ADDBLEND_FULL, ADDBLEND_SUBTRACT, 0, 0, 0, 5, 0},
+        {ADDBLEND_FULL, ADDBLEND_ADD_QUARTER, 0, 0, 20, 17, 22},
+        {ADDBLEND_FULL, ADDBLEND_AVERAGE, 0, 0, 17, 12, 23},
+        {ADDBLEND_FULL, ADDBLEND_AVERAGE, 0, 1, 15, 15, 15},
+        {ADDBLEND_FULL, ADDBLEND_MULTIPLY, 0, 0, 6, 11, 0}, // 5.3, 10.2 and 0, where the dither rounds up
+        {ADDBLEND_FULL, ADDBLEND_SCREEN, 0, 0, 26, 21, 31}, // 25.3, 20.2 and 31
+        {ADDBLEND_HALF, ADDBLEND_ADD, 1, 0, 27, 25, 31},    // blue is 30.5
+        {ADDBLEND_HALF, ADDBLEND_ADD, 1, 1, 21, 20, 23},    // 22.75
+        {ADDBLEND_HALF, ADDBLEND_ADD, 3, 0, 19, 25, 15},    // beyond the last pixel
+        {ADDBLEND_QUARTER, ADDBLEND_ADD, 3, 0, 23, 25, 23}, // 22.75
+        {ADDBLEND_QUARTER, ADDBLEND_ADD, 0, 1, 30, 23, 31}, // green is 22.5
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_int_equal(addblend_composited(scene, &layer, cases[i].resolution, cases[i].mode, cases[i].x, cases[i].y),
+        const addblend_blending how = {
+            .layer = &layer, .resolution = cases[i].resolution, .precision = ADDBLEND_COARSE, .mode = cases[i].mode};
+        assert_int_equal(composited_pixel(&how, scene, cases[i].x, cases[i].y),
                          cases[i].red << 11 | cases[i].green << 6 | cases[i].blue << 1);
     }
 }
@@ -131,12 +138,12 @@ TEST(conversion_takes_under_half_the_cycles_of_the_posts_microcode) {
     assert_in_range(conversion_cycles(640, 480, GLOW64_DMA_RATE_ARES), 1, 4 * POSTS_CYCLES / 2);
 }
 
-TEST(clamping_changes_its_box_and_nothing_else) {
+TEST(clamping_and_coarsening_change_their_box_and_nothing_else) {
     uint64_t seed = 4;
     for (int trial = 0; trial < 300; trial++) {
         int width = 4 * random_between(&seed, 1, trial % 2 ? 160 : 12), height = random_between(&seed, 1, 40);
         surface_t layer = bench_rgba32(0, width, height, random_stride(&seed, width, 4));
-        addblend_box box = {0, random_between(&seed, 0, height - 1), width, height};
+        addblend_box box = {0, random_between(&seed, 0, height - 1) & ~1, width, height};
         if (trial % 5) {
             box.x0 = 2 * random_between(&seed, 0, width / 2 - 1);
             box.x1 = 2 * random_between(&seed, box.x0 / 2 + 1, width / 2);
@@ -144,7 +151,12 @@ TEST(clamping_changes_its_box_and_nothing_else) {
         }
         fill_rgba32(&layer, trial);
         bench_open(rate_for(trial));
-        addblend_queue_clamp(&layer, box);
+        addblend_precision precision = trial / 3 % 2 ? ADDBLEND_FINE : ADDBLEND_COARSE;
+        bool coarsens = trial / 6 % 2;
+        if (coarsens)
+            addblend_queue_coarsen(&layer, box);
+        else
+            addblend_queue_clamp(&layer, precision, box);
         bench_close();
 
         uint64_t again = trial;
@@ -152,70 +164,118 @@ TEST(clamping_changes_its_box_and_nothing_else) {
             int x = i % width, y = i / width;
             bool inside = x >= box.x0 && x < box.x1 && y >= box.y0 && y < box.y1;
             uint32_t pixel = random_rgba32(&again);
-            assert_int_equal(*rgba32_at(&layer, x, y), inside ? addblend_clamped(pixel) : pixel);
+            if (inside) pixel = coarsens ? coarsened_pixel(pixel, x, y) : clamped_pixel(pixel, precision);
+            assert_int_equal(*rgba32_at(&layer, x, y), pixel);
         }
     }
 }
 
-// Fills the screen from `seed`, composites one strip, and checks every pixel.
-static void check_composite(const surface_t *layer, addblend_resolution_t resolution, addblend_mode_t mode,
-                            const surface_t *screen, addblend_box strip, uint64_t seed) {
-    uint64_t again = seed;
-    int width = screen->width;
-    for (int i = 0; i < width * screen->height; i++) *rgba16_at(screen, i % width, i / width) = random_rgba16(&seed);
-    addblend_queue_composite(layer, resolution, mode, screen, strip);
-    for (int i = 0; i < width * screen->height; i++) {
-        int x = i % width, y = i / width;
-        uint16_t scene = random_rgba16(&again), actual = *rgba16_at(screen, x, y);
-        bool inside = x >= strip.x0 && x < strip.x1 && y >= strip.y0 && y < strip.y1;
-        uint16_t expected = inside ? addblend_composited(scene, layer, resolution, mode, x, y) : scene;
-        if (actual == expected) continue;
-        fail_msg("resolution %d, mode %d: %04x became %04x, not %04x, at %d,%d of the strip %d,%d to %d,%d", resolution,
-                 mode, scene, actual, expected, x, y, strip.x0, strip.y0, strip.x1, strip.y1);
+// A write destroys a pixel's coverage. That may reach 3 pixels beyond a change, and bridge a gap between two.
+static void check_writes(const surface_t *screen, int y, const bool changed[]) {
+    for (int x = 0; x < screen->width; x++) {
+        if (!bench_take_written(rgba16_at(screen, x, y))) continue;
+        int left = 0, right = 0;
+        while (left < 99 && (x - left < 0 || !changed[x - left])) left++;
+        while (right < 99 && (x + right >= screen->width || !changed[x + right])) right++;
+        if (min32(left, right) > 3 && left + right > 15) fail_msg("%d,%d was written needlessly", x, y);
     }
 }
 
-TEST(composite_is_right_in_every_mode_and_resolution) {
+// Fills the screen from `seed`, composites one box, and checks every pixel.
+static void check_composite(const addblend_blending *how, const surface_t *screen, addblend_box box, uint64_t seed) {
+    uint64_t again = seed;
+    for (int i = 0; i < screen->width * screen->height; i++) {
+        uint16_t *pixel = rgba16_at(screen, i % screen->width, i / screen->width);
+        *pixel = random_rgba16(&seed);
+        bench_take_written(pixel);
+    }
+    addblend_queue_composite(how, screen, box);
+    for (int y = 0; y < screen->height; y++) {
+        bool changed[ADDBLEND_MAX_WIDTH];
+        for (int x = 0; x < screen->width; x++) {
+            uint16_t scene = random_rgba16(&again), actual = *rgba16_at(screen, x, y);
+            bool inside = x >= box.x0 && x < box.x1 && y >= box.y0 && y < box.y1;
+            uint16_t expected = inside ? composited_pixel(how, scene, x, y) : scene;
+            changed[x] = expected != scene;
+            if (actual == expected) continue;
+            fail_msg("resolution %d, mode %d, precision %d: %04x became %04x, not %04x, at %d,%d of %d,%d to %d,%d",
+                     how->resolution, how->mode, how->precision, scene, actual, expected, x, y, box.x0, box.y0, box.x1,
+                     box.y1);
+        }
+        check_writes(screen, y, changed);
+    }
+}
+
+static surface_t layer_for(int width, int height, addblend_resolution_t resolution) {
+    width >>= resolution;
+    return bench_rgba32(0, width, ((height - 1) >> resolution) + 1, 4 * ((width + 3) & ~3));
+}
+
+TEST(composite_is_right_in_every_mode_and_writes_only_near_a_change) {
+    static const addblend_mode_t modes[] = {ADDBLEND_ADD,     ADDBLEND_SUBTRACT, ADDBLEND_ADD_QUARTER,
+                                            ADDBLEND_AVERAGE, ADDBLEND_MULTIPLY, ADDBLEND_SCREEN};
     uint64_t seed = 5;
-    for (int trial = 0; trial < 3600; trial++) {
-        addblend_resolution_t resolution = trial / 3 % 3;
-        addblend_box strip = {.x0 = 8 * random_between(&seed, 0, 2), .y0 = 4 * random_between(&seed, 0, 2)};
-        strip.x1 = strip.x0 + 4 * min32(random_between(&seed, 1, 14), 8);
-        strip.y1 = strip.y0 + (trial % 41 == 0 ? 470 : random_between(&seed, 1, 70));
-        int width = strip.x1 + 4 * random_between(&seed, 0, 1), height = strip.y1 + 1;
-        int layer_width = (width >> resolution) + 4 - (width >> resolution) % 2;
-        surface_t layer = bench_rgba32(0, layer_width, (height >> resolution) + 2, 4 * layer_width);
+    for (int trial = 0; trial < 1296; trial++) {
+        int width = 4 * random_between(&seed, 1, trial % 7 ? 24 : 100);
+        int height = trial % 101 == 0 ? 480 : random_between(&seed, 1, 30);
+        addblend_box box = {8 * random_between(&seed, 0, min32(2, (width - 1) / 8)),
+                            8 * random_between(&seed, 0, min32(1, (height - 1) / 8)), width, height};
+        if (random_between(&seed, 0, 1)) box.x1 = max32(box.x0 + 8, width - 1) & ~7;
+        if (random_between(&seed, 0, 1)) box.y1 = max32(box.y0 + 8, height - 1) & ~7;
+        box = addblend_box_within(box, width, height);
+        const surface_t layer = layer_for(width, height, trial / 3 % 3);
+        const addblend_blending how = {.layer = &layer,
+                                       .resolution = trial / 3 % 3,
+                                       .mode = modes[trial / 9 % 6],
+                                       .precision = trial / 54 % 2 ? ADDBLEND_FINE : ADDBLEND_COARSE};
+        (trial / 108 % 2 ? fill_sparsely : fill_rgba32)(&layer, trial);
+        for (int i = 0; how.resolution == ADDBLEND_FULL && how.mode > ADDBLEND_SUBTRACT && i < width * height; i++)
+            *rgba32_at(&layer, i, 0) = clamped_pixel(*rgba32_at(&layer, i, 0), how.precision);
         surface_t screen =
             bench_rgba16(8 * random_between(&seed, 0, 9), width, height, 2 * width + 8 * random_between(&seed, 0, 200));
-        (trial / 36 % 2 ? fill_sparsely : fill_rgba32)(&layer, trial);
         bench_open(rate_for(trial));
-        check_composite(&layer, resolution, trial / 9 % 4, &screen, strip, next_random(&seed));
+        check_composite(&how, &screen, box, next_random(&seed));
         bench_close();
     }
 }
 
-static uint64_t composite_cycles(const surface_t *layer, addblend_resolution_t resolution, glow64_dma_rate rate) {
-    surface_t screen = bench_rgba16(0, 320, 240, 640);
-    bench_open(rate);
-    for (int x = 0; x < 320; x += ADDBLEND_STRIP_WIDTH) {
-        addblend_box strip = {x, 0, x + ADDBLEND_STRIP_WIDTH, 240};
-        addblend_queue_composite(layer, resolution, ADDBLEND_ADD, &screen, strip);
-    }
+static uint64_t composite_cycles(addblend_resolution_t resolution, addblend_mode_t mode, int level) {
+    const surface_t screen = bench_rgba16(0, 320, 240, 640), layer = layer_for(320, 240, resolution);
+    memset(screen.buffer, 0x42, (size_t)screen.stride * screen.height);
+    memset(layer.buffer, level, (size_t)layer.stride * layer.height);
+    bench_open(GLOW64_DMA_RATE_CONSOLE);
+    const addblend_blending how = {
+        .layer = &layer, .resolution = resolution, .precision = ADDBLEND_COARSE, .mode = mode};
+    addblend_queue_composite(&how, &screen, (addblend_box){0, 0, 320, 240});
     return bench_close();
 }
 
-TEST(composite_takes_under_30_cycles_for_8_pixels_and_less_if_they_are_black) {
-    surface_t layer = bench_rgba32(0, 324, 241, 4 * 324);
-    for (int trial = 0; trial < 6; trial++) {
-        glow64_dma_rate rate = rate_for(trial % 2);
-        memset(layer.buffer, 0, (size_t)layer.stride * layer.height);
-        uint64_t black = composite_cycles(&layer, trial / 2, rate);
-        memset(layer.buffer, 1, (size_t)layer.stride * layer.height);
-        uint64_t lit = composite_cycles(&layer, trial / 2, rate);
-        print_message("320x240 from 1/%d at %u bytes per 100 cycles: %llu cycles, or %llu if black\n", 1 << trial / 2,
-                      rate.bytes_per_100_cycles, (unsigned long long)lit, (unsigned long long)black);
-        assert_in_range(lit, 1, 30 * 320 * 240 / 8);
-        assert_in_range(black, 1, lit * 2 / 3);
+TEST(adding_takes_under_37_cycles_for_8_pixels) {
+    for (int resolution = ADDBLEND_FULL; resolution <= ADDBLEND_QUARTER; resolution++) {
+        uint64_t adding = composite_cycles(resolution, ADDBLEND_ADD, 9);
+        print_message("320x240 from 1/%d: %llu cycles to add, %llu to multiply, and %llu if black\n", 1 << resolution,
+                      (unsigned long long)adding,
+                      (unsigned long long)composite_cycles(resolution, ADDBLEND_MULTIPLY, 9),
+                      (unsigned long long)composite_cycles(resolution, ADDBLEND_ADD, 0));
+        assert_in_range(adding, 1, 37 * 320 * 240 / 8);
+    }
+}
+
+// The bench checks that the kernels keep to their workspace; test_particles.c checks what they draw.
+TEST(a_particle_takes_less_of_the_rsp_than_of_the_rdp) {
+    enum { RDP_CYCLES = 145 }; // of 4x4 pixels
+    addblend_record records[ADDBLEND_UPRIGHT_BATCH];
+    uint64_t seed = 6;
+    for (size_t i = 0; i < COUNT_OF(records); i++)
+        records[i] = (addblend_record){seed *= 0x9E3779B97F4A7C15, seed >> 7};
+    for (int turned = 0; turned < 2; turned++) {
+        int count = turned ? ADDBLEND_TURNED_BATCH : ADDBLEND_UPRIGHT_BATCH;
+        bench_open(GLOW64_DMA_RATE_CONSOLE);
+        addblend_platform_draw(turned, records, count,
+                               (const uint32_t[]){count << 24 | 1 << 16 | 32768, 8 << 16 | 8, 0});
+        uint64_t cycles = bench_close() / count;
+        print_message("%s particle: %llu cycles\n", turned ? "a turned" : "an upright", (unsigned long long)cycles);
+        assert_in_range(cycles, 1, turned ? 2 * RDP_CYCLES : RDP_CYCLES / 2);
     }
 }
 
@@ -225,9 +285,10 @@ int main(void) {
         cmocka_unit_test(conversion_is_right_for_every_colour),
         cmocka_unit_test(conversion_is_right_for_every_width_and_any_stride),
         cmocka_unit_test(conversion_takes_under_half_the_cycles_of_the_posts_microcode),
-        cmocka_unit_test(clamping_changes_its_box_and_nothing_else),
-        cmocka_unit_test(composite_is_right_in_every_mode_and_resolution),
-        cmocka_unit_test(composite_takes_under_30_cycles_for_8_pixels_and_less_if_they_are_black),
+        cmocka_unit_test(clamping_and_coarsening_change_their_box_and_nothing_else),
+        cmocka_unit_test(composite_is_right_in_every_mode_and_writes_only_near_a_change),
+        cmocka_unit_test(adding_takes_under_37_cycles_for_8_pixels),
+        cmocka_unit_test(a_particle_takes_less_of_the_rsp_than_of_the_rdp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

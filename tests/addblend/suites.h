@@ -1,4 +1,0 @@
-#pragma once
-
-// Returns how many failed.
-int run_sprite_tests(void);
