@@ -10,7 +10,7 @@
 
 // The cycles between two checks. The gap doubles for as long as the CPU is found at work.
 // On the console clock, a wait counts as work until it is found.
-enum { SHORTEST_GAP = 512, LONGEST_CONSOLE_GAP = 16384, LONGEST_STEADY_GAP = 131072 };
+enum { SHORTEST_GAP = 512, LONGEST_CONSOLE_GAP = 16384, LONGEST_STEADY_GAP = 32768 };
 // In branches. A lap with loops of its own, such as one that polls the controllers, is slow to follow, and is looked
 // for only when the CPU has not waited for more than a field.
 enum { SHORT_LAP = 48, LONG_LAP = 1500, LONG_GAP = TICKS_PER_SECOND / 40 };
