@@ -129,6 +129,7 @@ bool glow64_console_run(const glow64_console_desc *desc, const void *rom, size_t
     if (desc->playback.start) desc->playback.start(desc->playback.user, m->rdram);
     glow64_machine_run(m, NEVER);
     bool succeeded = !m->failed;
+    if (!succeeded) glow64_steady_explain_failure(m);
     if (!succeeded) glow64_diagnose_failure(m);
     glow64_machine_destroy(m);
     return succeeded;

@@ -126,6 +126,8 @@ void glow64_steady_note_wait(machine *m, ticks duration);
 // Makes the program wait for this many video interrupts, the first of them a whole field from now.
 void glow64_steady_hold(machine *m, unsigned fields);
 void glow64_steady_note_stall(machine *m);
+// Adds to the error, if the steady clock may be its cause.
+void glow64_steady_explain_failure(machine *m);
 
 // times.c
 void glow64_times_note_cpu(machine *m);

@@ -7,6 +7,8 @@
 #include "base/bits.h"
 #include "machine/machine.h"
 
+#include <string.h>
+
 enum { READING_STEP = 96 }; // a little over a microsecond, so that none is lost to rounding
 // A first frame that follows the loading of assets has taken some milliseconds on any console.
 enum { LOADING_STEP = 1000 * READING_STEP };
@@ -116,4 +118,11 @@ void glow64_steady_note_stall(machine *m) {
         m->clock.handover.in_handler = false; // if it is, it is not coming back
     }
     restart_patience(m);
+}
+
+void glow64_steady_explain_failure(machine *m) {
+    const steady_clock *steady = &m->clock.steady;
+    if (m->error && steady->time != steady->waited_until && strstr(m->error->message, "division by zero"))
+        glow64_fail(m->error, "%s. If it divides by the time that its own work took, it needs the console clock",
+                    m->error->message);
 }

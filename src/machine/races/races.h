@@ -26,6 +26,7 @@ typedef struct {
     touch queued_at; // the command that the RSP has in hand was queued after this one
     // libdragon's queue, if that is the microcode: where its commands lie in DMEM, and where they were fetched from.
     uint32_t queue_in_dmem, queue_in_rdram;
+    uint64_t dp_status_reads; // by earlier microcode
     struct {
         uint32_t pc, ra;
     } places[KEPT_TOUCHES];

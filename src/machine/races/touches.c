@@ -45,6 +45,7 @@ void glow64_races_note_microcode(machine *m) {
     uint8_t code[QUEUE_LOOP_END];
     glow64_rsp_read_memory(m->rsp.model, GLOW64_RSP_IMEM, code, sizeof code);
     log->queue_in_dmem = log->queue_in_rdram = 0;
+    log->dp_status_reads = glow64_rsp_activity_of(m->rsp.model).dp_status_reads;
     for (uint32_t pc = 0; pc < sizeof code && !log->queue_in_dmem; pc += 4)
         if (reads_queued_command(load_be32(code + pc), pc)) log->queue_in_dmem = load_be16(code + pc + 2);
     glow64_races_note_rcp_write(m, true);
@@ -86,12 +87,13 @@ static void follow_fetch(machine *m, uint32_t from) {
     log->queue_in_rdram = from;
 }
 
+// Other microcode that looks at the RDP's status at all has its own way of waiting, and is trusted.
 void glow64_races_note_dma(machine *m, memory_range range) {
     uint32_t queue = m->races->touches.queue_in_dmem;
     if (range.end - range.start == QUEUE_FETCH_SIZE && !range.written && queue &&
         glow64_rsp_activity_of(m->rsp.model).dma_address == queue)
         follow_fetch(m, range.start);
-    else
+    else if (queue || glow64_rsp_activity_of(m->rsp.model).dp_status_reads == m->races->touches.dp_status_reads)
         glow64_races_check(m, range.start, range.end, range.written ? RSP_WRITES : RSP_READS);
 }
 

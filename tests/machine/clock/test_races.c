@@ -143,12 +143,14 @@ TEST(a_picture_may_not_be_shown_before_it_is_drawn) {
     expect_race("the program shows a picture");
 }
 
+// The queue's fence looks at the RDP's status after a Sync Full.
 TEST(the_rsp_needs_a_fence) {
     for (int fences = 0; fences < 2; fences++) {
         begin_game(GLOW64_CLOCK_STEADY);
         uint32_t end = store_commands(COMMANDS, WORDS(FILL(THIRD, 8), fences ? SYNC(FULL) : SYNC(PIPE)));
-        MICROCODE(RSP_PUT(GLOW64_DP_START, COMMANDS), RSP_PUT(GLOW64_DP_END, end),
-                  RSP_WAIT_WHILE(GLOW64_DP_STATUS, DP_BUSY), RSP_FETCH(0, THIRD, 64), BREAK);
+        MICROCODE(RSP_IMMEDIATE(LW, A0, GP, QUEUE_IN_DMEM), RSP_PUT(GLOW64_DP_START, COMMANDS),
+                  RSP_PUT(GLOW64_DP_END, end), RSP_WAIT_WHILE(GLOW64_DP_STATUS, DP_BUSY), RSP_FETCH(0, THIRD, 64),
+                  BREAK);
         flush();
         expect_race(fences ? NULL : "the RSP reads an image");
     }

@@ -69,6 +69,15 @@ TEST(no_elapsed_time_is_zero_and_the_steps_do_not_add_up) {
     assert_int_equal(result.gpr[A1], COUNTS_A_FIELD);
 }
 
+TEST(a_division_by_the_time_of_work_points_to_the_console_clock) {
+    begin_game(GLOW64_CLOCK_STEADY);
+    poke(in_rdram(0x180), 0); // no handler
+    read_count(V0);
+    read_count(V1);
+    special(TEQ, 0, ZERO, ZERO);
+    expect_failure("it needs the console clock");
+}
+
 TEST(a_timeout_leaves_the_clock_alone) {
     begin_game(GLOW64_CLOCK_STEADY);
     read_count(T0);
@@ -189,6 +198,7 @@ int run_steady_tests(void) {
         cmocka_unit_test(masking_interrupts_for_another_reason_takes_no_time),
         cmocka_unit_test(buttons_follow_the_programs_own_frames),
         cmocka_unit_test(no_elapsed_time_is_zero_and_the_steps_do_not_add_up),
+        cmocka_unit_test(a_division_by_the_time_of_work_points_to_the_console_clock),
         cmocka_unit_test(a_timeout_leaves_the_clock_alone),
         cmocka_unit_test(a_wait_for_count_ends_exactly),
         cmocka_unit_test(a_timer_of_two_fields_comes_before_the_third_frame),
