@@ -6,9 +6,8 @@
 //   glow64_console_desc desc = {.playback = {.show = save_picture}};
 //   if (!glow64_console_run(&desc, rom, size, &error)) puts(error.message);
 //
-// It is an NTSC console with 8 MiB and one controller, and the same ROM always runs the same way.
-// Not modelled: the video filters, sound, saves,
-// controller accessories and Nintendo's boot code.
+// The console has 8 MiB and what peripherals.h plugs in, and the same ROM always runs the same way. It makes no sound,
+// and needs none of Nintendo's boot code.
 #pragma once
 
 #include <glow64/peripherals.h>
