@@ -51,6 +51,12 @@ bool glow64_parse_save_type(glow64_peripheral_options *options, const char *text
            glow64_fail(error, "expected none, eeprom4k, eeprom16k, sram256k, sram768k, sram1m or flashram");
 }
 
+bool glow64_plugs_anything_in(const glow64_peripheral_options *options) {
+    bool has_pak = false;
+    for (unsigned port = 0; port < GLOW64_PORTS; port++) has_pak |= options->paks[port] > GLOW64_PAK_NONE;
+    return has_pak || options->controllers > 1 || options->save_type > GLOW64_SAVE_NONE || options->save_path;
+}
+
 static bool load(glow64_save_data *data, const char *path, glow64_error *error) {
     glow64_bytes file = {0};
     if (path && !glow64_read_file(path, SAVE_FILE_LIMIT, "a save", &file, error)) return false;

@@ -19,6 +19,9 @@ bool glow64_parse_controllers(glow64_peripheral_options *options, const char *te
 bool glow64_parse_pak(glow64_peripheral_options *options, const char *text, glow64_error *error);
 bool glow64_parse_save_type(glow64_peripheral_options *options, const char *text, glow64_error *error);
 
+// Whether they ask for more than the one controller that the host has.
+bool glow64_plugs_anything_in(const glow64_peripheral_options *options);
+
 // Reads the files, which are never written. `peripherals` is to be freed even after a failure.
 bool glow64_peripherals_load(glow64_peripherals *peripherals, const glow64_peripheral_options *options,
                              glow64_error *error);

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool fail_unknown(const char *word, glow64_error *error) {
     if (strpbrk(word, "./")) return glow64_fail(error, "cannot read %s: %s", word, strerror(ENOENT));
@@ -70,6 +71,11 @@ static bool check_options(const glow64_source *source, const char *word, glow64_
         return glow64_fail(error, "only a ROM has video fields, and %s is not one", word);
     if (source->options->until && (source->kind == GLOW64_SOURCE_SCENE || source->kind == GLOW64_SOURCE_CAPTURE))
         return glow64_fail(error, "%s prints nothing for --until to wait for", word);
+    if (glow64_plugs_anything_in(&source->options->peripherals) && !source->as_rom)
+        return glow64_fail(error, "only a ROM has saves, accessories and a choice of controllers, and %s is not one",
+                           word);
+    if (source->options->elf && access(source->options->elf, R_OK))
+        return glow64_fail(error, "cannot read %s: %s", source->options->elf, strerror(errno));
     const glow64_strings *folders = &source->options->build.asset_folders;
     for (size_t i = 0; i < folders->count; i++) {
         struct stat status;

@@ -21,6 +21,8 @@ refuses "expected none, eeprom4k" render save.z64 --save-type sram --until hey
 refuses "expected a number from 1 to 4" render save.z64 --controllers 5 --until hey
 refuses "after a port from 1: to 4:" render save.z64 --pak 5:rumble --until hey
 refuses "the save for port 2 has 4132 bytes" render save.z64 --pak 2:save.z64 --until hey
+refuses "only a ROM has saves" render flares --save game.sra -o a.png
+refuses "cannot read lost.elf" render save.z64 --elf lost.elf --until hey
 run 0 render save.z64 --save-type sram256k --save game.sra --controllers 2 --pak rumble --pak 3:game.sra --until hey
 
 # main, at line 7 of game.c, calls a function that breaks. libdragon's table of symbols follows the code.

@@ -7,7 +7,7 @@
 #include "symbols/locate.h"
 
 enum { GPR_FP = 30, LONGEST_FUNCTION = 0x10000, PATH_STEPS = 256, MOST_PATHS = 16 };
-enum { OPCODE_REGIMM = 1, OPCODE_J = 2, OPCODE_BEQ = 4, OPCODE_ADDIU = 9, OPCODE_DADDIU = 25 };
+enum { OPCODE_REGIMM = 1, OPCODE_J = 2, OPCODE_JAL = 3, OPCODE_BEQ = 4, OPCODE_ADDIU = 9, OPCODE_DADDIU = 25 };
 enum { OPCODE_LW = 35, OPCODE_SW = 43, OPCODE_LD = 55, OPCODE_SD = 63 };
 enum { JR_RA = 0x03E00008, LUI_GP = 0x3C1C, MFC0_EPC = 0x40007000, RT_FIELD = 31 << 16, NOWHERE = -1 };
 
@@ -48,7 +48,8 @@ static bool is_branch(uint32_t word) {
 }
 
 static uint32_t target_of(uint32_t word, uint32_t pc) {
-    return word >> 26 == OPCODE_J ? (pc & 0xF0000000) | word << 6 >> 4 : pc + 4 + 4 * (int16_t)word;
+    return word >> 26 == OPCODE_J || word >> 26 == OPCODE_JAL ? (pc & 0xF0000000) | word << 6 >> 4
+                                                              : pc + 4 + 4 * (int16_t)word;
 }
 
 // Reads backwards to the instruction that took the frame; if `with_ra`, to the one before `ra` was saved.
@@ -118,15 +119,24 @@ static const way_out *way_out_at(machine *m, uint32_t pc) {
     return known;
 }
 
+// For code that never returns: whether the last call went to a place shortly before it, with no frame taken since.
+static bool is_in_called_leaf(const machine *m, const stack_top *top) {
+    uint32_t call = glow64_peek_word(m, top->ra - 8), start = target_of(call, top->ra - 8);
+    if (call >> 26 != OPCODE_JAL || top->pc - start > 4 * PATH_STEPS) return false;
+    for (uint32_t at = start; at != top->pc; at += 4)
+        if (stack_change(glow64_peek_word(m, at)) || glow64_peek_word(m, at) == JR_RA) return false;
+    return true;
+}
+
 // Moves to the caller, or out of an exception's handler to the code that it interrupted. `*interrupted` says that the
 // program is at any instruction rather than at a call.
 static bool unwind(machine *m, stack_top *top, bool *interrupted) {
     uint8_t word[4];
     bool is_stray = *interrupted && (top->pc % 4 || !glow64_memory_peek(m, extend_word(top->pc), word, sizeof word));
     const way_out *way = *interrupted && !is_stray ? way_out_at(m, top->pc) : NULL;
-    if (is_stray || (way && way->by_ra)) {
-        top->sp += way ? way->size : 0;
-    } else {
+    if (way && way->by_ra) {
+        top->sp += way->size;
+    } else if (!is_stray && !(way && is_in_called_leaf(m, top))) {
         const frame_layout *frame = layout_at(m, top->pc);
         if (!frame->size) return false;
         uint32_t base = frame->has_frame_pointer ? top->fp : top->sp;

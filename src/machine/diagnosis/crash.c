@@ -151,6 +151,7 @@ void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vec
         d->fault_depth += !(m->cpu.cop0[COP0_STATUS] & STATUS_IN_EXCEPTION);
     } else if (!routine || !has_handler(m, vector)) {
         d->fault_depth = 1;
+        d->fault.abandoned_at = 0;
         d->fault.exception = exception;
         d->fault.top = glow64_stack_top(m);
         d->fault.address = m->cpu.cop0[COP0_BAD_ADDRESS];
@@ -160,7 +161,19 @@ void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vec
 }
 
 void glow64_diagnose_return(machine *m) {
-    if (m->diagnosis.fault_depth) m->diagnosis.fault_depth--;
+    enum { NEARBY = 8 }; // a handler may step over the instruction, or go back to its branch
+    diagnosis *d = &m->diagnosis;
+    if (!d->fault_depth || --d->fault_depth) return;
+    if (m->cpu.pc - (d->fault.top.pc - NEARBY) > 2 * NEARBY) d->fault.abandoned_at = clock_now(m) + 1;
+}
+
+// libultra stops a thread that faults and runs the others, which may still show a picture or two.
+void glow64_diagnose_silence(machine *m) {
+    const diagnosis *d = &m->diagnosis;
+    if (d->fault.abandoned_at && d->fault.abandoned_at + TICKS_PER_SECOND > d->shown_at && interrupts_enabled(&m->cpu))
+        fail_for_exception(m);
+    glow64_call_stack stack = glow64_backtrace(m);
+    if (glow64_stack_has_function(m, &stack, "abort")) glow64_machine_fail(m, "the ROM crashed: it called abort");
 }
 
 static void judge_rsp(machine *m) {

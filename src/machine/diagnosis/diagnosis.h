@@ -45,6 +45,7 @@ typedef struct {
         stack_top top;
         uint32_t address;
         const char *fpu_complaint;
+        ticks abandoned_at; // when its handler went on to other code, or 0
     } fault;
 
     rsp_verdict rsp;     // if the halt that the CPU has just forced turns out to be a crash
@@ -74,6 +75,9 @@ void glow64_rom_prints(machine *m, const char *text, size_t length);
 void glow64_diagnose_giving_up(machine *m);
 // The same, once it is clear that the ROM will say no more.
 void glow64_diagnose_stop(machine *m);
+
+// Fails if a ROM that has fallen silent did so because it called abort, or because a thread crashed.
+void glow64_diagnose_silence(machine *m);
 
 // ending.c
 void glow64_diagnose_progress(machine *m);

@@ -60,6 +60,7 @@ void glow64_diagnose_progress(machine *m) {
     bool out_of_patience = silence >= patience || unseen >= patience * PATIENCE_WHILE_PRINTING;
 
     if (stuck || out_of_patience) glow64_diagnose_stop(m);
+    if ((stuck && d->was_stuck) || out_of_patience) glow64_diagnose_silence(m);
     // With interrupts on, as libdragon leaves them after `main`, only patience tells that nothing more will come.
     if ((stuck && d->was_stuck && unseen > WATCHDOG_TICKS) || (parked && silence >= patience))
         end(m, false);

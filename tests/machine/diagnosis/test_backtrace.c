@@ -186,6 +186,36 @@ TEST(a_rom_that_stops_swapping_buffers_has_not_hung) {
     expect_failure("and then kept one buffer on screen for 2 seconds of console time; the CPU is waiting");
 }
 
+TEST(a_thread_that_its_handler_stops_has_crashed) {
+    begin_functions();
+    uint32_t other_thread = here();
+    park();
+    begin_main();
+    uint32_t handler = begin_handler();
+    point(K0, other_thread);
+    coprocessor(COP0, MOVE_TO, K0, EPC);
+    emit(ERET);
+    end_handler(handler);
+    immediate(ORI, K0, ZERO, 1);
+    coprocessor(COP0, MOVE_TO, K0, STATUS);
+    immediate(LW, V0, ZERO, 16);
+    expect_failure("a read of the unmapped address 0x00000010");
+}
+
+TEST(a_call_of_abort_is_a_crash) {
+    begin_functions();
+    uint32_t endless = here();
+    park();
+    written_symbol function = {.address = here(), .function = "abort", .file = "", .starts_function = true};
+    enter(32);
+    call(endless);
+    begin_main();
+    call(function.address);
+    image table = plain_table(2, &function, 1);
+    memcpy(rom + ROM_TABLES, table.bytes, table.size);
+    expect_failure("the ROM crashed: it called abort");
+}
+
 int run_backtrace_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_is_traced_from_any_point_of_a_function),
@@ -197,6 +227,8 @@ int run_backtrace_tests(void) {
         cmocka_unit_test(a_silent_assertion_has_its_message_filled_in),
         cmocka_unit_test(a_wait_that_times_out_is_not_the_microcodes_fault),
         cmocka_unit_test(a_rom_that_stops_swapping_buffers_has_not_hung),
+        cmocka_unit_test(a_thread_that_its_handler_stops_has_crashed),
+        cmocka_unit_test(a_call_of_abort_is_a_crash),
     };
     return cmocka_run_group_tests_name("backtraces", tests, NULL, NULL);
 }
