@@ -86,7 +86,13 @@ static char *describe(const glow64_place *place, uintptr_t address) {
     const char *file = place->in_library ? glow64_file_name(place->file) : place->file;
     if (strstr(file, "inthandler.")) return glow64_format("libdragon's interrupt handler"); // whose labels would puzzle
     if (place->line) return glow64_format("%s (%s:%u)", place->function, file, place->line);
+    if (!place->in_library) return glow64_format("%s (%s) at 0x%08x", place->function, file, (uint32_t)address);
     return glow64_format("%s%s0x%08x", place->function, *place->function ? " at " : "", (uint32_t)address);
+}
+
+// A scene's main is wrapped, and may have been inlined into that.
+static bool is_main(const char *function) {
+    return strcmp(function, "main") == 0 || strcmp(function, "__wrap_main") == 0;
 }
 
 static void add_lines(glow64_symbols *symbols, const glow64_call_stack *stack, glow64_error *error) {
@@ -99,7 +105,7 @@ static void add_lines(glow64_symbols *symbols, const glow64_call_stack *stack, g
             bool fits = strlen(error->message) + strlen(line) + sizeof "\n  from " < sizeof error->message;
             if (fits) glow64_fail(error, "%s\n  %s %s", error->message, word, line);
             free(line);
-            if (!fits || strcmp(places[i].function, "main") == 0) return;
+            if (!fits || is_main(places[i].function)) return;
         }
     }
 }
