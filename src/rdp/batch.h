@@ -14,6 +14,9 @@
 // Attributes are s15.16: red, green, blue and alpha, then these.
 enum { ATTRIBUTE_S = CHANNELS, ATTRIBUTE_T, ATTRIBUTE_W, ATTRIBUTE_Z, ATTRIBUTES };
 
+// Shade needs only its low 28 bits. Lanes take them shifted up by this, so that one vector holds all that is used.
+enum { SHADE_SHIFT = 4 };
+
 enum { MOST_PRIMITIVES = WIDE_LANES };
 typedef int32_t per_primitive[MOST_PRIMITIVES] __attribute__((aligned(VECTOR_BYTES)));
 
@@ -76,7 +79,7 @@ typedef struct {
 } row_list;
 
 // Rows are laid out until there are USUAL_LANES. No row is split.
-enum { FIRST_LANE = 32, USUAL_LANES = 512, LANE_CAPACITY = 55 * 32 };
+enum { FIRST_LANE = 32, USUAL_LANES = 768, LANE_CAPACITY = 63 * 32 };
 _Static_assert(FIRST_LANE + USUAL_LANES + RDP_MAX_COLUMNS + 8 + 4 * LANES <= LANE_CAPACITY, "room for the last row");
 typedef int16_t lanes[LANE_CAPACITY] __attribute__((aligned(64)));
 
@@ -91,6 +94,7 @@ typedef struct {
     size_t end;            // lane
     uint8_t tiles_used[2]; // a bit set for each cycle
 
+    uint16_t first_rows[LANE_CAPACITY / LANES][2]; // with `row_selectors`, each vector's spreader
     lanes row, row_selectors, primitive_selectors;
     lanes column, steps; // attributes take a step per column, except in copy mode
     lanes coverage;      // 0 to 8 samples
@@ -112,7 +116,8 @@ typedef struct {
 #define FOR_VECTORS(lane, list) for (size_t lane = FIRST_LANE, end_ = (list)->end; (lane) < end_; (lane) += LANES)
 
 INLINE spreader rows_of(const lane_list *list, size_t lane) {
-    return spreader_of(list->row + lane, load(list->row_selectors + lane));
+    const uint16_t *firsts = list->first_rows[lane / LANES];
+    return (spreader){.selectors = load(list->row_selectors + lane), .first = firsts[0], .middle = firsts[1]};
 }
 
 INLINE i16v of_primitives(const int16_t *entries, const lane_list *list, size_t lane) {

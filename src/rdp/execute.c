@@ -29,6 +29,7 @@ INLINE void take_primitive(pipeline *p, const uint64_t *words, const uint64_t *h
     p->primitives.tile = tile;
     p->primitives.max_level = max_level;
     if (!p->plan_is_current) make_plan(p);
+    if (p->plan.copies && opcode == RDP_TEXTURE_RECTANGLE && copy_sprite(p, words, range)) return;
     add_primitive(p, words, range);
 
     if (rdp_shows_later_colors(&p->plan.needs, *words)) {

@@ -173,6 +173,7 @@ void plan_tiles(pipeline *p, unsigned wanted) STAGE(plan_tiles);
 void find_coordinates(pipeline *p) STAGE(find_coordinates);
 void sample_textures(pipeline *p) STAGE(sample_textures);
 void copy_texels(pipeline *p) STAGE(copy_texels);
+bool copy_sprite(pipeline *p, const uint64_t *words, rdp_row_range range) STAGE(copy_sprite); // false if it is none
 
 // pixel/
 void find_dither(pipeline *p) STAGE(find_dither);

@@ -7,7 +7,7 @@ enum { TMEM_WORDS = 2048, TMEM_HALF = TMEM_WORDS / 2 };
 
 // 4 KiB in four banks of 16-bit words. Palettes, and half of each 32-bit or YUV texel, are in the upper half.
 typedef struct {
-    _Alignas(64) uint16_t words[TMEM_WORDS + 32]; // with room for a vector to overshoot
+    _Alignas(64) uint16_t words[TMEM_WORDS + 32]; // and then its start again, for vectors that overshoot
     bool palettes_are_checked;
     uint16_t uneven_palettes;
 } rdp_tmem;

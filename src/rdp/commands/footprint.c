@@ -49,14 +49,10 @@ rdp_load_area glow64_rdp_load_area_of(uint64_t word) {
     return (rdp_load_area){low.x / 4, low.y / 4, (right - low.x / 4 + 1) & 0xFFF, max32(high.y / 4 - low.y / 4 + 1, 0)};
 }
 
-uint32_t glow64_rdp_texel_address(const rdp_image *image, int32_t x, int32_t y) {
-    return (image->address + rdp_bytes_of(y * image->width + x, image->size)) & RDP_ADDRESS_MASK;
-}
-
 static glow64_rdp_area texels_of(const rdp_state *state, uint64_t word) {
     const rdp_image *image = &state->texture_image;
     const rdp_load_area area = glow64_rdp_load_area_of(word);
-    return (glow64_rdp_area){.address = glow64_rdp_texel_address(image, area.x, area.y),
+    return (glow64_rdp_area){.address = rdp_texel_address(image, area.x, area.y),
                              .row_size = rdp_bytes_of(area.columns, image->size),
                              .stride = rdp_bytes_of(image->width, image->size),
                              .rows = area.rows};

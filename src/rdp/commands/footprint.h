@@ -67,5 +67,8 @@ typedef struct {
 } rdp_load_area;
 
 rdp_load_area glow64_rdp_load_area_of(uint64_t word);
-uint32_t glow64_rdp_texel_address(const rdp_image *image, int32_t x, int32_t y);
 rdp_extent glow64_rdp_load_extent(const rdp_state *state, uint64_t word);
+
+static inline uint32_t rdp_texel_address(const rdp_image *image, int32_t x, int32_t y) {
+    return (image->address + rdp_bytes_of(y * image->width + x, image->size)) & RDP_ADDRESS_MASK;
+}

@@ -77,7 +77,7 @@ static inline void write_bytes(pipeline *p, uint32_t address, uint32_t lanes_wri
     }
 }
 
-INLINE void write_colors(pipeline *p, pixel_format format, const image_view *image, int32_t pixel, lane_set set,
+INLINE void write_colors(pipeline *p, pixel_format format, image_view image, int32_t pixel, lane_set set,
                          const encoded_colors *colors) {
     if (format == PIXELS_32) {
         const window view = open_window(p, image, pixel);
@@ -87,6 +87,6 @@ INLINE void write_colors(pipeline *p, pixel_format format, const image_view *ima
     } else if (format > PIXELS_8) {
         write_words(p, image, pixel, set, colors->narrow);
     } else {
-        write_bytes(p, rdp_pixel_address(image->layout, pixel), bits_of(set), colors->even, colors->odd);
+        write_bytes(p, rdp_pixel_address(image.layout, pixel), bits_of(set), colors->even, colors->odd);
     }
 }

@@ -27,7 +27,7 @@ void fill_rows(pipeline *p) {
                 store(memory.bytes + 2 * word, values.words);
                 memcpy(memory.hidden + word, &values.hidden, LANES);
             }
-            if (remaining) write_words(p, &memory, word, lanes_of(first_lanes(remaining)), values);
+            if (remaining) write_words(p, memory, word, lanes_of(first_lanes(remaining)), values);
         }
         if (!p->observed) continue;
         p->work.rows++;

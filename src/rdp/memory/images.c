@@ -9,6 +9,7 @@ typedef struct {
     pixel_format format;
     bool reads_color, tests_depth, writes_depth;
     bool forced, blends; // `blends` is whether the last cycle can give anything but P
+    bool over_memory;    // P is not memory, and Q is
     bool usual;          // see the plan
     image_view color, depth;
 } drawing;
@@ -24,8 +25,8 @@ INLINE drawing drawing_of(const pipeline *p, pixel_format format, bool usual) {
         .forced = modes->force_blend,
         .blends = how->needs.blend || !usual,
         .usual = usual,
-        .color = view_of(p, (rdp_layout){how->color_layout.address, pixel_shift_of(format)}, how->color_reach, usual),
-        .depth = view_of(p, (rdp_layout){how->depth_layout.address, 1}, how->depth_reach, usual),
+        .color = view_of(p, (rdp_layout){how->color_layout.address, pixel_shift_of(format)}, how->color_reach, false),
+        .depth = view_of(p, (rdp_layout){how->depth_layout.address, 1}, how->depth_reach, false),
     };
 }
 
@@ -50,13 +51,14 @@ INLINE memory_pixels read_images(pipeline *p, drawing how, vector_part part) {
     const i16v rows = load(p->lanes.row + part.lane);
     const lane_set wanted = lanes_of(part.wanted);
     i16v number = splat(part.first_row);
-    for (int32_t row = part.first_row; (how.reads_color || how.tests_depth) && row <= part.last_row;
-         row++, number += 1) {
-        const lane_set set = lanes_equal(rows, number, wanted);
-        const int32_t pixel = p->rows.lane_to_pixel[row] + part.lane;
-        if (how.reads_color) color = read_raw(how.format, open_window(p, &how.color, pixel), set, color);
-        if (how.tests_depth) depth = read_raw(PIXELS_RGBA16, open_window(p, &how.depth, pixel), set, depth);
-    }
+    int32_t row = part.first_row;
+    if (how.reads_color | how.tests_depth) do {
+            const lane_set set = lanes_equal(rows, number, wanted);
+            const int32_t pixel = p->rows.lane_to_pixel[row] + part.lane;
+            if (how.reads_color) color = read_raw(how.format, open_window(p, how.color, pixel), set, color);
+            if (how.tests_depth) depth = read_raw(PIXELS_RGBA16, open_window(p, how.depth, pixel), set, depth);
+            number += 1;
+        } while (row++ < part.last_row);
     memory_pixels memory = {.depth_word = swap_bytes(depth.first), .slope = splat(STEEPEST)};
     if (how.tests_depth) memory.slope = (memory.depth_word & 3) << 2 | (depth.second & 3);
     if (how.reads_color) {
@@ -78,12 +80,14 @@ INLINE void write_images(pipeline *p, drawing how, vector_part part, const vecto
     const i16v rows = load(p->lanes.row + part.lane);
     const lane_set written = lanes_of(drawn->written);
     i16v number = splat(part.first_row);
-    for (int32_t row = part.first_row; row <= part.last_row; row++, number += 1) {
+    int32_t row = part.first_row;
+    do {
         const lane_set set = lanes_equal(rows, number, written);
         const int32_t pixel = p->rows.lane_to_pixel[row] + part.lane;
-        write_colors(p, how.format, &how.color, pixel, set, &colors);
-        if (how.writes_depth) write_words(p, &how.depth, pixel, set, depth);
-    }
+        write_colors(p, how.format, how.color, pixel, set, &colors);
+        if (how.writes_depth) write_words(p, how.depth, pixel, set, depth);
+        number += 1;
+    } while (row++ < part.last_row);
 }
 
 static void mark_wraps(pipeline *p, int32_t lane, int32_t last_row, rdp_wrap_kind kind, uint32_t bits) {
@@ -110,7 +114,7 @@ INLINE void note_wraps(pipeline *p, vector_part part, vector_trace *drawn) {
 
 // Leaves its result in the lanes, where the last cycle finds it.
 INLINE void blend_first_cycle(pipeline *p, size_t lane, const memory_pixels *memory, i16v slope, vector_trace *drawn) {
-    drawn->inputs[0] = select_inputs(&p->plan.blend[0], lane, memory, slope);
+    drawn->inputs[0] = select_inputs(&p->plan.blend[0], p->plan.blend[0].selectors, lane, memory, slope);
     drawn->blends[0] = add_colors(&drawn->inputs[0]);
     UNROLLED for (int channel = RED; channel <= BLUE; channel++)
         store(p->lanes.first_blend[channel] + lane, drawn->blends[0].color[channel]);
@@ -141,7 +145,9 @@ INLINE void draw_vector(pipeline *p, drawing how, vector_part part, slopes slope
     const i16v is_edge = modes->antialias ? ~overflows & drawn->depth.not_in_front : splat(0);
     drawn->new_coverage = coverage_to_store(modes->coverage_mode, drawn->depth.coverage, memory->coverage,
                                             how.forced ? splat(-1) : is_edge);
-    drawn->inputs[1] = select_inputs(&p->plan.blend[1], lane, memory, slope.stored);
+    rdp_blend_cycle selectors = p->plan.blend[1].selectors;
+    if (how.over_memory) selectors.p = BLEND_INPUT, selectors.q = BLEND_MEMORY;
+    drawn->inputs[1] = select_inputs(&p->plan.blend[1], selectors, lane, memory, slope.stored);
     const blend_conditions when = {.forced = how.forced,
                                    .on_overflow_only = !how.usual && modes->color_on_overflow,
                                    .overflows = overflows,
@@ -182,22 +188,47 @@ static void carry_last_pixel(pipeline *p) {
 }
 
 // The pixels of one primitive never share memory here, so they may be drawn in any order.
-INLINE void draw_by_primitives(pipeline *p, drawing how) {
+INLINE void draw_rows(pipeline *p, drawing how, int32_t row, int32_t end_row) {
     const lane_list *b = &p->lanes;
-    for (int32_t row = b->first_row, end_row; row < b->end_row; row = end_row) {
-        const int32_t primitive = p->rows.primitive[row];
-        end_row = min32(p->primitives.first_row[primitive + 1], b->end_row);
+    const slopes slope = slopes_of(p, p->rows.primitive[row]);
+    for (int32_t lane = p->rows.first_lane[row], end = p->rows.first_lane[end_row]; lane < end; lane += LANES) {
+        const vector_part part = {.lane = lane,
+                                  .first_row = b->row[lane],
+                                  .last_row = b->row[min32(lane + LANES, end) - 1],
+                                  .wanted = load(b->coverage + lane) != 0};
+        vector_trace drawn;
+        drawn.memory = read_images(p, how, part);
+        draw_vector(p, how, part, slope, &drawn);
+    }
+}
+
+static __attribute__((noinline)) void draw_unusual_rows(pipeline *p, int32_t row, int32_t end_row) {
+    draw_rows(p, drawing_of(p, p->plan.format, false), row, end_row);
+}
+
+// Whether whole vectors stay within an image's reach, wherever in these rows of pixels their lanes lie.
+INLINE bool has_margin(image_view image, int32_t first_pixel, int32_t end_pixel) {
+    return (int32_t)rdp_pixel_address(image.layout, first_pixel - 2 * LANES) >= (int32_t)image.reach.address &&
+           rdp_pixel_address(image.layout, end_pixel + 2 * LANES) <= image.reach.address + image.reach.size;
+}
+
+INLINE bool is_usual(const pipeline *p, drawing how, int32_t row, int32_t end_row) {
+    if (!how.usual || !TOUCHES_WHOLE_VECTORS) return how.usual;
+    const int32_t width = p->unit.state.color_image.width;
+    const int32_t first = p->rows.y[row] * width, end = (p->rows.y[end_row - 1] + 1) * width;
+    return has_margin(how.color, first, end) &&
+           (!(how.tests_depth | how.writes_depth) || has_margin(how.depth, first, end));
+}
+
+INLINE void draw_by_primitives(pipeline *p, drawing how) {
+    how.color.is_safe = how.depth.is_safe = true; // in the rows that are usual
+    for (int32_t row = p->lanes.first_row, end_row; row < p->lanes.end_row; row = end_row) {
+        end_row = min32(p->primitives.first_row[p->rows.primitive[row] + 1], p->lanes.end_row);
         if (end_row > p->rows.last) carry_last_pixel(p);
-        const slopes slope = slopes_of(p, primitive);
-        for (int32_t lane = p->rows.first_lane[row], end = p->rows.first_lane[end_row]; lane < end; lane += LANES) {
-            const vector_part part = {.lane = lane,
-                                      .first_row = b->row[lane],
-                                      .last_row = b->row[min32(lane + LANES, end) - 1],
-                                      .wanted = load(b->coverage + lane) != 0};
-            vector_trace drawn;
-            drawn.memory = read_images(p, how, part);
-            draw_vector(p, how, part, slope, &drawn);
-        }
+        if (is_usual(p, how, row, end_row))
+            draw_rows(p, how, row, end_row);
+        else
+            draw_unusual_rows(p, row, end_row);
     }
 }
 
@@ -247,39 +278,54 @@ static void draw_span_in_order(pipeline *p, const span *s) {
     }
 }
 
-// Compiles the loop for one format, with or without depth, and for the three ways to blend.
-#define DRAW_USUAL(name, pixels, has_depth, is_forced, may_blend)                                                      \
+// Compiles the loop for one format, with or without depth, and for one way to blend.
+typedef enum { BLENDS_NOTHING, BLENDS_EDGES, BLENDS_ALL, BLENDS_OTHERWISE } blend_way;
+#define DRAW_USUAL(name, pixels, has_depth, way)                                                                       \
     static __attribute__((noinline)) void name(pipeline *p) {                                                          \
         drawing how = drawing_of(p, pixels, true);                                                                     \
         how.tests_depth &= (has_depth);                                                                                \
         how.writes_depth &= (has_depth);                                                                               \
-        how.forced = (is_forced);                                                                                      \
-        how.blends = (may_blend);                                                                                      \
+        if ((way) != BLENDS_OTHERWISE) how.forced = (way) == BLENDS_ALL;                                               \
+        how.blends = (way) != BLENDS_NOTHING;                                                                          \
+        how.over_memory = (way) == BLENDS_EDGES || (way) == BLENDS_ALL;                                                \
+        how.reads_color |= how.over_memory;                                                                            \
         draw_by_primitives(p, how);                                                                                    \
     }
-DRAW_USUAL(draw_opaque, PIXELS_RGBA16, true, false, false)
-DRAW_USUAL(draw_antialiased, PIXELS_RGBA16, true, false, true)
-DRAW_USUAL(draw_blended, PIXELS_RGBA16, true, true, true)
-DRAW_USUAL(draw_blended_flat, PIXELS_RGBA16, false, true, true)
-DRAW_USUAL(draw_blended_flat_32, PIXELS_32, false, true, true)
-DRAW_USUAL(draw_any_32, PIXELS_32, true, p->unit.state.modes.force_blend, true)
+DRAW_USUAL(draw_opaque, PIXELS_RGBA16, true, BLENDS_NOTHING)
+DRAW_USUAL(draw_antialiased, PIXELS_RGBA16, true, BLENDS_EDGES)
+DRAW_USUAL(draw_blended, PIXELS_RGBA16, true, BLENDS_ALL)
+DRAW_USUAL(draw_blended_flat, PIXELS_RGBA16, false, BLENDS_ALL)
+DRAW_USUAL(draw_any, PIXELS_RGBA16, true, BLENDS_OTHERWISE)
+DRAW_USUAL(draw_blended_flat_32, PIXELS_32, false, BLENDS_ALL)
+DRAW_USUAL(draw_any_32, PIXELS_32, true, BLENDS_OTHERWISE)
+
+static void draw_usual(pipeline *p) {
+    const plan *how = &p->plan;
+    const rdp_modes *modes = &p->unit.state.modes;
+    const rdp_blend_cycle *last = &how->blend[1].selectors;
+    const bool over_memory = modes->image_read && last->p != BLEND_MEMORY && last->q == BLEND_MEMORY;
+    const bool flat = over_memory && modes->force_blend && !how->needs.depth;
+    if (how->format == PIXELS_32)
+        (flat ? draw_blended_flat_32 : draw_any_32)(p);
+    else if (!how->needs.blend)
+        draw_opaque(p);
+    else if (!over_memory)
+        draw_any(p);
+    else
+        (flat ? draw_blended_flat : modes->force_blend ? draw_blended : draw_antialiased)(p);
+}
 
 void blend_into_images(pipeline *p) {
     const plan *how = &p->plan;
-    const bool forced = p->unit.state.modes.force_blend;
     if (how->first_blend == FIRST_BLEND_BEFORE_MEMORY) {
         vector_trace unwanted;
         FOR_VECTORS(lane, &p->lanes) blend_first_cycle(p, lane, &(memory_pixels){0}, splat(0), &unwanted);
     }
     if (how->in_order) {
         FOR_SPANS(s, p) draw_span_in_order(p, &s);
-    } else if (!how->usual) {
-        draw_by_primitives(p, drawing_of(p, how->format, false));
-    } else if (how->format == PIXELS_32) {
-        (forced && !how->needs.depth ? draw_blended_flat_32 : draw_any_32)(p);
-    } else if (forced) {
-        (how->needs.depth ? draw_blended : draw_blended_flat)(p);
+    } else if (how->usual) {
+        draw_usual(p);
     } else {
-        (how->needs.blend ? draw_antialiased : draw_opaque)(p);
+        draw_by_primitives(p, drawing_of(p, how->format, false));
     }
 }

@@ -32,19 +32,18 @@ typedef enum { COPY_ASIDE, COPY_BACK } window_copy;
 void copy_window(pipeline *p, rdp_extent reach, rdp_extent wanted, window_copy way) STAGE(copy_window);
 
 // `pixel` is that of the vector's first lane.
-INLINE window open_window(pipeline *p, const image_view *image, int32_t pixel) {
-    const uint32_t address = rdp_pixel_address(image->layout, pixel), size = LANES << image->layout.pixel_shift;
-    if (image->is_safe ||
-        __builtin_expect((uint64_t)(address - image->reach.address) + size <= image->reach.size, true))
-        return (window){.bytes = image->bytes + (int32_t)address, .hidden = image->hidden + ((int32_t)address >> 1)};
-    copy_window(p, image->reach, (rdp_extent){address, size}, COPY_ASIDE);
+INLINE window open_window(pipeline *p, image_view image, int32_t pixel) {
+    const uint32_t address = rdp_pixel_address(image.layout, pixel), size = LANES << image.layout.pixel_shift;
+    if (image.is_safe || __builtin_expect((uint64_t)(address - image.reach.address) + size <= image.reach.size, true))
+        return (window){.bytes = image.bytes + (int32_t)address, .hidden = image.hidden + ((int32_t)address >> 1)};
+    copy_window(p, image.reach, (rdp_extent){address, size}, COPY_ASIDE);
     return (window){.bytes = p->spare_bytes, .hidden = p->spare_hidden, .address = address, .is_copy = true};
 }
 
 // Only needed after writing.
-INLINE void close_window(pipeline *p, const image_view *image, window view) {
+INLINE void close_window(pipeline *p, image_view image, window view) {
     if (view.is_copy)
-        copy_window(p, image->reach, (rdp_extent){view.address, LANES << image->layout.pixel_shift}, COPY_BACK);
+        copy_window(p, image.reach, (rdp_extent){view.address, LANES << image.layout.pixel_shift}, COPY_BACK);
 }
 
 // 16-bit pixels as memory holds them, each with its two hidden bits.
@@ -55,7 +54,7 @@ typedef struct {
 
 INLINE stored_words to_stored(i16v words, i16v hidden) { return (stored_words){swap_bytes(words), to_bytes(hidden)}; }
 
-INLINE void write_words(pipeline *p, const image_view *image, int32_t pixel, lane_set set, stored_words values) {
+INLINE void write_words(pipeline *p, image_view image, int32_t pixel, lane_set set, stored_words values) {
     const window view = open_window(p, image, pixel);
     store_where(set, view.bytes, values.words);
     store_bytes_where(set, view.hidden, values.hidden);

@@ -43,21 +43,22 @@ INLINE i16v halve(i16v value, i16v count) {
     return value * pick(sixteenths, min(max(count, splat(0)), splat(4))) >> 4;
 }
 
-INLINE blend_inputs select_inputs(const blend_plan *from, size_t lane, const memory_pixels *memory, i16v pixel_slope) {
+INLINE blend_inputs select_inputs(const blend_plan *from, rdp_blend_cycle selectors, size_t lane,
+                                  const memory_pixels *memory, i16v pixel_slope) {
     blend_inputs inputs = {.a = fetch(from->a, lane) >> 3};
     UNROLLED for (int channel = RED; channel <= BLUE; channel++) {
-        inputs.p[channel] = from->selectors.p == BLEND_MEMORY ? memory->color[channel] : fetch(from->p[channel], lane);
-        inputs.q[channel] = from->selectors.q == BLEND_MEMORY ? memory->color[channel] : fetch(from->q[channel], lane);
+        inputs.p[channel] = selectors.p == BLEND_MEMORY ? memory->color[channel] : fetch(from->p[channel], lane);
+        inputs.q[channel] = selectors.q == BLEND_MEMORY ? memory->color[channel] : fetch(from->q[channel], lane);
     }
-    if (from->selectors.b == BLEND_B_MEMORY_COVERAGE) {
+    if (selectors.b == BLEND_B_MEMORY_COVERAGE) {
         // Antialiasing weighs by coverage, in three bits. Of the two surfaces, the one seen more edge-on counts less.
         const i16v steeper = pixel_slope - memory->slope;
         inputs.a = halve(inputs.a, steeper) & ~3;
         inputs.b = (halve(memory->coverage << 2, -steeper) | 3) + 1;
-    } else if (from->selectors.b == BLEND_B_ONE_MINUS_A) {
+    } else if (selectors.b == BLEND_B_ONE_MINUS_A) {
         inputs.b = 32 - inputs.a;
     } else {
-        inputs.b = from->selectors.b == BLEND_B_ONE ? splat(32) : splat(1);
+        inputs.b = selectors.b == BLEND_B_ONE ? splat(32) : splat(1);
     }
     return inputs;
 }

@@ -28,12 +28,24 @@ INLINE pair pair_of(const table_pair *from, lane_places at) {
     return (pair){.high = select_from(from->high, at.by_primitive), .low = select_from(from->low, at.by_primitive)};
 }
 
-INLINE pair interpolate(const pipeline *p, int attribute, lane_places at) {
+INLINE pair start_of(const pipeline *p, int attribute, lane_places at) {
+    return (pair){.high = spread(p->rows.start_high[attribute], at.by_row),
+                  .low = spread(p->rows.start_low[attribute], at.by_row)};
+}
+
+INLINE pair change_of(const pipeline *p, int attribute, lane_places at) {
     const pair step = pair_of(&p->primitives.of[attribute].lane_step, at);
-    const pair start = {.high = spread(p->rows.start_high[attribute], at.by_row),
-                        .low = spread(p->rows.start_low[attribute], at.by_row)};
-    return add_pairs(
-        start, (pair){.high = step.high * at.steps + multiply_high(step.low, at.steps), .low = step.low * at.steps});
+    return (pair){.high = step.high * at.steps + multiply_high(step.low, at.steps), .low = step.low * at.steps};
+}
+
+INLINE pair interpolate(const pipeline *p, int attribute, lane_places at) {
+    return add_pairs(start_of(p, attribute, at), change_of(p, attribute, at));
+}
+
+// Its upper half alone. Not for depth: the other attributes are even, so that the top bit of a mean is their carry.
+INLINE i16v interpolate_high(const pipeline *p, int attribute, lane_places at) {
+    const pair start = start_of(p, attribute, at), change = change_of(p, attribute, at);
+    return start.high + change.high + shift_down(mean(start.low, change.low), 15);
 }
 
 // The 16 bits of a pair from bit `low` up, where that is from 1 to 15.

@@ -7,10 +7,8 @@ void lay_out_lanes(pipeline *p, int32_t first_row) {
     const int32_t width = p->unit.state.color_image.width, last = rows->last;
     int32_t row = first_row, lane = FIRST_LANE;
     for (i16v numbers = splat(row); row <= last && lane < FIRST_LANE + USUAL_LANES; row++, numbers += 1) {
-        const int32_t end = lane + rows->lane_count[row], lane_to_x = rows->first_x[row] - lane;
+        const int32_t end = lane + rows->lane_count[row];
         rows->first_lane[row] = lane;
-        rows->lane_to_column[row] = lane_to_x + COLUMN_BIAS;
-        rows->lane_to_pixel[row] = rows->y[row] * width + lane_to_x;
         do {
             store(b->row + lane, numbers);
             lane += LANES;
@@ -23,9 +21,16 @@ void lay_out_lanes(pipeline *p, int32_t first_row) {
     b->end_row = row;
     b->end = lane;
 
+    for (row = first_row; row < b->end_row; row += WIDE_LANES) {
+        const i32v lane_to_x = load_widened(rows->first_x + row) - load_widened(rows->first_lane + row);
+        store_narrowed(rows->lane_to_column + row, lane_to_x + COLUMN_BIAS);
+        store_wide(rows->lane_to_pixel + row, load_widened(rows->y + row) * width + lane_to_x);
+    }
     i16v numbers = lane_numbers() + FIRST_LANE;
     FOR_VECTORS(at, b) {
-        const spreader by_row = spreader_of(b->row + at, spread_selectors(b->row + at));
+        const spreader by_row = spreader_of(b->row + at);
+        b->first_rows[at / LANES][0] = by_row.first;
+        b->first_rows[at / LANES][1] = by_row.middle;
         store(b->row_selectors + at, by_row.selectors);
         store(b->primitive_selectors + at, selectors_of(spread(rows->primitive_number, by_row)));
         store(b->column + at, numbers + spread(rows->lane_to_column, by_row));

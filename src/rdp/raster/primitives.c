@@ -113,7 +113,7 @@ void find_gradients(pipeline *p) {
         store_wide(to->per_edge_row, per_edge_row);
         store_wide(to->per_x_fraction, per_x >> 8 & fraction_mask);
         store_wide(to->step, step);
-        store_pair(&to->lane_step, step);
+        store_pair(&to->lane_step, attribute < CHANNELS ? step << SHADE_SHIFT : step);
         store_pair(&to->per_y, per_y);
         // From the last quarter of a row, go three quarters down the edge and then straight back up.
         const i32v down = per_edge_row & ~0x1FF, up = per_y & ~0x1FF;

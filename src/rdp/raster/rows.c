@@ -48,7 +48,9 @@ INLINE void store_starts(pipeline *p, int32_t row, i32v which, i32v rows_down, i
         const gradients *from = &p->primitives.of[attribute];
         const i32v on_edge = pick_wide(from->at_top, which) + pick_wide(from->per_edge_row, which) * rows_down;
         const i32v moved = pick_wide(from->to_row_top, which) - pick_wide(from->per_x_fraction, which) * fraction;
-        const i32v start = (((on_edge & ~0x1FF) + moved) & ~0x3FF) - pick_wide(from->step, which) * steps;
+        const i32v at_origin = ((on_edge & ~0x1FF) + moved) & ~0x3FF;
+        const i32v start = (at_origin - pick_wide(from->step, which) * steps)
+                           << (attribute < CHANNELS ? SHADE_SHIFT : 0);
         store_narrowed(p->rows.start_high[attribute] + row, start >> 16);
         store_narrowed(p->rows.start_low[attribute] + row, start);
     }

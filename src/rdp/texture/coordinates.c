@@ -32,7 +32,7 @@ INLINE void place_points(pipeline *p, int axes, bool lod) {
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             if (axis == axes) break;
             const pair pixel = interpolate(p, ATTRIBUTE_S + axis, at);
-            store(b->stw[POINT_PIXEL][axis] + lane, pixel.high);
+            store(b->stw[POINT_PIXEL][axis] + lane, lod ? pixel.high : interpolate_high(p, ATTRIBUTE_S + axis, at));
             if (lod) place_lod_points(p, lane, at, axis, pixel);
         }
     }
@@ -84,30 +84,26 @@ static void look_into_next_row_in_two_cycles(pipeline *p, const span *s) {
     }
 }
 
-INLINE i32v measure_lod(const pipeline *p, size_t lane, int half, projected pixel, bool perspective) {
+INLINE i16v measure_lod(const pipeline *p, size_t lane, const projected *pixel, bool perspective) {
     const lane_list *b = &p->lanes;
     const bool own_origin = !p->plan.two_cycles || p->plan.needs.next_row;
-    const projected origin = own_origin ? project(b->stw[POINT_LOD_ORIGIN], lane, half, perspective) : pixel;
-    const i32v across = distance(origin, project(b->stw[POINT_LOD_ACROSS], lane, half, perspective));
-    if (!p->plan.two_cycles) return across;
-    return max_wide(across, distance(origin, project(b->stw[POINT_LOD_DOWN], lane, half, perspective)));
+    const projected origin = own_origin ? project(b->stw[POINT_LOD_ORIGIN], lane, perspective) : *pixel;
+    const projected across = project(b->stw[POINT_LOD_ACROSS], lane, perspective);
+    if (!p->plan.two_cycles) return distance(&origin, &across);
+    const projected down = project(b->stw[POINT_LOD_DOWN], lane, perspective);
+    return max(distance(&origin, &across), distance(&origin, &down));
 }
 
 INLINE void divide_points(pipeline *p, bool perspective, bool lod) {
     lane_list *b = &p->lanes;
     i16v tiles_used[2] = {0};
     FOR_VECTORS(lane, b) {
-        i32v s[2], t[2], lods[2] = {0};
-        UNROLLED for (int half = 0; half < 2; half++) {
-            const projected pixel = project(b->stw[POINT_PIXEL], lane, half, perspective);
-            s[half] = clamp_wide(pixel.s, INT16_MIN, INT16_MAX);
-            t[half] = clamp_wide(pixel.t, INT16_MIN, INT16_MAX);
-            if (lod) lods[half] = measure_lod(p, lane, half, pixel, perspective);
-        }
-        store(b->stw[POINT_PIXEL][0] + lane, join_low(s[0], s[1]));
-        store(b->stw[POINT_PIXEL][1] + lane, join_low(t[0], t[1]));
+        const projected pixel = project(b->stw[POINT_PIXEL], lane, perspective);
+        store(b->stw[POINT_PIXEL][0] + lane, clamped_coordinate(pixel.s, pixel.behind));
+        store(b->stw[POINT_PIXEL][1] + lane, clamped_coordinate(pixel.t, pixel.behind));
         if (!lod) continue;
-        const level_choice levels = choose_levels(&p->unit.state, join_low(lods[0], lods[1]), p->primitives.max_level);
+        const level_choice levels =
+            choose_levels(&p->unit.state, measure_lod(p, lane, &pixel, perspective), p->primitives.max_level);
         store(b->lod_fraction + lane, levels.fraction);
         UNROLLED for (int cycle = 0; cycle < 2; cycle++) {
             const i16v tile = (levels.tiles[cycle] + splat(p->primitives.tile)) & 7;
@@ -115,10 +111,8 @@ INLINE void divide_points(pipeline *p, bool perspective, bool lod) {
             tiles_used[cycle] |= power_of_two(tile);
         }
     }
-    for (int cycle = 0; lod && p->unit.state.modes.mipmap && cycle < 2; cycle++) {
-        const uint32_t in_both_halves = union_of((i32v)tiles_used[cycle]);
-        b->tiles_used[cycle] = in_both_halves | in_both_halves >> 16;
-    }
+    for (int cycle = 0; lod && p->unit.state.modes.mipmap && cycle < 2; cycle++)
+        b->tiles_used[cycle] = union_of(tiles_used[cycle]);
 }
 
 void find_coordinates(pipeline *p) {

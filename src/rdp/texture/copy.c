@@ -44,11 +44,10 @@ static void fetch_words(pipeline *p, unsigned index, int16_t *words) {
     const i16v place_in_step = lane_numbers() & 3;
     int16_t *addresses = b->address[0], *nibble_numbers = b->texel_column[0];
     FOR_VECTORS(lane, b) {
-        // There is no clamp here.
-        i16v s = (shift_coordinate(&tile, &tile.s, load(b->stw[POINT_PIXEL][0] + lane)) >> 3) - (tile.s.low >> 3);
-        i16v t = (shift_coordinate(&tile, &tile.t, load(b->stw[POINT_PIXEL][1] + lane)) >> 3) - (tile.t.low >> 3);
-        s = wrap_texel(&tile, &tile.s, (s >> 2) + place_in_step);
-        const tmem_row row = row_at(&tile, wrap_texel(&tile, &tile.t, t >> 2));
+        i16v s = wrap_texel(&tile, &tile.s,
+                            copied_texel(&tile, &tile.s, load(b->stw[POINT_PIXEL][0] + lane)) + place_in_step);
+        const i16v t = wrap_texel(&tile, &tile.t, copied_texel(&tile, &tile.t, load(b->stw[POINT_PIXEL][1] + lane)));
+        const tmem_row row = row_at(&tile, t);
         store(addresses + lane,
               format.format == FORMAT_YUV ? yuv_addresses(layout, row, &s) : word_address(layout, row, s));
         store(nibble_numbers + lane, s << (2 - layout.texel_shift));
@@ -91,7 +90,7 @@ static void write_bytewise(pipeline *p, const span *s, const int16_t *words) {
     }
 }
 
-INLINE void write_wordwise(pipeline *p, const image_view *image, const span *s, const int16_t *words) {
+INLINE void write_wordwise(pipeline *p, image_view image, const span *s, const int16_t *words) {
     for (int32_t lane = s->left_lane, end = lane + s->pixels; lane < end; lane += LANES) {
         const i16v values = load(words + lane), written = load(p->lanes.alpha_passes + lane) & first_lanes(end - lane);
         write_words(p, image, p->rows.lane_to_pixel[s->row] + lane, lanes_of(written),
@@ -126,7 +125,7 @@ void copy_texels(pipeline *p) {
         view_of(p, (rdp_layout){layout.address, 1}, p->plan.color_reach, p->plan.images_are_inside);
     FOR_SPANS(s, p) {
         if (whole_words && s.direction > 0)
-            write_wordwise(p, &image, &s, words);
+            write_wordwise(p, image, &s, words);
         else
             write_bytewise(p, &s, words);
         if (p->observed) report_span(p, &s);

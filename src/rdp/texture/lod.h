@@ -9,10 +9,14 @@
 // Texels per pixel, in u10.5.
 enum { LOD_ONE = 32, LOD_DISTANT = 0x2000, LOD_SATURATED = 0x4000 };
 
-INLINE i32v distance(projected from, projected to) {
-    const i32v s = to.s - from.s, t = to.t - from.t;
-    const i32v longer = min_wide(max_wide(s ^ s >> 31, t ^ t >> 31), splat_wide(LOD_SATURATED));
-    return choose_wide(from.overflows | to.overflows, splat_wide(LOD_SATURATED), longer);
+INLINE i16v distance_along(const i32v from[2], const i32v to[2]) {
+    const i16v difference = join_clamped(to[0] - from[0], to[1] - from[1]);
+    return difference ^ difference >> 15;
+}
+
+INLINE i16v distance(const projected *from, const projected *to) {
+    const i16v longer = max(distance_along(from->s, to->s), distance_along(from->t, to->t));
+    return choose((overflow_of(from) | overflow_of(to)) == 0, min(longer, splat(LOD_SATURATED)), splat(LOD_SATURATED));
 }
 
 typedef struct {

@@ -3,30 +3,34 @@
 
 #if VECTOR_BYTES == 64
 
-// One shuffle reads from a block of 64 words. A batch uses few of TMEM's 32, so each of those is tried on every lane.
+// Four shuffles read from a block of 256 words. Each of TMEM's eight blocks that the batch uses is tried on every lane.
 void look_up(const uint16_t *entries, const int16_t *indices, int16_t *found, size_t end) {
-    enum { BLOCK_SHIFT = 6, TOGETHER = 4 };
-    i32v used = {0};
-    for (size_t lane = FIRST_LANE; lane < end; lane += LANES) {
-        const i32v blocks = (i32v)load(indices + lane) >> BLOCK_SHIFT; // a rotation looks at five bits
-        used |= (i32v)_mm512_rolv_epi32((x86v)splat_wide(1), (x86v)blocks) |
-                (i32v)_mm512_rolv_epi32((x86v)splat_wide(1), (x86v)(blocks >> 16));
-    }
+    enum { BLOCK_SHIFT = 8, TOGETHER = 3 };
+    i16v used = {0};
+    for (size_t lane = FIRST_LANE; lane < end; lane += LANES) used |= power_of_two(load(indices + lane) >> BLOCK_SHIFT);
     const uint32_t used_blocks = union_of(used);
     for (size_t lane = FIRST_LANE; lane < end; lane += TOGETHER * LANES) {
-        x86v words[TOGETHER], blocks[TOGETHER];
+        i16v wanted[TOGETHER], words[TOGETHER] = {0};
+        __mmask32 odd_quarter[TOGETHER], upper_half[TOGETHER];
         UNROLLED for (int i = 0; i < TOGETHER; i++) {
-            words[i] = (x86v)load(indices + lane + i * LANES);
-            blocks[i] = (x86v)((i16v)words[i] >> BLOCK_SHIFT);
+            wanted[i] = load(indices + lane + i * LANES);
+            odd_quarter[i] = _mm512_test_epi16_mask((x86v)wanted[i], (x86v)splat(64));
+            upper_half[i] = _mm512_test_epi16_mask((x86v)wanted[i], (x86v)splat(128));
         }
+        // Blocks come in rising order, so each takes all lanes that reach its start.
         for (uint32_t left = used_blocks; left; left &= left - 1) {
-            const size_t block = __builtin_ctz(left);
-            const x86v low = (x86v)load(entries + (block << BLOCK_SHIFT)),
-                       high = (x86v)load(entries + (block << BLOCK_SHIFT) + LANES);
-            UNROLLED for (int i = 0; i < TOGETHER; i++) words[i] = _mm512_mask2_permutex2var_epi16(
-                low, words[i], _mm512_cmpeq_epi16_mask(blocks[i], (x86v)splat(block)), high);
+            const int32_t start = __builtin_ctz(left) << BLOCK_SHIFT;
+            const int16_t *block = (const int16_t *)entries + start;
+            UNROLLED for (int i = 0; i < TOGETHER; i++) {
+                x86v halves[2];
+                UNROLLED for (int half = 0; half < 2; half++) halves[half] =
+                    _mm512_mask_blend_epi16(odd_quarter[i], (x86v)pick_of_64(block + 128 * half, wanted[i]),
+                                            (x86v)pick_of_64(block + 128 * half + 64, wanted[i]));
+                words[i] = choose(wanted[i] >= splat(start),
+                                  (i16v)_mm512_mask_blend_epi16(upper_half[i], halves[0], halves[1]), words[i]);
+            }
         }
-        UNROLLED for (int i = 0; i < TOGETHER; i++) store(found + lane + i * LANES, (i16v)words[i]);
+        UNROLLED for (int i = 0; i < TOGETHER; i++) store(found + lane + i * LANES, words[i]);
     }
 }
 

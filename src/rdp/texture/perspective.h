@@ -3,33 +3,53 @@
 
 #include "rdp/pipeline.h"
 
-// Half a vector of points after division. Coordinates are s11.5, but only while `overflows` is clear.
+// Points after division, as their even and odd halves. Coordinates are s11.5.
 typedef struct {
-    i32v s, t, overflows;
+    i32v s[2], t[2];
+    i16v behind; // a mask: w is not positive, and s and t mean nothing
 } projected;
 
-// 2^20 / w, for a w from 64 to 128 that is the mantissa of `normal`. The divider interpolates between two entries of
-// its ROM, which are rounded, except for one that is rounded down.
-INLINE i32v reciprocal_of(i32v normal) {
-    enum { INDEX_BITS = 63 << 17, SIXTY_FOUR = 0x42800000 };
-    const f32v w = (f32v)((normal & INDEX_BITS) | SIXTY_FOUR), next_w = w + 1;
-    const f32v difference = 1048576.0F / (w * next_w); // one division serves both entries
-    const i32v below = __builtin_convertvector(difference * next_w + 0.5F, i32v) + (w == 70);
-    const i32v above = __builtin_convertvector(difference * w + 0.5F, i32v) + (next_w == 70);
-    return below + (multiply_half((i16v)(above - below), 0, normal >> 9 & 255) >> 8);
+// The divider's ROM holds 2^20 / (64 + index), rounded, except for one entry that is rounded down.
+#define RECIPROCAL(index) (((1 << 21) / (64 + (index)) + 1) / 2 - ((index) == 6))
+#define DROP(index) (RECIPROCAL(index) - RECIPROCAL((index) + 1))
+#define FOUR(entry, n) entry(n), entry((n) + 1), entry((n) + 2), entry((n) + 3)
+#define SIXTEEN(entry, n) FOUR(entry, n), FOUR(entry, (n) + 4), FOUR(entry, (n) + 8), FOUR(entry, (n) + 12)
+#define ROM(entry)                                                                                                     \
+    { SIXTEEN(entry, 0), SIXTEEN(entry, 16), SIXTEEN(entry, 32), SIXTEEN(entry, 48) }
+
+// 2^28 / normal, for a `normal` from 2^14 up to 2^15. The divider interpolates between two entries of its ROM.
+INLINE i16v reciprocal_of(i16v normal) {
+    static const _Alignas(64) int16_t entries[64] = ROM(RECIPROCAL), drops[64] = ROM(DROP);
+    const i16v index = normal >> 8, between = normal & 0xFF;
+    return pick_of_64(entries, index) - shift_down(pick_of_64(drops, index) * between + 0xFF, 8);
 }
 
-INLINE projected project(const lanes *stw, size_t lane, int half, bool perspective) {
-    const i16v s = load(stw[0] + lane), t = load(stw[1] + lane);
-    if (!perspective) return (projected){.s = half_signed(s, half), .t = half_signed(t, half)};
+INLINE projected project(const lanes *stw, size_t lane, bool perspective) {
+    const i16v s = load(stw[0] + lane), t = load(stw[1] + lane), w = load(stw[2] + lane);
+    if (!perspective)
+        return (projected){.s = {half_signed(s, 0), half_signed(s, 1)}, .t = {half_signed(t, 0), half_signed(t, 1)}};
     // The divider normalises w, as a float does.
-    const i32v w = half_signed(load(stw[2] + lane), half), behind = (w - 1) >> 31;
-    const i32v normal = (i32v) __builtin_convertvector(max_wide(w, splat_wide(1)), f32v);
-    const i32v exponent = (normal >> 23) - 127, reciprocal = reciprocal_of(normal);
-    const i32v far_s = multiply_half(s, half, reciprocal) * 2 >> exponent,
-               far_t = multiply_half(t, half, reciprocal) * 2 >> exponent;
-    const i32v too_far = ((far_s + 0x10000) | (far_t + 0x10000)) >> 17 != 0, largest = splat_wide(INT16_MAX);
-    return (projected){.s = choose_wide(behind, largest, far_s),
-                       .t = choose_wide(behind, largest, far_t),
-                       .overflows = behind | too_far};
+    const i16v positive = max(w, splat(1));
+    i32v exponents[2];
+    UNROLLED for (int half = 0; half < 2; half++) exponents[half] =
+        ((i32v) __builtin_convertvector(half_unsigned(positive, half), f32v) >> 23) - 127;
+    const i16v reciprocal = reciprocal_of(shift_each_up(positive, 14 - (i16v)(exponents[0] | exponents[1] << 16)));
+    projected point = {.behind = w < 1};
+    UNROLLED for (int half = 0; half < 2; half++) {
+        point.s[half] = multiply_halves(s, reciprocal, half) * 2 >> exponents[half];
+        point.t[half] = multiply_halves(t, reciprocal, half) * 2 >> exponents[half];
+    }
+    return point;
+}
+
+INLINE i16v clamped_coordinate(const i32v halves[2], i16v behind) {
+    return choose(behind, splat(INT16_MAX), join_clamped(halves[0], halves[1]));
+}
+
+// Not zero in the lanes whose coordinates need more than the divider's 17 bits.
+INLINE i16v overflow_of(const projected *point) {
+    i32v beyond[2];
+    UNROLLED for (int half = 0; half < 2; half++) beyond[half] =
+        (point->s[half] + 0x10000) | (point->t[half] + 0x10000);
+    return (join_high(beyond[0], beyond[1]) & ~1) | point->behind;
 }

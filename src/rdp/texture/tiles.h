@@ -58,6 +58,11 @@ INLINE i16v place_in_tile(const tile_lanes *tile, const axis_lanes *axis, i16v c
     return choose(coordinate > axis->last, axis->clamped, max(coordinate, axis->least) - axis->low);
 }
 
+// Copy mode takes whole texels, and does not clamp.
+INLINE i16v copied_texel(const tile_lanes *tile, const axis_lanes *axis, i16v coordinate) {
+    return ((shift_coordinate(tile, axis, coordinate) >> 3) - (axis->low >> 3)) >> 2;
+}
+
 INLINE i16v wrap_texel(const tile_lanes *tile, const axis_lanes *axis, i16v texel) {
     return tile->wraps ? (texel ^ -(texel & axis->mirror_bit) >> 15) & axis->mask : texel;
 }

@@ -52,32 +52,39 @@ INLINE void store_64_bits(const transfer *to, int32_t s, int32_t t, uint64_t bit
     }
 }
 
-INLINE i16v swap_halves(i16v words) { return (i16v)((u64v)words << 32 | (u64v)words >> 32); }
+// The rows of RDRAM that a load reads.
+typedef struct {
+    uint32_t address, stride, rows, reads; // `reads` in each row
+} source_rows;
 
-// What store_64_bits comes to for a row of plain texels, a vector at a time. The row's number is `t`, plus `t_step`
-// 2048ths for each read. Returns how many of the reads it has done, and leaves those near the end of either memory.
-INLINE uint32_t copy_texels_of_row(const transfer *to, uint32_t source, uint32_t reads, int32_t t, int32_t t_step,
-                                   bool split) {
-    const uint32_t address = row_address(to->tile, t) % (split ? TMEM_HALF : TMEM_WORDS),
-                   words_per_read = split ? 2 : 4;
+// What store_64_bits comes to for plain texels, a vector at a time. A block's row number goes up by `t_step` 2048ths
+// with each read. Returns how many of each row's reads it has done, and leaves loads that meet the end of either
+// memory.
+INLINE uint32_t copy_texel_rows(const transfer *to, source_rows source, int32_t t_step, bool split) {
+    const uint32_t words_per_read = split ? 2 : 4, line = 4 * to->tile->line, address = row_address(to->tile, 0);
     // Odd rows are swapped in fours, so split texels go in pairs of reads.
-    const uint32_t count = words_per_read * reads & ~3U;
-    if (address + count > (split ? TMEM_HALF : TMEM_WORDS) || source + 8 * reads > to->rdram->size) return 0;
-    const uint8_t *from = to->rdram->bytes + source;
-    uint16_t *words = to->tmem->words + address;
-    i16v row = (lane_numbers() >> (split ? 1 : 2)) * splat(t_step) + splat(t << 11);
+    const uint32_t count = words_per_read * source.reads & ~(TOUCHES_WHOLE_VECTORS ? LANES - 1U : 3U);
+    if (address + (source.rows - 1) * line + count > (split ? TMEM_HALF : TMEM_WORDS)) return 0;
+    if (source.address + (source.rows - 1) * source.stride + 8 * source.reads > to->rdram->size) return 0;
+    if (source.rows > 1 && line < words_per_read * source.reads) return 0; // each row overwrites the one before
+
+    const uint8_t *const bytes = to->rdram->bytes + source.address;
+    uint16_t *const tmem = to->tmem->words + address;
     uint32_t done = 0;
-    for (; done + (TOUCHES_WHOLE_VECTORS ? LANES : 1) <= count;
-         done += LANES, row += splat(LANES / words_per_read * t_step)) {
+    for (; done < count; done += LANES) {
         const lane_set set = lanes_of(first_lanes(TOUCHES_WHOLE_VECTORS ? LANES : count - done));
-        const i16v is_odd = row << 4 >> 15, none = {0};
+        const i16v reads = (lane_numbers() + splat(done)) >> (split ? 1 : 2), none = {0};
+        i16v is_odd = reads * splat(t_step) << 4 >> 15;
         if (split && any(is_odd ^ swap_halves(is_odd))) break;
-        const i16v first =
-            split ? load_pairs_where(set, 0, from + 4 * done, none) : load_where(set, from + 2 * done, none);
-        const i16v second = split ? load_pairs_where(set, 1, from + 4 * done, none) : none;
-        UNROLLED for (int half = 0; half <= split; half++) {
-            const i16v texels = swap_bytes(split ? unzip(first, second, half) : first);
-            store_where(set, words + half * TMEM_HALF + done, choose(is_odd, swap_halves(texels), texels));
+        const uint8_t *from = bytes + done * 8 / words_per_read;
+        uint16_t *words = tmem + done;
+        for (uint32_t row = 0; row < source.rows; row++, from += source.stride, words += line, is_odd = ~is_odd) {
+            const i16v first = split ? load_pairs_where(set, 0, from, none) : load_where(set, from, none);
+            const i16v second = split ? load_pairs_where(set, 1, from, none) : none;
+            UNROLLED for (int half = 0; half <= split; half++) {
+                const i16v texels = swap_bytes(split ? unzip(first, second, half) : first);
+                store_where(set, words + half * TMEM_HALF, choose(is_odd, swap_halves(texels), texels));
+            }
         }
     }
     return min32(done, count) / words_per_read;
@@ -107,7 +114,7 @@ void load_tmem(rdp_unit *unit, uint64_t word) {
     const rdp_load_area area = glow64_rdp_load_area_of(word);
     const bool block = rdp_opcode_of(word) == RDP_LOAD_BLOCK, palette = rdp_opcode_of(word) == RDP_LOAD_TLUT;
     const uint32_t stride = palette && image->size == SIZE_16 ? 2 : 8;
-    const uint32_t reads = (rdp_bytes_of(area.columns, image->size) + stride - 1) / stride;
+    const uint32_t reads = (rdp_bytes_of(area.columns, image->size) + stride - 1) >> __builtin_ctz(stride);
 
     // Positions in the tile are counted in the 16 bits of a texture coordinate, whose wrap shows in long loads.
     const int fraction_bits = block || palette ? 3 : 5;
@@ -117,13 +124,17 @@ void load_tmem(rdp_unit *unit, uint64_t word) {
                        (!t_step || !tile->line) && s_low + (reads - 1) * s_step <= INT16_MAX;
     const bool plain_palette = palette && !yuv && tile->size == SIZE_4 && image->size == SIZE_16;
 
-    for (int32_t row = 0; row < (int32_t)area.rows; row++) {
-        uint32_t source = glow64_rdp_texel_address(image, area.x, area.y + row);
-        const int32_t copied = plain_palette ? copy_palette(&to, source, reads)
-                               : !plain      ? 0
-                               : wide        ? copy_texels_of_row(&to, source, reads, row, t_step, true)
-                                             : copy_texels_of_row(&to, source, reads, row, t_step, false);
-        source += copied * stride;
+    const source_rows rows = {.address = rdp_texel_address(image, area.x, area.y),
+                              .stride = rdp_bytes_of(image->width, image->size),
+                              .rows = area.rows,
+                              .reads = reads};
+    if (!area.rows) return;
+    const uint32_t copied = plain_palette ? copy_palette(&to, rows.address, reads)
+                            : !plain      ? 0
+                            : wide        ? copy_texel_rows(&to, rows, t_step, true)
+                                          : copy_texel_rows(&to, rows, t_step, false);
+    for (int32_t row = 0; copied < reads && row < (int32_t)area.rows; row++) {
+        uint32_t source = rows.address + row * rows.stride + copied * stride;
         for (int32_t read = copied; read < (int32_t)reads; read++, source += stride) {
             int32_t s = ((int16_t)(s_low + read * s_step) - s_low) >> fraction_bits;
             int32_t t = ((int16_t)(t_low + 32 * row + (read * t_step >> 8)) - t_low) >> fraction_bits;
@@ -132,6 +143,7 @@ void load_tmem(rdp_unit *unit, uint64_t word) {
             store_64_bits(&to, s, t, bits);
         }
     }
+    store(unit->tmem.words + TMEM_WORDS, load(unit->tmem.words));
     unit->tmem.palettes_are_checked = false;
 }
 

@@ -39,6 +39,23 @@ INLINE i16v shuffle(const int16_t *low, const int16_t *high, i16v selectors) {
 INLINE i16v select_from(const int16_t *entries, i16v selectors) { return shuffle(entries, entries, selectors); }
 INLINE i16v pick(const int16_t *entries, i16v indices) { return select_from(entries, selectors_of(indices)); }
 
+// Only the low six bits of an index count.
+INLINE i16v pick_of_64(const int16_t *entries, i16v indices) {
+#if VECTOR_BYTES == 64
+    return (i16v)_mm512_permutex2var_epi16((x86v)load(entries), (x86v)indices, (x86v)load(entries + LANES));
+#elif VECTOR_BYTES == 32 || defined __aarch64__
+    i16v found[8];
+    UNROLLED for (int part = 0; part < 8; part++) found[part] = pick(entries + 8 * part, indices & 7);
+    UNROLLED for (int bit = 0; bit < 3; bit++) {
+        UNROLLED for (int part = 0; part < 4 >> bit; part++) found[part] =
+            choose(indices << (12 - bit) >> 15, found[2 * part + 1], found[2 * part]);
+    }
+    return found[0];
+#else
+    return LANEWISE(i16v, entries[indices[i] & 63]);
+#endif
+}
+
 // From WIDE_LANES entries.
 INLINE i32v pick_wide(const int32_t *entries, i32v indices) {
 #if VECTOR_BYTES == 64
@@ -62,23 +79,26 @@ INLINE i16v power_of_two(i16v count) {
 #endif
 }
 
-// Reads from a table of any length, by indices that go up by at most one from lane to lane.
-typedef struct {
-    size_t first, middle;
-    i16v selectors;
-} spreader;
-
-INLINE i16v spread_selectors(const int16_t *indices) {
-#if VECTOR_BYTES == 32
-    const i16v values = load(indices);
-    return selectors_of(values - (i16v)_mm256_shuffle_epi8((x86v)values, (x86v)splat(0x100)));
-#else
-    return selectors_of(load(indices) - splat(indices[0]));
-#endif
+INLINE i16v shift_each_up(i16v value, i16v counts) {
+    return VECTOR_BYTES == 32 ? value * power_of_two(counts) : value << counts;
 }
 
-INLINE spreader spreader_of(const int16_t *indices, i16v selectors) {
-    return (spreader){.first = (uint16_t)indices[0], .middle = (uint16_t)indices[LANES / 2], .selectors = selectors};
+// Reads from a table of any length, by indices that go up by at most one from lane to lane.
+typedef struct {
+    i16v selectors;
+    size_t first, middle;
+} spreader;
+
+INLINE spreader spreader_of(const int16_t *indices) {
+    const i16v values = load(indices);
+#if VECTOR_BYTES == 32
+    const i16v firsts = (i16v)_mm256_shuffle_epi8((x86v)values, (x86v)splat(0x100));
+    return (spreader){.first = indices[0], .middle = indices[LANES / 2], .selectors = selectors_of(values - firsts)};
+#else
+    // An aligned load is twice as quick, where it has all the entries.
+    const int32_t aligned = indices[0] & -LANES, first = indices[LANES - 1] < aligned + LANES ? aligned : indices[0];
+    return (spreader){.first = first, .middle = first, .selectors = selectors_of(values - splat(first))};
+#endif
 }
 
 INLINE i16v spread(const int16_t *entries, spreader by) {

@@ -77,20 +77,18 @@ INLINE i32v wide_lane_numbers(void) {
     return load_wide(numbers);
 }
 
-// Stores the low 16 bits of each wide lane.
+// Between WIDE_LANES values of 16 bits in memory and wide lanes.
+typedef int16_t narrow_lanes __attribute__((vector_size(VECTOR_BYTES / 2), aligned(2)));
+INLINE i32v load_widened(const int16_t *from) { return __builtin_convertvector(*(const narrow_lanes *)from, i32v); }
 INLINE void store_narrowed(int16_t *to, i32v value) {
-    typedef int16_t narrow __attribute__((vector_size(VECTOR_BYTES / 2), aligned(2)));
-    *(narrow *)to = __builtin_convertvector(value, narrow);
+    *(narrow_lanes *)to = __builtin_convertvector(value, narrow_lanes);
 }
 
 INLINE i16v choose(i16v mask, i16v yes, i16v no) {
 #if VECTOR_BYTES == 32
     if (!__builtin_constant_p(mask[0])) return (i16v)_mm256_blendv_epi8((x86v)no, (x86v)yes, (x86v)mask);
-#elif VECTOR_BYTES == 64
-    enum { SELECT = 0xCA };
-    if (!__builtin_constant_p(mask[0])) return (i16v)_mm512_ternarylogic_epi32((x86v)mask, (x86v)yes, (x86v)no, SELECT);
 #endif
-    return (mask & yes) | (~mask & no);
+    return no ^ ((no ^ yes) & mask);
 }
 
 INLINE i32v choose_wide(i32v mask, i32v yes, i32v no) { return (i32v)choose((i16v)mask, (i16v)yes, (i16v)no); }
@@ -104,6 +102,9 @@ INLINE i16v max(i16v a, i16v b) { return BINARY(i16v, max_epi16, a, b, a[i] > b[
 INLINE i16v excess(i16v a, i16v b) {
     return BINARY(i16v, subs_epu16, a, b, (uint16_t)a[i] > (uint16_t)b[i] ? a[i] - b[i] : 0);
 }
+
+// (a + b + 1) / 2, both unsigned.
+INLINE i16v mean(i16v a, i16v b) { return BINARY(i16v, avg_epu16, a, b, ((uint16_t)a[i] + (uint16_t)b[i] + 1) >> 1); }
 
 INLINE i32v min_wide(i32v a, i32v b) {
 #ifdef __AVX2__
@@ -144,12 +145,12 @@ INLINE i16v multiply_round(i16v a, i16v b) {
 INLINE i32v half_signed(i16v value, int half) { return (half ? (i32v)value : (i32v)value << 16) >> 16; }
 INLINE i32v half_unsigned(i16v value, int half) { return (i32v)(half ? (u32v)value >> 16 : (u32v)value & 0xFFFF); }
 
-// half_signed(value, half) * factor, where the factor is from 0 to INT16_MAX.
-INLINE i32v multiply_half(i16v value, int half, i32v factor) {
+// half_signed(a, half) * half_signed(b, half).
+INLINE i32v multiply_halves(i16v a, i16v b, int half) {
 #ifdef X86
-    return (i32v)X86(madd_epi16)((x86v)value, (x86v)(half ? factor << 16 : factor));
+    return (i32v)X86(madd_epi16)((x86v)a, (x86v)((i32v)b & (half ? ~0xFFFF : 0xFFFF)));
 #else
-    return half_signed(value, half) * factor;
+    return half_signed(a, half) * half_signed(b, half);
 #endif
 }
 
@@ -163,6 +164,18 @@ INLINE i16v alternate(i16v even, i16v odd) {
 
 INLINE i16v join_low(i32v even, i32v odd) { return alternate((i16v)even, (i16v)(odd << 16)); }
 INLINE i16v join_high(i32v even, i32v odd) { return alternate((i16v)((u32v)even >> 16), (i16v)odd); }
+
+// Each lane is first clamped to 16 bits.
+INLINE i16v join_clamped(i32v even, i32v odd) {
+#ifdef X86
+    return (i16v)X86(unpacklo_epi16)(X86(packs_epi32)((x86v)even, (x86v)even), X86(packs_epi32)((x86v)odd, (x86v)odd));
+#else
+    return join_low(clamp_wide(even, INT16_MIN, INT16_MAX), clamp_wide(odd, INT16_MIN, INT16_MAX));
+#endif
+}
+
+// Swaps the two pairs in each four lanes.
+INLINE i16v swap_halves(i16v value) { return (i16v)((u64v)value << 32 | (u64v)value >> 32); }
 
 // Signed, by a count from 0 to 15 for each lane.
 INLINE i16v shift_each_down(i16v value, i16v counts) {
@@ -199,14 +212,14 @@ INLINE bool any(i16v mask) {
 }
 
 // All the lanes' bits together.
-INLINE uint32_t union_of(i32v value) {
+INLINE uint16_t union_of(i16v value) {
 #if VECTOR_BYTES == 64
-    return _mm512_reduce_or_epi32((x86v)value);
+    const uint32_t bits = _mm512_reduce_or_epi32((x86v)value);
 #else
     uint32_t bits = 0;
-    for (int i = 0; i < WIDE_LANES; i++) bits |= value[i];
-    return bits;
+    for (int i = 0; i < WIDE_LANES; i++) bits |= ((i32v)value)[i];
 #endif
+    return bits | bits >> 16;
 }
 
 INLINE i16v swap_bytes(i16v value) {
