@@ -183,8 +183,9 @@ static bool locate_show(void *user, const glow64_frame *frame) {
     return glow64_watch_show(self->watch, frame, false) && frame->index < self->latest;
 }
 
+// The store behind a dirty cache line has only a short stack the first time.
 static bool is_from_commands(glow64_hazard_kind kind) {
-    return kind >= GLOW64_HAZARD_RDP_HANG || kind == GLOW64_HAZARD_DMA_ALIGNMENT;
+    return kind >= GLOW64_HAZARD_RDP_HANG || kind == GLOW64_HAZARD_DMA_ALIGNMENT || kind == GLOW64_HAZARD_DIRTY_CACHE;
 }
 
 // For a source that only prints.

@@ -75,12 +75,13 @@ INLINE outcome run_BGE(cursor *c) { return (int64_t)S >= (int64_t)T ? run_JUMP(c
 #define FIRSTS(X) X(LW)
 #else
 #define FIRSTS(X) \
-    X(LINE) X(ADDU) X(OR) X(AND) X(SLTU) X(SLL) X(SRA) X(ADD) X(LW) X(SW) X(LD) X(SD) X(LBU) X(LWC1) X(MUL_S) X(BEQ) X(BNE)
+    X(LINE) X(ADDU) X(OR) X(AND) X(SLT) X(SLTU) X(SLL) X(SRL) X(SRA) X(ADD) \
+    X(LW) X(SW) X(LD) X(SD) X(LBU) X(LHU) X(LWC1) X(MUL_S) X(BEQ) X(BNE)
 #endif
 #define SECONDS(X, first) \
-    X(first, LINE) X(first, ADDU) X(first, OR) X(first, AND) X(first, SLTU) X(first, SLL) X(first, SRA) X(first, ADD) \
-    X(first, LW) X(first, SW) X(first, LD) X(first, SD) X(first, LBU) X(first, LWC1) X(first, MUL_S) \
-    X(first, BEQ) X(first, BNE) X(first, JUMP) X(first, JUMP_REGISTER)
+    X(first, LINE) X(first, ADDU) X(first, OR) X(first, AND) X(first, SLT) X(first, SLTU) X(first, SLL) X(first, SRL) \
+    X(first, SRA) X(first, ADD) X(first, LW) X(first, SW) X(first, LD) X(first, SD) X(first, LBU) X(first, LHU) \
+    X(first, LWC1) X(first, MUL_S) X(first, BEQ) X(first, BNE) X(first, BGE) X(first, JUMP) X(first, JUMP_REGISTER)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): statements and labels cannot have them
 // Each handler has its own jump to the next, which the host predicts better than one shared `switch`.

@@ -95,7 +95,10 @@ void glow64_races_check(machine *m, uint32_t start, uint32_t end, racing_access 
     if (!writes && use != USE_IMAGE) return;
     if (!by_rsp && m->cpu.pc == log->reported_pc) return;
     if (!by_rsp) log->reported_pc = m->cpu.pc;
-    glow64_races_report(m, access, use, start, by_rsp ? glow64_origin_of_transfer(m, start) : glow64_backtrace(m));
+    if (access == CPU_WRITES && m->core.data_cache.is_evicting)
+        glow64_caches_report_late_eviction(m, start);
+    else
+        glow64_races_report(m, access, use, start, by_rsp ? glow64_origin_of_transfer(m, start) : glow64_backtrace(m));
 }
 
 static void finish_for_cpu(machine *m, batch last) {

@@ -175,6 +175,23 @@ TEST(a_dma_that_the_cpu_starts_takes_what_memory_holds) {
     expect_mistake(&result, GLOW64_HAZARD_DIRTY_CACHE, store);
 }
 
+TEST(a_texture_that_leaves_the_cache_after_its_load_was_queued_is_dirty) {
+    begin_on(GLOW64_CLOCK_STEADY);
+    uint32_t store = at_scratch(SW, A1, 0);
+    draw(WORDS(IMAGE(TEXTURE, SIZE_16, 16, PHYSICAL), TILE(0, 0), LOAD(0)));
+    at_scratch(LW, T0, DATA_CACHE_SIZE);
+    outcome result = run_to_here();
+    assert_int_equal(result.cache_mistakes, 2);
+    expect_mistake(&result, GLOW64_HAZARD_DIRTY_CACHE, store);
+}
+
+TEST(a_device_cannot_be_cached) {
+    begin_rom();
+    point(A0, 0x90000000);
+    immediate(LW, V0, A0, 0);
+    expect_failure("a cached access to the device at 0x10000000 freezes a console");
+}
+
 #define RSP(opcode, rt, rs, value) ((uint32_t)(opcode) << 26 | (rs) << 21 | (rt) << 16 | (uint16_t)(value))
 #define RSP_WRITE(rt, index) RSP(COP0, rt, MOVE_TO, (index) << 11)
 
@@ -245,6 +262,8 @@ int run_cache_tests(void) {
         cmocka_unit_test(the_last_row_of_a_texture_is_only_noted),
         cmocka_unit_test(commands_for_the_rdp_must_be_written_back),
         cmocka_unit_test(a_dma_that_the_cpu_starts_takes_what_memory_holds),
+        cmocka_unit_test(a_texture_that_leaves_the_cache_after_its_load_was_queued_is_dirty),
+        cmocka_unit_test(a_device_cannot_be_cached),
         cmocka_unit_test(microcode_may_fetch_dirty_data_but_not_use_it),
         cmocka_unit_test(overwritten_code_runs_on_until_it_is_invalidated),
     };

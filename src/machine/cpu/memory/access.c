@@ -129,6 +129,14 @@ INLINE uint32_t in_page_of(translation place, uint64_t address) {
     return (place.physical & -PAGE_SIZE) | address % PAGE_SIZE;
 }
 
+// Only RDRAM can supply a whole line.
+INLINE bool freezes(machine *m, translation place) {
+    if (LIKELY(place.physical < SP_MEMORY_BASE || !place.cached)) return false;
+    glow64_machine_fail(m, "the ROM crashed at 0x%08x: a cached access to the device at 0x%08x freezes a console",
+                        m->cpu.pc, place.physical);
+    return true;
+}
+
 static loaded load_from_device(machine *m, uint32_t physical, unsigned size) {
     uint32_t word = 0;
     if (size == 8)
@@ -158,6 +166,7 @@ loaded glow64_memory_load(machine *m, uint64_t address, unsigned size, unsigned 
     if (!locate(m, address, alignment, false, &place)) return (loaded){0};
     address = in_memory_order(m, address & -(uint64_t)size, size);
     place.physical = in_page_of(place, address);
+    if (freezes(m, place)) return (loaded){0};
     if (!place.cached || place.physical >= RDRAM_SIZE) return load_uncached(m, place.physical, size);
     if (m->ahead.active) return load_ahead(m, address, place, size);
     return glow64_data_cache_load(m, address, place.physical, size);
@@ -174,6 +183,7 @@ static bool store_to_device(machine *m, bytes_at stored, uint32_t physical) {
 
 INLINE bool store(machine *m, bytes_at stored, translation place) {
     uint32_t physical = place.physical = in_page_of(place, stored.address);
+    if (freezes(m, place)) return false;
     if (physical >= RDRAM_SIZE) return physical < RDRAM_SPACE || store_to_device(m, stored, physical);
     if (m->ahead.active) return store_ahead(m, stored, place);
     if (place.cached) return glow64_data_cache_store(m, stored, physical);
@@ -206,6 +216,7 @@ bool glow64_memory_fetch(machine *m, uint32_t *word) {
     uint64_t address = wide_address(&m->cpu, m->cpu.pc);
     translation place;
     if (!locate(m, address, 4, false, &place)) return false;
+    if (freezes(m, place)) return false;
     uint32_t physical = in_memory_order(m, place.physical, 4);
     if (physical < RDRAM_SIZE && place.cached) return glow64_code_cache_fetch(m, address, physical, word);
     if (physical >= RDRAM_SIZE && physical - SP_MEMORY_BASE >= 2 * GLOW64_RSP_MEMORY_SIZE &&

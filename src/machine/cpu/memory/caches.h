@@ -40,8 +40,10 @@ typedef struct {
     struct {
         uint32_t pc, ra;
     } dirtied_by[DATA_SLOTS];
+    bool is_evicting; // a dirty line, to make room
     bool has_aliases; // the TLB has put a line in the other half of the cache from its physical address
     uint16_t lines_in_page[RDRAM_PAGES];
+    glow64_call_stack dirtying_stacks[DATA_SLOTS]; // only for a playback that asks for callers
 } data_cache;
 
 static inline unsigned data_slot_of(uint64_t address) { return address / DATA_LINE_SIZE % DATA_SLOTS; }

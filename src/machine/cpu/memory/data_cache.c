@@ -46,7 +46,10 @@ INLINE bool fill(machine *m, unsigned slot, uint32_t line) {
     if (!ready_for_cpu(m, line, DATA_LINE_SIZE, false)) return false;
     note_cpu_touch(m, line, CPU_READS);
     wait_to_read(m, STALL_DATA_FILL);
-    if (!write_back(m, slot)) return false;
+    cache->is_evicting = true;
+    bool has_room = write_back(m, slot);
+    cache->is_evicting = false;
+    if (!has_room) return false;
     set_tag(cache, slot, line | LINE_VALID);
     uint32_t offset = slot * DATA_LINE_SIZE;
     memcpy(cache->bytes + offset, m->rdram->bytes + line, DATA_LINE_SIZE);
@@ -92,6 +95,8 @@ static void make_dirty(machine *m, unsigned slot) {
     cache->tags[slot] |= LINE_DIRTY;
     cache->dirtied_by[slot].pc = m->cpu.pc;
     cache->dirtied_by[slot].ra = m->cpu.gpr[GPR_RA];
+    if (m->diagnosis.origins && m->vi.pictures >= m->desc->playback.callers_from_frame)
+        cache->dirtying_stacks[slot] = glow64_backtrace(m);
 }
 
 bool glow64_data_cache_store(machine *m, bytes_at stored, uint32_t physical) {
