@@ -51,6 +51,20 @@ static void draw_something(twin *self) {
     RUN(COMMAND(RDP_TEXTURE_RECTANGLE) | corners(right, bottom, left, top), 0x04000400, COMMAND(RDP_SYNC_PIPE));
 }
 
+// Opaque pieces from side to side, now and then with a gap.
+static void draw_background(twin *self) {
+    const bool copies = pick(self, 2);
+    set_modes(copies ? COPY : 0);
+    set_combiner(ZERO, ZERO, ZERO, PRIM, PRIM);
+    RUN(COMMAND(RDP_SET_SCISSOR) | corners(0, 0, WIDTH - copies, HEIGHT));
+    for (unsigned piece = 0; piece < 4; piece++) {
+        const unsigned x = piece % 2 * WIDTH / 2, y = piece / 2 * HEIGHT / 2, gap = !pick(self, 16);
+        RUN(COMMAND(RDP_TEXTURE_RECTANGLE) | corners(x + WIDTH / 2.0 - copies - gap, y + HEIGHT / 2.0 - copies, x, y),
+            0x10000400);
+    }
+    RUN(COMMAND(RDP_SET_SCISSOR) | corners(0, 0, WIDTH, HEIGHT));
+}
+
 static void touch_memory(twin *self) {
     uint8_t bytes[BUFFER_SIZE];
     const uint32_t offset = pick(self, 2) * pick(self, BUFFER_SIZE), address = any_buffer(self) + offset;
@@ -75,7 +89,10 @@ static void take_a_step(twin *self) {
     const uint32_t choice = pick(self, 40);
     if (choice < 8) {
         set_image(RGBA16, any_buffer(self));
-        if (choice) clear_to(pick(self, UINT32_MAX));
+        if (choice > 3)
+            clear_to(pick(self, UINT32_MAX));
+        else if (choice)
+            draw_background(self);
     } else if (choice < 10) {
         RUN(COMMAND(RDP_SET_DEPTH_IMAGE) | any_buffer(self));
     } else if (choice == 10) {
@@ -116,7 +133,8 @@ static void queue_frame(void) {
     queue_word(COMMAND(RDP_SET_OTHER_MODES) | FILL);
     queue_word(COMMAND(RDP_SET_SCISSOR) | corners(0, 0, WIDTH - 1, HEIGHT));
     queue_word(COMMAND(RDP_SET_FILL_COLOR) | 0x80808080);
-    queue_word(whole_image());
+    queue_word(COMMAND(RDP_FILL_RECTANGLE) | corners(9, HEIGHT, 0, 0));
+    queue_word(COMMAND(RDP_FILL_RECTANGLE) | corners(WIDTH, HEIGHT, 10, 0));
     queue_word(COMMAND(RDP_SET_SCISSOR) | corners(0, 0, WIDTH, HEIGHT));
     queue_word(COMMAND(RDP_SET_OTHER_MODES) | ADDITIVE | FIELD(15, 36));
     queue_word(whole_image());

@@ -1,4 +1,4 @@
-// An estimate of the time that a console's RDP takes. docs/finding-faults.md has the method and its error.
+// An estimate of the time that a console's RDP takes. docs/accuracy.md has the method and its error.
 //
 // The pixel pipeline and the memory interface work side by side, so a draw takes as long as the slower of them.
 #pragma once

@@ -44,17 +44,22 @@ static bool writes_every_pixel(const rdp_state *state) {
            (modes->cycle_type == CYCLE_COPY || (!modes->depth_test && !modes->coverage_times_alpha));
 }
 
-void glow64_rdp_note_overwriting(rdp_job *job, const rdp_state *state, uint64_t word) {
+void glow64_rdp_note_overwriting(rdp_job *job, rdp_strip *strip, const rdp_state *state, uint64_t word) {
+    if (!writes_every_pixel(state)) return;
     const rdp_scissor *scissor = &state->scissor;
-    const int32_t width = state->color_image.width;
-    // Copy and fill mode draw the pixel that the right edge is in.
-    const int32_t needed = state->modes.cycle_type >= CYCLE_COPY ? max32(4 * (width - 1), 1) : 4 * width;
-    if (rdp_second_corner(word).x || scissor->top_left.x) return;
-    if (min32(rdp_first_corner(word).x, scissor->bottom_right.x) < needed || !writes_every_pixel(state)) return;
-
     const rdp_height height = rdp_height_of(scissor, state->modes.cycle_type, word);
+    const int32_t left = max32(rdp_second_corner(word).x, scissor->top_left.x);
+    const int32_t right = min32(rdp_first_corner(word).x, scissor->bottom_right.x);
+    // A pixel is drawn if its top left corner is covered. Copy and fill mode draw the one that the right edge is in.
     const int32_t first = (height.top + 3) / 4, end = (height.bottom + 3) / 4;
-    if (first >= end) return;
+    const int32_t end_column = right / 4 + (state->modes.cycle_type >= CYCLE_COPY);
+    const bool continues = first == strip->rows.first && end == strip->rows.end && left <= 4 * strip->end_column;
+    if (first >= end || left >= right || (left && !continues)) return;
+
+    const int32_t width = state->color_image.width;
+    *strip = (rdp_strip){.rows = {first, end}, .end_column = end_column};
+    if (end_column < width) return;
+    *strip = (rdp_strip){0};
     const rdp_layout layout = rdp_color_layout(state);
     const rdp_extent rows = {rdp_pixel_address(layout, first * width), (end - first) * width << layout.pixel_shift};
     const rdp_extent both = rdp_extent_hull(job->overwritten, rows);

@@ -48,8 +48,15 @@ static inline rdp_job *rdp_job_at(rdp_job_ring *ring, rdp_mark number) { return 
 rdp_target glow64_rdp_target_of(const rdp_state *state, const rdp_needs *needs, const glow64_rdram *rdram);
 bool glow64_rdp_same_target(const rdp_target *a, const rdp_target *b);
 
-// Notes the rows that a rectangle overwrites from side to side, if it does.
-void glow64_rdp_note_overwriting(rdp_job *job, const rdp_state *state, uint64_t word);
+// Rows that opaque rectangles have covered from the image's left edge up to `end_column`, as the pieces of a
+// background do. All zero is none.
+typedef struct {
+    rdp_row_range rows;
+    int32_t end_column;
+} rdp_strip;
+
+// Adds a rectangle to the job's strip, if it continues it. A strip that reaches the right edge is `overwritten`.
+void glow64_rdp_note_overwriting(rdp_job *job, rdp_strip *strip, const rdp_state *state, uint64_t word);
 
 // The last row in which the job's last visible primitive has pixels, or -1.
 int32_t glow64_rdp_last_row(const rdp_job *job);

@@ -91,6 +91,7 @@ rdp_job *glow64_rdp_open_job(glow64_rdp *rdp, rdp_job_kind kind) {
                            .frame = rdp->frame,
                            .unwatched = rdp->unwatched && kind != JOB_END_PASS};
     rdp->open_rows = 0;
+    rdp->open_strip = (rdp_strip){0};
     rdp->target_is_current = false;
     return rdp->open;
 }

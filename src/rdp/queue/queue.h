@@ -32,6 +32,7 @@ struct glow64_rdp {
 
     rdp_job *open; // job number `closed`, or NULL
     int32_t open_rows;
+    rdp_strip open_strip;
     rdp_mark closed, released;
     uint64_t position; // of the next job's words
 

@@ -48,7 +48,9 @@ static void find_job_for_primitive(glow64_rdp *rdp) {
 static const char *read_primitive(glow64_rdp *rdp, const uint64_t *words) {
     const rdp_state *state = &rdp->state;
     const rdp_cycle_type cycle_type = state->modes.cycle_type;
-    if (rdp->open->count >= JOB_USUAL_WORDS || rdp->open_rows >= JOB_USUAL_ROWS) glow64_rdp_open_job(rdp, JOB_COMMANDS);
+    // A strip that is cut in two proves nothing.
+    const bool has_enough_rows = rdp->open_rows >= (rdp->open_strip.end_column ? 2 * JOB_USUAL_ROWS : JOB_USUAL_ROWS);
+    if (rdp->open->count >= JOB_USUAL_WORDS || has_enough_rows) glow64_rdp_open_job(rdp, JOB_COMMANDS);
     if (!rdp->target_is_current) find_job_for_primitive(rdp);
     if (rdp->hang) return glow64_rdp_best_stages()->measure(&state->scissor, cycle_type, words).rows ? rdp->hang : NULL;
 
@@ -56,7 +58,7 @@ static const char *read_primitive(glow64_rdp *rdp, const uint64_t *words) {
     const rdp_row_range rows = rdp_rows_of(&state->scissor, cycle_type, *words);
     rdp->open_rows += max32(rows.end - rows.first, 0);
     if (!rdp_is_triangle(rdp_opcode_of(*words))) {
-        glow64_rdp_note_overwriting(job, state, *words);
+        glow64_rdp_note_overwriting(job, &rdp->open_strip, state, *words);
     } else if (cycle_type == CYCLE_COPY) {
         // Copying leftwards writes the byte before a span, which may lie in the row above, or before the image.
         job->target.divisible = job->unwatched = false;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 // Work is counted in pixels of 1-cycle mode.
-enum { PRIMITIVE_WORK = 48, ROW_WORK = 10, LOW_TRIANGLE = 8 };
+enum { PRIMITIVE_WORK = 24, ROW_WORK = 4, LOW_TRIANGLE = 8 };
 
 rdp_unit *glow64_rdp_unit_create(const rdp_stages *stages) {
     rdp_unit *unit = aligned_alloc(64, stages->unit_size);
@@ -45,7 +45,8 @@ static void add_work(rdp_bands *to, const rdp_target *target, const uint64_t *wo
                  width_at(&outline, &target->scissor, 4 * rows.end - height)) /
                 2;
     }
-    int32_t per_row = (ROW_WORK + width) >> (target->cycle_type >= CYCLE_COPY);
+    static const int pixel_shifts[] = {[CYCLE_ONE] = 0, [CYCLE_TWO] = 0, [CYCLE_COPY] = 2, [CYCLE_FILL] = 4};
+    const int32_t per_row = ROW_WORK + (width >> pixel_shifts[target->cycle_type]);
     to->work_steps[rows.first] += per_row + PRIMITIVE_WORK;
     to->work_steps[rows.first + 1] -= PRIMITIVE_WORK;
     to->work_steps[rows.end] -= per_row;

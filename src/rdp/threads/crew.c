@@ -16,6 +16,8 @@ struct rdp_crew {
 
     _Atomic rdp_mark released, done;
     atomic_bool has_leader, caller_waits; // the leader is the thread that has taken the next jobs
+    // The caller last waited for all that it had queued, so it will probably soon be free for a band of the next jobs.
+    atomic_bool caller_follows;
 };
 
 static void run_alone(rdp_crew *crew, const rdp_job *job) {
@@ -35,7 +37,7 @@ static bool lead(void *context) {
     if (crew->done == crew->released || crew->has_leader || atomic_exchange(&crew->has_leader, true)) return false;
     const rdp_mark first = crew->done, end = crew->released;
     if (first < end) {
-        const unsigned free_threads = crew->threads - !crew->caller_waits;
+        const unsigned free_threads = crew->threads - !(crew->caller_waits || crew->caller_follows);
         const rdp_share share = glow64_rdp_share_jobs(&crew->bands, crew->ring, first, end, free_threads);
         for (rdp_mark number = first; !share.drawn && number < share.end; number++)
             run_alone(crew, rdp_job_at(crew->ring, number));
@@ -80,6 +82,7 @@ void glow64_rdp_crew_start(rdp_crew *crew) {
 
 void glow64_rdp_crew_wait(rdp_crew *crew, rdp_mark mark) {
     crew->caller_waits = true;
+    crew->caller_follows = mark == crew->released;
     while (crew->done < mark)
         if (!glow64_rdp_workers_help(crew->bands.workers) && !lead(crew)) sched_yield();
     crew->caller_waits = false;

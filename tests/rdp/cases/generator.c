@@ -124,9 +124,11 @@ static void load_texture(generator *g) {
     } else {
         set_tile(g, tile, one_in(g, 4) ? NULL : &image);
     }
+    if (opcode == RDP_LOAD_BLOCK && one_in(g, 2)) // as games load them, with no line
+        put_word(g, RDP_SET_TILE, (image & UINT64_C(0x1F) << 51) | (bits(g) & UINT64_C(0xFF) << 32) | tile << 24);
     if (opcode == RDP_LOAD_TLUT) bottom = y;
     if (opcode == RDP_LOAD_BLOCK) {
-        right = x + between(g, 0, 2047);
+        right = x + between(g, 0, 2047) / between(g, 1, 4);
         bottom = one_in(g, 3) ? 0 : of_length(g, 6, 13);
     }
     put_word(g, opcode, corners(x, y, right, bottom, tile));
@@ -259,6 +261,8 @@ static void draw_rectangle(generator *g) {
     for (unsigned low = 0; low < 64; low += 16) set(words + 1, low, 16, of_length(g, 8, one_in(g, 8) ? 16 : 12));
     // Steps of half a texel put pixels in the very middle of four.
     if (one_in(g, 3)) words[1] &= 0xFFF0FFF0FE00FE00U;
+    // Copy mode usually takes one texel a pixel.
+    if (g->state.modes.cycle_type == CYCLE_COPY && one_in(g, 2)) set(words + 1, 16, 16, 4 << 10);
     put_command(g, kinds[between(g, 0, 3)], words);
 }
 
@@ -272,7 +276,14 @@ static void write_case(generator *g) {
         set_colors(g);
         set_combiner(g);
         bool copies_words = set_modes(g) == CYCLE_COPY && g->family == CASES_OF_WORDS;
-        for (int32_t primitives = between(g, 1, 3); primitives > 0; primitives--) {
+        // Some passes fill a batch, with colours that change in it.
+        for (int32_t primitives = one_in(g, 16) ? between(g, 4, 40) : between(g, 1, 3); primitives > 0; primitives--) {
+            if (one_in(g, 8)) {
+                put_word(g, RDP_SYNC_PIPE, 0);
+                put_word(g, RDP_SET_ENV_COLOR, bits(g));
+                put_word(g, RDP_SET_PRIM_DEPTH, bits(g));
+                put_word(g, RDP_SET_PRIM_COLOR, (uint32_t)bits(g));
+            }
             if (one_in(g, 3))
                 draw_rectangle(g);
             else
