@@ -9,34 +9,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-// `prefix` is the way from the top folder to this one.
-static bool add_files(const char *folder, const char *prefix, unsigned depth, glow64_strings *files,
+// `prefix` is the way from the top folder to this one. What may be a folder in it is added to `inner`.
+static bool add_files(const char *top, const char *prefix, glow64_strings *files, glow64_strings *inner,
                       glow64_error *error) {
-    struct dirent **entries;
+    char *folder = glow64_join_path(top, prefix);
+    struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, versionsort);
-    if (count < 0)
-        return errno == ENOENT || (*prefix && errno == ENOTDIR) ||
-               glow64_fail(error, "cannot read the folder %s: %s", folder, strerror(errno));
-    bool listed = true;
+    bool listed = count >= 0 || errno == ENOENT || (*prefix && errno == ENOTDIR) ||
+                  glow64_fail(error, "cannot read the folder %s: %s", *prefix ? folder : top, strerror(errno));
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         bool is_macos_metadata = strncmp(name, "._", 2) == 0;
         if (glow64_ends_with(name, ".png") && !is_macos_metadata) {
             glow64_strings_take(files, glow64_format("%s%s", prefix, name));
-        } else if (depth && *name != '.' && listed) {
-            char *inner = glow64_join_path(folder, name), *inner_prefix = glow64_format("%s%s/", prefix, name);
-            listed = add_files(inner, inner_prefix, depth - 1, files, error);
-            free(inner_prefix);
-            free(inner);
+        } else if (*name != '.') {
+            glow64_strings_take(inner, glow64_format("%s%s/", prefix, name));
         }
         free(entries[i]);
     }
     free(entries);
+    free(folder);
     return listed;
 }
 
 bool glow64_list_goldens(const char *folder, unsigned depth, glow64_strings *files, glow64_error *error) {
-    return add_files(folder, "", depth, files, error);
+    glow64_strings prefixes = {0};
+    glow64_strings_add(&prefixes, "");
+    bool listed = true;
+    for (size_t next = 0, level = 0; level <= depth; level++)
+        for (size_t end = prefixes.count; next < end && listed; next++)
+            listed = add_files(folder, prefixes.items[next], files, &prefixes, error);
+    glow64_strings_free(&prefixes);
+    return listed;
 }
 
 glow64_golden_name glow64_split_golden_name(const char *file) {

@@ -5,7 +5,7 @@
 
 #include <glow64/error.h>
 
-// Adds their paths from the folder, in order, looking `depth` folders down. A folder that does not exist has none.
+// Adds their paths from the folder, looking `depth` folders down. A folder that does not exist has none.
 bool glow64_list_goldens(const char *folder, unsigned depth, glow64_strings *files, glow64_error *error);
 
 typedef struct {

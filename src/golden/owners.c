@@ -13,6 +13,13 @@
 
 enum { MAX_SIZE = 16 << 20 };
 
+// Takes `owner`.
+static void add_owner(glow64_owners *self, const char *name, char *owner) {
+    self->items = glow64_grow(self->items, self->count, sizeof *self->items);
+    self->items[self->count].name = glow64_format("%s", name);
+    self->items[self->count++].owner = owner;
+}
+
 bool glow64_owners_read(glow64_owners *self, const char *folder, glow64_error *error) {
     *self = (glow64_owners){.folder = folder};
     char *path = glow64_join_path(folder, GLOW64_OWNERS_FILE);
@@ -22,28 +29,24 @@ bool glow64_owners_read(glow64_owners *self, const char *folder, glow64_error *e
         char *tab = strchr(line, '\t');
         if (!tab) continue;
         *tab = '\0';
-        glow64_strings_add(&self->names, line);
-        glow64_strings_add(&self->owners, tab + 1);
+        add_owner(self, line, glow64_format("%s", tab + 1));
     }
     if (read) free(text.data);
     free(path);
     return read;
 }
 
-static int order_lines(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
+static int order_names(const void *left, const void *right) {
+    return strcmp(((const glow64_ownership *)left)->name, ((const glow64_ownership *)right)->name);
 }
 
-bool glow64_owners_write(const glow64_owners *self, glow64_error *error) {
+bool glow64_owners_write(glow64_owners *self, glow64_error *error) {
     if (!self->changed) return true;
     char *text = glow64_format("# glow64 notes here which source made each name's goldens, and lets no other source "
                                "overwrite them.\n");
-    glow64_strings lines = {0};
-    for (size_t i = 0; i < self->names.count; i++)
-        glow64_strings_take(&lines, glow64_format("%s\t%s\n", self->names.items[i], self->owners.items[i]));
-    if (lines.count) qsort(lines.items, lines.count, sizeof *lines.items, order_lines);
-    for (size_t i = 0; i < lines.count; i++) glow64_append(&text, "%s", lines.items[i]);
-    glow64_strings_free(&lines);
+    qsort(self->items, self->count, sizeof *self->items, order_names);
+    for (size_t i = 0; i < self->count; i++)
+        glow64_append(&text, "%s\t%s\n", self->items[i].name, self->items[i].owner);
     char *path = glow64_join_path(self->folder, GLOW64_OWNERS_FILE);
     bool written = glow64_write_file(path, text, strlen(text), error);
     free(path);
@@ -52,14 +55,17 @@ bool glow64_owners_write(const glow64_owners *self, glow64_error *error) {
 }
 
 void glow64_owners_free(glow64_owners *self) {
-    glow64_strings_free(&self->names);
-    glow64_strings_free(&self->owners);
+    for (size_t i = 0; i < self->count; i++) {
+        free(self->items[i].name);
+        free(self->items[i].owner);
+    }
+    free(self->items);
 }
 
 // Case does not count, as some file systems ignore it.
 static char **find_owner(const glow64_owners *self, const char *name) {
-    for (size_t i = 0; i < self->names.count; i++)
-        if (strcasecmp(self->names.items[i], name) == 0) return &self->owners.items[i];
+    for (size_t i = 0; i < self->count; i++)
+        if (strcasecmp(self->items[i].name, name) == 0) return &self->items[i].owner;
     return NULL;
 }
 
@@ -79,9 +85,9 @@ static bool is_shipped(const char *folder, const char *shipped_folder, const cha
 // A name alone proves nothing, since a user may well have an explosion.c. Where the file is missing, a copy of one of
 // the goldens that came with the program shows whose the folder is.
 bool glow64_owners_are_scenes(const glow64_owners *self) {
-    for (size_t i = 0; i < self->owners.count; i++)
-        if (strcmp(self->owners.items[i], BUILT_IN) != 0) return false;
-    if (self->owners.count) return true;
+    for (size_t i = 0; i < self->count; i++)
+        if (strcmp(self->items[i].owner, BUILT_IN) != 0) return false;
+    if (self->count) return true;
 
     glow64_strings files = {0};
     glow64_list_goldens(self->folder, 0, &files, NULL);
@@ -178,8 +184,7 @@ void glow64_owners_claim(glow64_owners *self, const char *name, const glow64_sou
         free(*recorded);
         *recorded = ours;
     } else {
-        glow64_strings_add(&self->names, name);
-        glow64_strings_take(&self->owners, ours);
+        add_owner(self, name, ours);
     }
 }
 

@@ -8,15 +8,20 @@
 #define GLOW64_OWNERS_FILE ".glow64-sources"
 
 typedef struct {
+    char *name, *owner;
+} glow64_ownership;
+
+typedef struct {
     const char *folder;
-    glow64_strings names, owners; // in pairs
+    glow64_ownership *items;
+    size_t count;
     bool changed;
 } glow64_owners;
 
 // A folder without the file has no owners. Either way, `self` is to be freed.
 bool glow64_owners_read(glow64_owners *self, const char *folder, glow64_error *error);
 // Does nothing unless a claim has changed them.
-bool glow64_owners_write(const glow64_owners *self, glow64_error *error);
+bool glow64_owners_write(glow64_owners *self, glow64_error *error);
 void glow64_owners_free(glow64_owners *self);
 
 // Whether the folder is that of the built-in scenes' goldens, as a checkout's is, and holds nobody else's.

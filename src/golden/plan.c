@@ -136,9 +136,9 @@ static const char *within_folder(const glow64_scripted_test *test, const char *f
 static void plan_script(glow64_case *test, const listing *list) {
     const glow64_script *script = &test->scripted->script;
     glow64_checks *checks = test->checks = glow64_checks_create(2 * (size_t)GLOW64_MAX_PICTURES + list->files.count);
-    for (const glow64_step *step = script->steps; step < script->steps + script->count; step++) {
-        if (step->kind != GLOW64_STEP_PICTURE) continue;
-        char *file = glow64_picture_file(test, step->text, GLOW64_BY_SCRIPT);
+    for (size_t i = 0; i < script->count; i++) {
+        if (script->steps[i].kind != GLOW64_STEP_PICTURE) continue;
+        char *file = glow64_picture_file(test, script->steps[i].text, GLOW64_BY_SCRIPT);
         glow64_checks_find(checks, file);
         free(file);
     }
@@ -204,7 +204,8 @@ bool glow64_suite_plan(glow64_suite *suite, glow64_error *error) {
 }
 
 void glow64_suite_free(glow64_suite *suite) {
-    for (glow64_case *test = suite->cases; test != suite->cases + suite->case_count; test++) {
+    for (size_t i = 0; i < suite->case_count; i++) {
+        glow64_case *test = &suite->cases[i];
         glow64_checks_destroy(test->checks);
         glow64_results_free(&test->results);
         free(test->timed.ranges);

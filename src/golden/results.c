@@ -9,7 +9,8 @@
 static glow64_result *add(glow64_results *results, const char *label, glow64_verdict verdict, char *message) {
     results->items = glow64_grow(results->items, results->count, sizeof *results->items);
     glow64_result *result = &results->items[results->count++];
-    *result = (glow64_result){.label = glow64_format("%s", label), .verdict = verdict, .message = message};
+    *result = (glow64_result){.label = glow64_format("%s", label), .verdict = verdict};
+    result->message = message;
     return result;
 }
 
@@ -163,6 +164,7 @@ void glow64_gather_results(glow64_case *test, const glow64_case_runs *runs) {
     if (runs->timing && played) add_budget(test, runs->timing, runs->budget);
 
     const glow64_job *first = runs->pictures ? runs->pictures : runs->timing;
+    if (!first) return;
     add_hazards(test, &first->findings);
     if (*first->log) results->log = glow64_format("%s", first->log);
     results->seconds = (runs->pictures ? runs->pictures->seconds : 0) + (runs->timing ? runs->timing->seconds : 0);

@@ -25,7 +25,7 @@ typedef struct {
     double seconds;
 } glow64_results;
 
-// The playbacks of one test. Either job may be NULL.
+// The playbacks of one test. One of the jobs may be NULL.
 typedef struct {
     const glow64_job *pictures, *timing;
     const glow64_budget *budget;

@@ -110,7 +110,7 @@ static bool play_part(void *user, glow64_error *error) {
     glow64_watch_finish(self.watch, job->least_located);
     played = played && glow64_findings_allow_playing(&share->findings, error);
     played &= glow64_frame_queue_finish(self.queue, played ? error : NULL);
-    if (played && glow64_image_size(&self.latest))
+    if (played && job->take && glow64_image_size(&self.latest))
         played = job->take(job->watcher.user, share->shown - 1, &self.latest, error);
     glow64_image_free(&self.latest);
     share->seconds = glow64_seconds() - start;
