@@ -51,7 +51,7 @@ typedef unsigned long glow64_host_size;
     })
 
 // Says what a pointer's type was, for the host's function that it is about to be given to.
-void *glow64_declare(const volatile void *pointer, unsigned kind);
+void *glow64_declare(void *pointer, unsigned kind);
 // The same, and refuses a view that would show the order of a number's bytes.
 void *glow64_cast(const volatile void *pointer, unsigned from, unsigned to);
 // Refuses a real address, and lets a small number that was kept in a pointer through.

@@ -28,7 +28,7 @@
 // Says what a pointer points to, for the host's function that it is about to be given to: 0 for anything, the width of
 // a number, or GLOW64_KIND_STRUCT plus a struct's alignment.
 enum { GLOW64_KIND_STRUCT = 16 };
-void *glow64_declare(const volatile void *pointer, unsigned kind);
+void *glow64_declare(void *pointer, unsigned kind);
 
 #define GLOW64_RUNS_AS_ROM "With libdragon installed, it runs as a ROM"
 

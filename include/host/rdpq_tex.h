@@ -59,5 +59,5 @@ typedef struct rdpq_blitparms_s {
     bool allow_xform; // the host has no transforms for it to allow
 } rdpq_blitparms_t;
 
-// Drawn by this project's own arithmetic, on the host and in its ROMs: see docs/writing-a-scene.md.
+// Drawn by this project's own arithmetic, on the host and in its ROMs: see docs/accuracy.md.
 void rdpq_tex_blit(const surface_t *surface, float x0, float y0, const rdpq_blitparms_t *parms);

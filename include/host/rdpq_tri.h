@@ -1,4 +1,4 @@
-// Triangles, set up by this project's own arithmetic, on the host and in its ROMs: see docs/writing-a-scene.md.
+// Triangles, set up by this project's own arithmetic, on the host and in its ROMs: see docs/accuracy.md.
 #pragma once
 
 #include "rdpq.h"

@@ -22,6 +22,7 @@ static const struct conversion {
     {.from = ".ym", .to = ".ym64", .tool = "audioconv64", .keeps_source = true},
 };
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the list takes `name` over
 static void add(glow64_assets *list, char *name, const char *path, const char *converter, size_t folder_index) {
     list->items = glow64_grow(list->items, list->count, sizeof *list->items);
     list->items[list->count++] = (glow64_asset){.name = name,

@@ -25,8 +25,11 @@ glow64_strings glow64_program_asset_folders(const glow64_program *program) {
 }
 
 void glow64_build_options_free(glow64_build_options *options) {
-    glow64_strings *lists[] = {&options->include_folders, &options->defines,         &options->compiler_flags,
-                               &options->libraries,       &options->library_folders, &options->asset_folders,
-                               &options->conversions};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) glow64_strings_free(lists[i]);
+    glow64_strings_free(&options->include_folders);
+    glow64_strings_free(&options->defines);
+    glow64_strings_free(&options->compiler_flags);
+    glow64_strings_free(&options->libraries);
+    glow64_strings_free(&options->library_folders);
+    glow64_strings_free(&options->asset_folders);
+    glow64_strings_free(&options->conversions);
 }

@@ -2,6 +2,7 @@
 #include "checks/syntax.h"
 
 #include "base/bits.h"
+#include "checks/hooks.h"
 
 #include <stdlib.h>
 
@@ -102,8 +103,8 @@ static void rewrite_call(const syntax *code, token *callee, token *open) {
         token *start = start_of(open, ends, i);
         if (!can_repeat(start, ends[i]) || is_pointer_cast(code, start)) continue; // a cast tells the type before it
         char *copy = tokens_text(start, ends[i]);
-        tokens_surround(start, ends[i] - 1, glow64_format("glow64_declare("),
-                        glow64_format(", GLOW64_KIND(%s))", copy));
+        tokens_surround(start, ends[i] - 1, glow64_format("glow64_declare((void *)("),
+                        glow64_format("), GLOW64_KIND(%s))", copy));
         free(copy);
     }
 }
@@ -120,7 +121,8 @@ static void check_view(const syntax *code, token *from, token *to, type_class ta
                        : glow64_format("GLOW64_%sKIND(%s)", target == TYPE_NUMBER && !is_offset ? "" : "NUMBER_", copy);
     char *after = target == TYPE_OTHER
                       ? glow64_format("), %s, 0)", source)
-                      : glow64_format("), %s, %s ? GLOW64_KIND((%s)0) : 0)", source, is_offset ? source : "1", type);
+                      : glow64_format("), %s, %s ? GLOW64_KIND((%s)0) | %d : 0)", source, is_offset ? source : "1",
+                                      type, target == TYPE_NESTED ? GLOW64_KIND_NESTED : 0);
     tokens_surround(from, to - 1, glow64_format("glow64_cast((const volatile void *)("), after);
     free(source);
     free(copy);
@@ -153,7 +155,7 @@ static void rewrite_cast(const syntax *code, token *open) {
         char *type = tokens_text(open + 1, open->partner);
         type_class target =
             is_passed_on(code, open, end) ? TYPE_OTHER : syntax_class_of(code, open + 1, open->partner - 1);
-        if (target == TYPE_STRUCT && token_is(end, "-")) target = TYPE_OTHER; // a header before an array
+        if (target != TYPE_NUMBER && token_is(end, "-")) target = TYPE_OTHER; // a header before an array
         check_view(code, operand, end, target, type,
                    token_is(end, "+ -") && !(token_is(open - 1, "(") && token_is(open - 2, "*")));
         free(type);
@@ -173,8 +175,11 @@ static void rewrite_cast(const syntax *code, token *open) {
 // A declaration such as `uint8_t *bytes = data` casts without saying so.
 static void rewrite_initializer(const syntax *code, token *equals) {
     token *star = equals - 2;
-    if (equals[-1].kind != TOKEN_WORD || !token_is(star, "*") || !syntax_starts_type(code, star - 1)) return;
-    type_class target = syntax_class_of(code, token_is(star - 1, "const") ? star - 2 : star - 1, star);
+    if (equals[-1].kind != TOKEN_WORD || !token_is(star, "*")) return;
+    token *specifier = token_is(star - 1, "const") ? star - 2 : star - 1;
+    if (token_is(specifier - 1, "struct")) specifier--;
+    if (!syntax_starts_type(code, specifier)) return;
+    type_class target = syntax_class_of(code, specifier, star);
     if (target == TYPE_OTHER || token_is(equals + 1, "{") || is_pointer_cast(code, equals + 1)) return;
     char *type = glow64_format("__typeof__(%.*s)", (int)equals[-1].length, equals[-1].text);
     check_view(code, equals + 1, token_next(equals, ", ;"), target, type, false);

@@ -67,9 +67,12 @@ static bool can_view(const void *pointer, unsigned from, unsigned to) {
 }
 
 void *glow64_cast(const void *pointer, unsigned from, unsigned to) {
+    if (glow64_in_program && to & GLOW64_KIND_NESTED && (to & GLOW64_WIDTH_MASK) > 1 &&
+        *glow64_state_of(pointer) & GLOW64_SHARED)
+        REFUSE_ORDER("the program takes an image or a file's data for a struct of structs");
     if (glow64_in_program && pointer && to && !can_view(pointer, from, to))
         REFUSE_ORDER("the program looks at numbers through a pointer to another size");
-    return glow64_declare(pointer, from);
+    return glow64_declare((void *)pointer, from);
 }
 
 void *glow64_as_number(const void *pointer) {

@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+// In the kind that is cast to: a struct with a struct in it, whose copy may look like the load of a number.
+enum { GLOW64_KIND_NESTED = 32 };
+
 void glow64_access(const void *address, unsigned width, int writes);
 void glow64_access_struct(const void *address, size_t size, int writes);
 void *glow64_cast(const void *pointer, unsigned from, unsigned to);

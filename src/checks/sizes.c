@@ -1,6 +1,8 @@
 // On the console, `long` and size_t have 32 bits, and long double has 64.
 #include "checks/syntax.h"
 
+#include <glow64_libc.h>
+
 #include <string.h>
 
 #define INTEGER_WORDS "long int signed unsigned double const volatile"
@@ -22,6 +24,23 @@ static void narrow_constant(token *t) {
     bool is_unsigned = memchr(t->text + digits, 'u', suffix) || memchr(t->text + digits, 'U', suffix);
     if (suffix - is_unsigned == 1)
         token_replace(t, glow64_format("%.*s%s", (int)digits, t->text, is_unsigned ? "U" : ""));
+}
+
+// Pointers keep the host's size, which is right for allocating and copying them and for nothing else.
+static bool measures_memory(token *t) {
+    static const char *const signs[] = {"alloc", "mem", "sort", "search", "size", "bytes", "align", "stride", "/"};
+    for (token *each = syntax_statement_start(t); each->kind != TOKEN_END && !token_is(each, "; {"); each++)
+        for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+            if (!token_is(each, "sizeof") && memmem(each->text, each->length, signs[i], strlen(signs[i]))) return true;
+    return false;
+}
+
+static void narrow_sizeof(token *t) {
+    bool of_pointer = t->runs && token_is(t + 1, "(") && token_is(t[1].partner - 1, "*");
+    const char *refusal =
+        "(unsigned)sizeof(struct { _Static_assert(0, \"a pointer has another size on a console. " GLOW64_RUNS_AS_ROM
+        "\"); }) + ";
+    token_replace(t, glow64_format("%s(unsigned)sizeof", of_pointer && !measures_memory(t) ? refusal : ""));
 }
 
 void rewrite_sizes(syntax *code) {
@@ -49,7 +68,7 @@ void rewrite_sizes(syntax *code) {
         if (token_is(t, "long")) narrow_long(t);
         if (token_is(t, "__builtin_clzl __builtin_ctzl __builtin_popcountl __builtin_ffsl"))
             token_replace(t, glow64_format("%.*s", (int)t->length - 1, t->text));
-        if (token_is(t, "sizeof") && !token_is(t - 1, "sizeof")) token_replace(t, glow64_format("(unsigned)sizeof"));
+        if (token_is(t, "sizeof") && !token_is(t - 1, "sizeof")) narrow_sizeof(t);
         for (size_t i = 0; i < sizeof types / sizeof *types; i++)
             if (token_is(t, types[i].names)) token_replace(t, glow64_format("%s", types[i].instead));
         for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)

@@ -51,15 +51,25 @@ bool syntax_starts_type(const syntax *code, const token *t) {
             look_up(&code->typedefs, t));
 }
 
+static type_class class_of_members(const syntax *code, const token *open) {
+    for (const token *t = open + 1; t < open->partner; t++) {
+        type_class class = look_up(token_is(t - 1, "struct") ? &code->tags : &code->typedefs, t);
+        if (token_is(t, "{") || ((class == TYPE_STRUCT || class == TYPE_NESTED) && !token_is(t + 1, "*")))
+            return TYPE_NESTED;
+    }
+    return TYPE_STRUCT;
+}
+
 type_class syntax_class_of(const syntax *code, token *from, const token *to) {
     type_class class = TYPE_OTHER;
     for (token *t = after_attributes(from); t < to; t = after_attributes(token_skip(t))) {
         if (token_is(t, "* (")) return TYPE_OTHER;
         if (token_is(t, "struct union enum")) {
             token *tag = after_attributes(t + 1);
-            class = token_is(t, "enum")                              ? TYPE_NUMBER
-                    : syntax_members(t) || look_up(&code->tags, tag) ? TYPE_STRUCT
-                                                                     : TYPE_OTHER;
+            type_class named = look_up(&code->tags, tag) ? look_up(&code->tags, tag) : TYPE_OTHER;
+            class = token_is(t, "enum") ? TYPE_NUMBER
+                    : syntax_members(t) ? class_of_members(code, syntax_members(t))
+                                        : named;
             if (tag->kind == TOKEN_WORD) t = tag;
         } else if (token_is(t, NUMBER_WORDS)) {
             class = TYPE_NUMBER;
@@ -110,7 +120,8 @@ void syntax_read(syntax *code) {
     token_list *list = &code->tokens;
     for (token *t = list->first; t < list->end; t++) {
         token *members = syntax_members(t);
-        if (members && members[-1].kind == TOKEN_WORD && members - 1 > t) learn(&code->tags, members - 1, TYPE_STRUCT);
+        if (members && members[-1].kind == TOKEN_WORD && members - 1 > t)
+            learn(&code->tags, members - 1, class_of_members(code, members));
         if (token_is(t, "typedef")) learn_typedef(code, t);
     }
     for (token *t = list->first; t < list->end; t = token_skip(t)) {
@@ -129,17 +140,23 @@ void syntax_free(syntax *code) {
     tdestroy(code->tags, free);
 }
 
+static bool holds_type(const syntax *code, const token *open) {
+    return token_is(open, "(") && syntax_starts_type(code, open + 1);
+}
+
+// Not after a name or a call, where the same tokens are a declaration's parameters or the operand of sizeof.
 bool syntax_is_cast(const syntax *code, const token *open) {
-    if (!token_is(open, "(") || !syntax_starts_type(code, open + 1) || token_is(open->partner + 1, "{")) return false;
+    if (!holds_type(code, open) || token_is(open->partner + 1, "{")) return false;
     const token *before = open - 1;
-    if (token_is(before, ")"))
-        return syntax_is_cast(code, before->partner) || token_is(before->partner - 1, "if while for");
+    while (token_is(before, ")") && holds_type(code, before->partner)) before = before->partner - 1; // other casts
+    if (token_is(before, ")")) return token_is(before->partner - 1, "if while for");
     return !token_is(before, "]") && (before->kind != TOKEN_WORD || token_is(before, "return else do __extension__"));
 }
 
 token *syntax_after_operand(const syntax *code, token *t) {
-    while (token_is(t, "& * - + ! ~ ++ -- __extension__") || syntax_is_cast(code, t)) t = token_skip(t);
-    if (token_is(t, "sizeof _Alignof __alignof__") && !token_is(t + 1, "(")) return syntax_after_operand(code, t + 1);
+    while (token_is(t, "& * - + ! ~ ++ -- __extension__") || syntax_is_cast(code, t) ||
+           (token_is(t, "sizeof") && !token_is(t + 1, "(")))
+        t = token_skip(t);
     if (t->kind == TOKEN_END || (t->kind == TOKEN_MARK && !token_is(t, "("))) return t;
     t = token_skip(t);
     if (token_is(t, "{")) t = token_skip(t); // a compound literal

@@ -8,6 +8,7 @@ typedef enum {
     NOT_A_TYPE,
     TYPE_NUMBER, // or an array of them
     TYPE_STRUCT, // or a union
+    TYPE_NESTED, // a struct with a struct in it
     TYPE_OTHER,  // void, a pointer, a function, or a struct that may be incomplete
 } type_class;
 

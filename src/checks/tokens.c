@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MOST_DEPTH = 256 }; // of includes
+enum { MARGIN = 4 };
 
 static bool is_letter(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || c < 0; }
 
@@ -59,7 +60,7 @@ static bool pair_brackets(token_list *list) {
             t->partner = open;
             open = t;
         } else if (strchr(")]}", *t->text)) {
-            if (!open) return false;
+            if (!open || strchr("([{)]}", *open->text)[3] != *t->text) return false;
             t->partner = open;
             open = open->partner;
             t->partner->partner = t;
@@ -68,12 +69,17 @@ static bool pair_brackets(token_list *list) {
     return !open;
 }
 
+static void add_token(token **all, size_t *count, token next) {
+    *all = glow64_grow(*all, *count, sizeof next);
+    (*all)[(*count)++] = next;
+}
+
 bool tokens_read(token_list *list, glow64_bytes source, const char *host_headers) {
     includes files = {.is_own = {true}, .host_headers = host_headers};
     const char *text = (const char *)source.data;
-    token *all = glow64_grow(NULL, 0, sizeof *all);
+    token *all = NULL;
     size_t count = 0;
-    all[count++] = (token){.text = text, .kind = TOKEN_END};
+    for (int i = 0; i < MARGIN; i++) add_token(&all, &count, (token){.text = text, .kind = TOKEN_END});
     for (const char *at = text; *at;) {
         if (*at == '#' && (at == text || at[-1] == '\n')) {
             size_t length = strcspn(at, "\n");
@@ -84,13 +90,11 @@ bool tokens_read(token_list *list, glow64_bytes source, const char *host_headers
         } else {
             token next = {.text = at, .is_own = files.is_own[files.depth]};
             at += next.length = token_length(at, &next.kind);
-            all = glow64_grow(all, count, sizeof *all);
-            all[count++] = next;
+            add_token(&all, &count, next);
         }
     }
-    all = glow64_grow(all, count, sizeof *all);
-    all[count] = (token){.text = text + source.size, .kind = TOKEN_END};
-    *list = (token_list){.source = source, .first = all + 1, .end = all + count};
+    for (int i = 0; i < MARGIN; i++) add_token(&all, &count, (token){.text = text + source.size, .kind = TOKEN_END});
+    *list = (token_list){.source = source, .first = all + MARGIN, .end = all + count - MARGIN};
     return pair_brackets(list);
 }
 
@@ -104,7 +108,7 @@ void tokens_write(token_list *list, FILE *to) {
         written = t->text + t->length;
         free(t->before), free(t->instead), free(t->after);
     }
-    free(list->first - 1);
+    free(list->first - MARGIN);
 }
 
 bool token_is(const token *t, const char *choices) {

@@ -21,7 +21,7 @@ typedef struct token {
 
 typedef struct {
     glow64_bytes source;
-    token *first, *end; // an END token stands before the first, and at `end`
+    token *first, *end; // a few END tokens stand before the first, and from `end` on
 } token_list;
 
 // `host_headers` is the folder of those. Fails if the brackets do not pair up.

@@ -46,9 +46,11 @@ static inline unsigned glow64_number_width(unsigned state) {
 
 // How many of these bytes, from the first on, have the same state.
 size_t glow64_run_length(const void *start, size_t size);
+// NOLINTBEGIN(bugprone-macro-parentheses): `run` is being declared
 #define FOR_EACH_RUN(run, length, start, size)                                                                         \
     for (uint8_t *run = (uint8_t *)(start), *run##_end = run + (size);                                                 \
          run < run##_end && ((length) = glow64_run_length(run, run##_end - run)); run += (length))
+// NOLINTEND(bugprone-macro-parentheses)
 
 void glow64_set_states(const void *start, size_t size, unsigned state);
 

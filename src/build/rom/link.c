@@ -49,6 +49,14 @@ static bool assemble_microcode(const void *context, const char *draft, glow64_er
 
 // Compiling
 
+// tiny3d's own programs are written in C23.
+static bool uses_tiny3d(const char *file) {
+    glow64_bytes text = {0};
+    bool uses = glow64_read_file(file, INT32_MAX, "a source file", &text, NULL) && strstr((char *)text.data, "<t3d/");
+    free(text.data);
+    return uses;
+}
+
 static char *compile_file(const void *context, size_t index, glow64_error *error) {
     static const struct {
         const char *source, *preprocessed;
@@ -67,6 +75,7 @@ static char *compile_file(const void *context, size_t index, glow64_error *error
 
     glow64_strings compiler = {0}, preprocessor = {0};
     bool ready = glow64_kit_compiler(&job->kit, language, &compiler, error);
+    if (language == GLOW64_LANGUAGE_C && uses_tiny3d(file)) ADD_WORDS(&compiler, "-std=gnu2x");
     for (size_t i = 0; language <= GLOW64_LANGUAGE_CXX && i < options->compiler_flags.count; i++)
         glow64_add_split(&compiler, options->compiler_flags.items[i]);
     glow64_strings_add_all(&preprocessor, &compiler);

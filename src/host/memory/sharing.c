@@ -31,10 +31,10 @@ void glow64_sharing_reset(void) {
     memory = (struct sharing){0};
 }
 
-void *glow64_declare(const volatile void *pointer, unsigned kind) {
+void *glow64_declare(void *pointer, unsigned kind) {
     memmove(memory.declared + 1, memory.declared, sizeof memory.declared - sizeof *memory.declared);
-    memory.declared[0] = (struct declaration){(const void *)pointer, kind};
-    return (void *)pointer;
+    memory.declared[0] = (struct declaration){pointer, kind};
+    return pointer;
 }
 
 unsigned glow64_declared_kind(const void *pointer) {
