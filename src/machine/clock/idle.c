@@ -12,8 +12,9 @@
 // On the console clock, a wait counts as work until it is found.
 enum { SHORTEST_GAP = 512, LONGEST_CONSOLE_GAP = 16384, LONGEST_STEADY_GAP = 32768 };
 // In branches. A lap with loops of its own, such as one that polls the controllers, is slow to follow, and is looked
-// for only when the CPU has not waited for more than a field.
-enum { SHORT_LAP = 48, LONG_LAP = 1500, LONG_GAP = TICKS_PER_SECOND / 40 };
+// for only when the CPU has not waited for more than a field, or keeps reading the time.
+enum { SHORT_LAP = 48, LONG_LAP = 600, LONG_GAP = TICKS_PER_SECOND / 40 };
+enum { READINGS_BEFORE_LONG_CHECK = 64, LONG_LAP_PRECISION = TICKS_PER_SECOND / 4000 };
 // The RSP can also end a wait by writing to memory, which is looked for this often.
 enum { LONGEST_WAIT_FOR_RSP = 16384 };
 
@@ -72,22 +73,27 @@ static lap lap_of(const machine *m, const trail *whole, unsigned length) {
     return found;
 }
 
-// The first lap lets go of what the registers held before the wait.
-static lap run_two_laps(machine *m, const cpu_registers *start, unsigned longest) {
+// One lap lets go of what the registers held before the wait. Another is needed if that was an older reading of the
+// time, which the loop stores.
+static bool settle(machine *m, const cpu_registers *start, unsigned longest, trail *so_far) {
+    for (unsigned laps = 0; so_far->branches < (laps + 1) * longest && step(m, so_far);) {
+        if (longest == LONG_LAP ? so_far->branches == LONG_LAP : is_at(&m->cpu, start) && ++laps == 2) return true;
+    }
+    return false;
+}
+
+static lap run_laps(machine *m, const cpu_registers *start, unsigned longest) {
     const cpu_registers *cpu = &m->cpu;
     trail so_far;
     so_far.places[so_far.branches = 0] = cpu->pc;
-    do
-        if (!step(m, &so_far)) return (lap){0};
-    while (so_far.branches < longest && (longest == LONG_LAP || !is_at(cpu, start)));
-    if (longest == SHORT_LAP && !is_at(cpu, start)) return (lap){0};
+    if (!settle(m, start, longest, &so_far)) return (lap){0};
 
     cpu_registers settled = *cpu;
     size_t first_store = m->ahead.store_count;
-    for (unsigned first_lap = so_far.branches; so_far.branches < 2 * first_lap && step(m, &so_far);)
-        if (is_at(cpu, &settled) && memcmp(cpu, &settled, sizeof settled) == 0)
-            return glow64_memory_unchanged_since(m, first_store) ? lap_of(m, &so_far, so_far.branches - first_lap)
-                                                                 : (lap){0};
+    for (unsigned settled_at = so_far.branches; so_far.branches < 2 * settled_at && step(m, &so_far);)
+        if (is_at(cpu, &settled) && memcmp(cpu, &settled, sizeof settled) == 0 &&
+            glow64_memory_unchanged_since(m, first_store))
+            return lap_of(m, &so_far, so_far.branches - settled_at);
     return (lap){0};
 }
 
@@ -95,7 +101,7 @@ static lap run_two_laps(machine *m, const cpu_registers *start, unsigned longest
 static lap endless_lap(machine *m, ticks time, unsigned longest) {
     checkpoint start;
     glow64_look_ahead(m, time, &start);
-    lap found = run_two_laps(m, &start.cpu, longest);
+    lap found = run_laps(m, &start.cpu, longest);
     glow64_put_back(m, &start);
     return found;
 }
@@ -103,6 +109,8 @@ static lap endless_lap(machine *m, ticks time, unsigned longest) {
 // A wait for a counter ends at the first time that sends the CPU another way.
 static ticks end_of_wait(machine *m, lap wait, ticks limit, unsigned longest) {
     if (endless_lap(m, limit - 1, longest).path == wait.path) return limit;
+    // A long lap may divide the time in software, and then goes another way for each value.
+    if (longest == LONG_LAP) return earlier(limit, (clock_now(m) / LONG_LAP_PRECISION + 1) * LONG_LAP_PRECISION);
     ticks waits = clock_now(m), goes_on = limit - 1;
     while (goes_on > waits + 1) {
         ticks middle = waits + (goes_on - waits) / 2;
@@ -162,6 +170,7 @@ ticks glow64_clock_read(machine *m) {
     clock->reader = site;
     bool is_power_of_two = clock->repeats && !(clock->repeats & (clock->repeats - 1));
     if (is_power_of_two) m->deadline = clock->idle.check_at = m->now;
+    if (clock->repeats == READINGS_BEFORE_LONG_CHECK) clock->idle.long_check_at = m->now;
     if (clock->is_steady) glow64_steady_note_reading(m, site);
     return clock_now(m);
 }

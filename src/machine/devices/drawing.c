@@ -138,7 +138,9 @@ void glow64_drawing_wait(machine *m, memory_range range) {
 void glow64_drawing_wait_for_cpu(machine *m, memory_range range) {
     uint32_t page = range.start >> PAGE_BITS << PAGE_BITS, size = 1 << PAGE_BITS;
     if (!glow64_drawing_may_use(m, range)) return;
-    glow64_drawing_wait(m, range);
+    // The CPU moves whole doublewords, whatever the size of its access.
+    glow64_drawing_wait(
+        m, (memory_range){.start = range.start & ~7U, .end = (range.end + 7) & ~7U, .written = range.written});
     if (!glow64_rdp_uses(m->rdp, page, size, GLOW64_WRITES))
         glow64_memory_mark(m, page, page + size, 0, PAGE_RDP_READS | PAGE_RDP_WRITES);
 }

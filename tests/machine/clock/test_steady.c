@@ -103,6 +103,24 @@ TEST(a_wait_for_count_ends_exactly) {
     }
 }
 
+// As get_ticks does. Run in full, at a microsecond a lap, it would end at a multiple of that.
+TEST(a_wait_that_stores_its_readings_is_skipped) {
+    enum { DELAY = 2000001 };
+    begin_game(GLOW64_CLOCK_STEADY);
+    point(A1, DELAY);
+    point(A2, SCRATCH);
+    point(V0, 0);
+    uint32_t loop = here();
+    immediate(SW, V0, A2, 0);
+    special(SLTU, T0, V0, A1);
+    branch(BEQ, T0, ZERO, here() + 20);
+    nop();
+    read_count(V0);
+    jump(J, loop);
+    nop();
+    assert_int_equal(run_to_here().gpr[V0], DELAY);
+}
+
 TEST(a_timer_of_two_fields_comes_before_the_third_frame) {
     begin_game(GLOW64_CLOCK_STEADY);
     point(T0, 2 * COUNTS_A_FIELD + 3 * COUNTS_A_READING);
@@ -201,6 +219,7 @@ int run_steady_tests(void) {
         cmocka_unit_test(a_division_by_the_time_of_work_points_to_the_console_clock),
         cmocka_unit_test(a_timeout_leaves_the_clock_alone),
         cmocka_unit_test(a_wait_for_count_ends_exactly),
+        cmocka_unit_test(a_wait_that_stores_its_readings_is_skipped),
         cmocka_unit_test(a_timer_of_two_fields_comes_before_the_third_frame),
         cmocka_unit_test(a_wait_that_keeps_busy_ends),
         cmocka_unit_test(a_wait_with_loops_of_its_own_is_skipped),
