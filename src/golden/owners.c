@@ -160,8 +160,7 @@ static bool still_exists(const glow64_owners *self, const char *owner) {
 
 char *glow64_owners_objection(const glow64_owners *self, const char *name, const glow64_source *source) {
     char **recorded = find_owner(self, name), *ours = owner_for(self, source);
-    const char *owner = recorded ? *recorded : NULL;
-    bool is_ours = owner && strcmp(owner, ours) == 0;
+    bool is_ours = recorded && strcmp(*recorded, ours) == 0;
     free(ours);
     if (is_ours) return NULL;
     if (source->kind == GLOW64_SOURCE_SCENE) {
@@ -170,8 +169,9 @@ char *glow64_owners_objection(const glow64_owners *self, const char *name, const
                              "another folder",
                              self->folder, source->words.items[0]);
     }
-    if (!owner && glow64_owners_are_scenes(self)) owner = BUILT_IN;
-    if (!owner || !still_exists(self, owner) || !glow64_has_goldens(self->folder, name)) return NULL;
+    if (!recorded && !glow64_owners_are_scenes(self)) return NULL;
+    const char *owner = recorded ? *recorded : BUILT_IN;
+    if (!still_exists(self, owner) || !glow64_has_goldens(self->folder, name)) return NULL;
     return glow64_format("the goldens named %s in %s belong to %s, not to %s. Choose another name or folder, "
                          "or delete those to hand them over",
                          name, self->folder, strcmp(owner, BUILT_IN) ? owner : "a built-in scene", file_of(source));

@@ -93,13 +93,14 @@ static bool decode_foreign(const foreign_png *png, glow64_image *image, glow64_e
 
 TEST(every_kind_of_png_gives_the_same_pixels) {
     static const foreign_png kinds[] = {
-        {2, 8, 0, 0, NULL, {0}, 3, {0, 17, 255}},                                    // grey
-        {2, 4, 0, 0, NULL, {0}, 2, {0, 0x1F}},                                       // in 4 bits
-        {2, 16, 0, 0, NULL, {0}, 5, {0, 17, 17, 255, 255}},                          // in 16
-        {2, 8, 4, 0, NULL, {0}, 5, {0, 17, 255, 255, 255}},                          // with alpha
-        {2, 8, 0, 1, NULL, {0}, 4, {0, 17, 0, 255}},                                 // interlaced
-        {2, 1, 3, 0, "PLTE", {255, 255, 255, 17, 17, 17}, 2, {0, 0x80}},             // palette
-        {2, 8, 2, 0, "tEXt", "a\0note", 7, {1, 17, 17, 17, 238, 238, 238}},          // filtered, with a comment
+        {2, 8, 0, 0, NULL, {0}, 3, {0, 17, 255}},                                              // grey
+        {2, 4, 0, 0, NULL, {0}, 2, {0, 0x1F}},                                                 // in 4 bits
+        {2, 16, 0, 0, NULL, {0}, 5, {0, 17, 17, 255, 255}},                                    // in 16
+        {2, 8, 4, 0, NULL, {0}, 5, {0, 17, 255, 255, 255}},                                    // with alpha
+        {2, 8, 0, 1, NULL, {0}, 4, {0, 17, 0, 255}},                                           // interlaced
+        {2, 1, 3, 0, "PLTE", {255, 255, 255, 17, 17, 17}, 2, {0, 0x80}},                       // palette
+        {2, 8, 2, 0, "tEXt", {'a', 0, 'n', 'o', 't', 'e'}, 7, {1, 17, 17, 17, 238, 238, 238}}, // filtered, with a
+                                                                                               // comment
         {2, 8, 2, 0, "tRNS", {0, 1, 0, 2, 0, 3}, 7, {0, 17, 17, 17, 255, 255, 255}}, // an unused transparent colour
         {2, 8, 6, 0, NULL, {0}, 9, {0, 17, 17, 17, 255, 255, 255, 255, 255}},        // RGBA
     };
