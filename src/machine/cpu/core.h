@@ -61,8 +61,7 @@ void glow64_cop0_raise_for_address(machine *m, cpu_exception exception, uint64_t
 void glow64_cop0_schedule_compare(machine *m);
 
 // memory/mistakes.c
-// For a line that is pushed out of the cache into memory that queued drawing uses.
-void glow64_caches_report_late_eviction(machine *m, uint32_t address);
+glow64_call_stack glow64_stack_of_place(machine *m, code_place place);
 void glow64_caches_used_by_rsp(void *user, uint8_t marks);
 void glow64_caches_bypass_in_doubt(machine *m, uint32_t address, uint32_t size);
 

@@ -7,6 +7,7 @@
 //   queued ── touches.c ──► reaches the RDP ── waits.c ──► waited for
 #pragma once
 
+#include "machine/cpu/memory/caches.h"
 #include "machine/devices/drawing.h"
 
 // Memory is followed by the doubleword, which is how the RDP and every DMA address it.
@@ -28,7 +29,8 @@ typedef struct {
     uint32_t queue_in_dmem, queue_in_rdram;
     uint64_t dp_status_reads; // by earlier microcode
     struct {
-        uint32_t pc, ra;
+        code_place code;
+        bool evicts; // a cache line, which that code made dirty
     } places[KEPT_TOUCHES];
     touch_map reads, writes;
 } touch_log;
@@ -61,7 +63,7 @@ typedef struct {
 } race_search;
 
 typedef enum { USE_TEXELS = 1, USE_SPARE_TEXELS, USE_IMAGE } memory_use;
-typedef enum { CPU_READS, CPU_WRITES, RSP_READS, RSP_WRITES, CPU_SHOWS } racing_access;
+typedef enum { CPU_READS, CPU_WRITES, RSP_READS, RSP_WRITES, CPU_SHOWS, CPU_EVICTS } racing_access;
 
 // All of these need m->races, which is there only for a playback that hears of hazards.
 

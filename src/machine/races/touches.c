@@ -19,8 +19,10 @@ void glow64_races_begin_run(machine *m, uint64_t run) {
     }
     log->run = run;
     log->latest++;
-    log->places[log->latest % KEPT_TOUCHES].pc = m->cpu.pc;
-    log->places[log->latest % KEPT_TOUCHES].ra = m->cpu.gpr[GPR_RA];
+    const code_place *evicted = m->core.data_cache.evicted;
+    log->places[log->latest % KEPT_TOUCHES].code =
+        evicted ? *evicted : (code_place){.pc = m->cpu.pc, .ra = m->cpu.gpr[GPR_RA]};
+    log->places[log->latest % KEPT_TOUCHES].evicts = evicted;
 }
 
 void glow64_races_note_transfer(machine *m, memory_range range) {
@@ -112,10 +114,11 @@ static void check_area(machine *m, glow64_rdp_area area, memory_use use, racing_
         for (uint32_t i = (start + 7) / 8; i < (start + area.row_size) / 8 && i < DOUBLEWORDS; i++) {
             touch when = map->of_doubleword[i];
             if (when <= log->queued_at) continue;
-            glow64_call_stack stack = {.in_rom = true, .count = log->latest - when < KEPT_TOUCHES ? 2 : 0};
-            stack.addresses[0] = glow64_symbol_address(m, log->places[when % KEPT_TOUCHES].pc);
-            stack.addresses[1] = glow64_symbol_address(m, log->places[when % KEPT_TOUCHES].ra - 8);
-            glow64_races_report(m, access, use, 8 * i, stack);
+            bool is_kept = log->latest - when < KEPT_TOUCHES;
+            glow64_call_stack stack = {.in_rom = true};
+            if (is_kept) stack = glow64_stack_of_place(m, log->places[when % KEPT_TOUCHES].code);
+            glow64_races_report(m, is_kept && log->places[when % KEPT_TOUCHES].evicts ? CPU_EVICTS : access, use, 8 * i,
+                                stack);
             return;
         }
     }

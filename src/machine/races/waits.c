@@ -23,12 +23,15 @@ void glow64_races_report(const machine *m, racing_access access, memory_use use,
         [RSP_WRITES] = "the RSP writes to an image that the RDP has yet to finish; call rdpq_fence first",
         [CPU_SHOWS] = "the program shows a picture that queued drawing has yet to finish; use rdpq_detach_show",
     };
-    glow64_hazard hazard = {.kind = GLOW64_HAZARD_RACE,
+    glow64_hazard hazard = {.kind = access == CPU_EVICTS ? GLOW64_HAZARD_DIRTY_CACHE : GLOW64_HAZARD_RACE,
                             .severity = use == USE_SPARE_TEXELS ? GLOW64_SEVERITY_NOTE : GLOW64_SEVERITY_FAILURE,
                             .address = address,
                             .size = 8,
                             .stack = stack};
-    if (use == USE_IMAGE)
+    if (access == CPU_EVICTS && use != USE_SPARE_TEXELS)
+        hazard.text = "a draw is queued while its data is still in the CPU's cache; call data_cache_hit_writeback "
+                      "after writing it";
+    else if (use == USE_IMAGE)
         hazard.text = of_images[access];
     else if (use == USE_SPARE_TEXELS)
         hazard.text =
@@ -95,8 +98,8 @@ void glow64_races_check(machine *m, uint32_t start, uint32_t end, racing_access 
     if (!writes && use != USE_IMAGE) return;
     if (!by_rsp && m->cpu.pc == log->reported_pc) return;
     if (!by_rsp) log->reported_pc = m->cpu.pc;
-    if (access == CPU_WRITES && m->core.data_cache.is_evicting)
-        glow64_caches_report_late_eviction(m, start);
+    if (access == CPU_WRITES && m->core.data_cache.evicted)
+        glow64_races_report(m, CPU_EVICTS, use, start, glow64_stack_of_place(m, *m->core.data_cache.evicted));
     else
         glow64_races_report(m, access, use, start, by_rsp ? glow64_origin_of_transfer(m, start) : glow64_backtrace(m));
 }

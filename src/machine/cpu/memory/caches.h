@@ -32,16 +32,19 @@ enum { DATA_LINE_SIZE = 16, DATA_SLOTS = 512, DATA_CACHE_SIZE = DATA_LINE_SIZE *
 // NO_KEY. So one comparison stands for the mode, the TLB, the alignment and the tag.
 #define NO_KEY UINT64_MAX
 
+// An instruction, and the call before it in case it is in a function such as memcpy.
+typedef struct {
+    uint32_t pc, ra;
+} code_place;
+
 typedef struct {
     uint64_t read_keys[DATA_SLOTS], write_keys[DATA_SLOTS];
     uint8_t bytes[DATA_CACHE_SIZE];
     uint8_t filled[DATA_CACHE_SIZE]; // as memory had them, which shows who has changed a byte since
     uint32_t tags[DATA_SLOTS];
-    struct {
-        uint32_t pc, ra;
-    } dirtied_by[DATA_SLOTS];
-    bool is_evicting; // a dirty line, to make room
-    bool has_aliases; // the TLB has put a line in the other half of the cache from its physical address
+    code_place dirtied_by[DATA_SLOTS];
+    const code_place *evicted; // among those, while that line is written back to make room
+    bool has_aliases;          // the TLB has put a line in the other half of the cache from its physical address
     uint16_t lines_in_page[RDRAM_PAGES];
     glow64_call_stack dirtying_stacks[DATA_SLOTS]; // only for a playback that asks for callers
 } data_cache;

@@ -46,9 +46,9 @@ INLINE bool fill(machine *m, unsigned slot, uint32_t line) {
     if (!ready_for_cpu(m, line, DATA_LINE_SIZE, false)) return false;
     note_cpu_touch(m, line, CPU_READS);
     wait_to_read(m, STALL_DATA_FILL);
-    cache->is_evicting = true;
+    cache->evicted = &cache->dirtied_by[slot];
     bool has_room = write_back(m, slot);
-    cache->is_evicting = false;
+    cache->evicted = NULL;
     if (!has_room) return false;
     set_tag(cache, slot, line | LINE_VALID);
     uint32_t offset = slot * DATA_LINE_SIZE;
@@ -93,8 +93,7 @@ static void make_dirty(machine *m, unsigned slot) {
     data_cache *cache = &m->core.data_cache;
     if (cache->tags[slot] & LINE_DIRTY) return;
     cache->tags[slot] |= LINE_DIRTY;
-    cache->dirtied_by[slot].pc = m->cpu.pc;
-    cache->dirtied_by[slot].ra = m->cpu.gpr[GPR_RA];
+    cache->dirtied_by[slot] = (code_place){.pc = m->cpu.pc, .ra = m->cpu.gpr[GPR_RA]};
     if (m->diagnosis.origins && m->vi.pictures >= m->desc->playback.callers_from_frame)
         cache->dirtying_stacks[slot] = glow64_backtrace(m);
 }

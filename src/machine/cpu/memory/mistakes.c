@@ -42,14 +42,18 @@ static void report(const machine *m, glow64_hazard hazard) {
 
 static bool is_watched(const machine *m) { return m->desc->playback.hazard && !m->ahead.active && !m->stopped; }
 
-// The store that made a line dirty, and at least the call before it, in case it is in a function such as memcpy.
+glow64_call_stack glow64_stack_of_place(machine *m, code_place place) {
+    return (glow64_call_stack){
+        .addresses = {glow64_symbol_address(m, place.pc), glow64_symbol_address(m, place.ra - 8)},
+        .count = 2,
+        .in_rom = true};
+}
+
+// The store that made a line dirty.
 static glow64_call_stack writer_of(machine *m, unsigned slot) {
     const data_cache *cache = &m->core.data_cache;
-    if (cache->dirtying_stacks[slot].count) return cache->dirtying_stacks[slot];
-    return (glow64_call_stack){.addresses = {glow64_symbol_address(m, cache->dirtied_by[slot].pc),
-                                             glow64_symbol_address(m, cache->dirtied_by[slot].ra - 8)},
-                               .count = 2,
-                               .in_rom = true};
+    return cache->dirtying_stacks[slot].count ? cache->dirtying_stacks[slot]
+                                              : glow64_stack_of_place(m, cache->dirtied_by[slot]);
 }
 
 // The mark that stands for this hazard, or for another from the same store.
@@ -104,18 +108,6 @@ void glow64_caches_bypass_in_doubt(machine *m, uint32_t address, uint32_t size) 
             (cache->tags[data_slot_of(line)] & ~LINE_SUSPECT) != (line | LINE_VALID | LINE_DIRTY);
     glow64_caches_bypass(m, (memory_range){.start = address, .end = end});
     m->core.suspected.is_doubtful = false;
-}
-
-void glow64_caches_report_late_eviction(machine *m, uint32_t address) {
-    enum { WHOLE_LINE = 0xFFFF };
-    const data_cache *cache = &m->core.data_cache;
-    unsigned slot = data_slot_of(address);
-    if (!data_cache_holds(cache, slot, address)) slot ^= DATA_SLOTS / 2;
-    report(m, placed((glow64_hazard){.kind = GLOW64_HAZARD_DIRTY_CACHE,
-                                     .text = "a draw was queued while its data was still in the CPU's cache; call "
-                                             "data_cache_hit_writeback after writing it",
-                                     .stack = writer_of(m, slot)},
-                     (line_state){.address = address & -DATA_LINE_SIZE}, WHOLE_LINE));
 }
 
 static void report_stale(const machine *m, const char *text, glow64_call_stack stack, line_state line, unsigned bytes) {
