@@ -63,6 +63,8 @@ static bool belongs_to_timeout(machine *m, reading_site site) {
 
 void glow64_steady_note_reading(machine *m, reading_site site) {
     steady_clock *steady = &m->clock.steady;
+    // libdragon's loader gathers entropy from COUNT as it loads.
+    if (m->is_libdragon && !m->clock.handover.has_had_interrupts) return;
     bool times_loading = steady->has_loaded && site.pc == steady->last_reader && !m->vi.pictures;
     if (steady->owes_step) step_to(m, steady->time + (times_loading ? LOADING_STEP : READING_STEP));
     steady->owes_step = !belongs_to_timeout(m, site);

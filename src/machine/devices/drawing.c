@@ -23,16 +23,15 @@ static void bypass_caches(machine *m, glow64_rdp_area area, bool written) {
         glow64_caches_bypass(m, (memory_range){.start = start, .end = start + area.row_size, .written = written});
 }
 
-uint32_t glow64_drawing_image_near(const machine *m, uint32_t address, uint32_t reach) {
-    uint32_t nearest = 0;
+bool glow64_drawing_knows_image(const machine *m, uint32_t address) {
     for (size_t i = 0; i < COUNT_OF(m->drawing.images); i++)
-        if (address - m->drawing.images[i] <= reach) nearest = max32(nearest, m->drawing.images[i]);
-    return nearest;
+        if (address && m->drawing.images[i] == address) return true;
+    return false;
 }
 
 static void note_sync(machine *m, const glow64_rdp_command *command) {
     drawing_link *drawing = &m->drawing;
-    if (!glow64_drawing_image_near(m, command->color_image, 0))
+    if (!glow64_drawing_knows_image(m, command->color_image))
         drawing->images[drawing->next_image++ % COUNT_OF(drawing->images)] = command->color_image;
     glow64_wraps_note_sync(m, command->color_image);
     if (m->races) glow64_races_note_sync(m, command);

@@ -43,8 +43,8 @@ bool glow64_drawing_create(machine *m);
 bool glow64_drawing_feed(void *user, const uint64_t *words, size_t count);
 uint32_t glow64_drawing_take_cycles(void *user);
 bool glow64_drawing_is_looked_at(const machine *m, uint32_t picture);
-// A colour image that starts at this address or up to `reach` bytes before it, or 0.
-uint32_t glow64_drawing_image_near(const machine *m, uint32_t address, uint32_t reach);
+// Whether the RDP has lately finished a colour image that starts here.
+bool glow64_drawing_knows_image(const machine *m, uint32_t address);
 bool glow64_drawing_may_use(const machine *m, memory_range range); // by the marks of its pages
 // Returns when queued drawing is out of the way of this access.
 void glow64_drawing_wait(machine *m, memory_range range);

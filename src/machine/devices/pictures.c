@@ -36,8 +36,9 @@ static void show(machine *m, glow64_framebuffer picture, bool is_new_buffer) {
 // 240 from there would run past the buffer's end.
 static uint32_t start_of_buffer(machine *m, glow64_framebuffer picture, bool odd_field) {
     video_interface *vi = &m->vi;
-    uint32_t image = glow64_drawing_image_near(m, picture.address, picture.stride);
-    if (image) return image;
+    // A field that skips every other line has twice its image's stride.
+    for (uint32_t offset = 0; offset <= picture.stride; offset += picture.stride / 2)
+        if (glow64_drawing_knows_image(m, picture.address - offset)) return picture.address - offset;
     if (!(vi->registers[VI_CONTROL] & VI_INTERLACED)) {
         vi->starts_a_line_in |= picture.address == vi->first_buffer + picture.stride;
         return picture.address - (vi->starts_a_line_in && picture.address > picture.stride ? picture.stride : 0);
