@@ -40,7 +40,7 @@ typedef struct {
 
 enum { KNOWN_SITES = 1024 };
 typedef struct {
-    bool interrupts_were_on, has_had_interrupts;
+    bool interrupts_were_on;
     bool in_handler;    // of an interrupt
     bool rdp_finished;  // that interrupt was the RDP's
     bool needs_look;    // a picture may just have been handed over

@@ -87,7 +87,6 @@ void glow64_clock_note_status(machine *m) {
     if (m->ahead.active) return;
     bool on = interrupts_enabled(&m->cpu), were_on = search->interrupts_were_on;
     search->interrupts_were_on = on;
-    search->has_had_interrupts |= on;
     if (!on) {
         if (were_on && !search->in_handler) search->masked_by = m->cpu.gpr[GPR_RA];
         return;

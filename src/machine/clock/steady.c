@@ -12,6 +12,7 @@
 enum { READING_STEP = 96 }; // a little over a microsecond, so that none is lost to rounding
 // A first frame that follows the loading of assets has taken some milliseconds on any console.
 enum { LOADING_STEP = 1000 * READING_STEP };
+enum { LOADER_ROOM = 0x10000 };
 enum { TIMER_SLACK = 64 * READING_STEP };
 enum { FULL_PATIENCE = 3 * TICKS_PER_SECOND, LEAST_PATIENCE = TICKS_PER_SECOND / 60, WAITS_TO_FORGET_A_STALL = 600 };
 // How far a timeout's loop reaches from its start, in bytes, and how many of its laps are free.
@@ -63,8 +64,8 @@ static bool belongs_to_timeout(machine *m, reading_site site) {
 
 void glow64_steady_note_reading(machine *m, reading_site site) {
     steady_clock *steady = &m->clock.steady;
-    // libdragon's loader gathers entropy from COUNT as it loads.
-    if (m->is_libdragon && !m->clock.handover.has_had_interrupts) return;
+    // libdragon's loader gathers entropy from COUNT as it loads. It runs in the RSP's memory and at the end of RDRAM.
+    if (m->is_libdragon && (site.pc & PHYSICAL_MASK) >= RDRAM_SIZE - LOADER_ROOM) return;
     bool times_loading = steady->has_loaded && site.pc == steady->last_reader && !m->vi.pictures;
     if (steady->owes_step) step_to(m, steady->time + (times_loading ? LOADING_STEP : READING_STEP));
     steady->owes_step = !belongs_to_timeout(m, site);
