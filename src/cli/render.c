@@ -21,7 +21,7 @@ typedef struct {
 static void report_wraps(const glow64_job *job) {
     if (!job->wrapped) return;
     const glow64_wraps *wraps = &job->worst_wraps;
-    if (job->wrapped > 1) fprintf(stderr, "Blends wrapped in %u frames. The worst is ", job->wrapped);
+    if (job->wrapped > 1) fprintf(stderr, "Pixels wrapped in %u frames. The worst is ", job->wrapped);
     fprintf(stderr, "frame %u: %u pixel%s wrapped, within %u,%u to %u,%u (glow64 inspect shows why)\n",
             job->worst_frame, wraps->pixels, glow64_plural(wraps->pixels), wraps->left, wraps->top, wraps->right,
             wraps->bottom);

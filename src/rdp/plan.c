@@ -29,8 +29,10 @@ static operand combiner_input(const pipeline *p, rdp_input input, int cycle, int
     if (input >= INPUT_COMBINED_ALPHA) channel = ALPHA;
     switch (input) {
     case INPUT_COMBINED:
-    case INPUT_COMBINED_ALPHA:
-        return second_of_two ? so_far->combined[0][channel] : varying(b->combined[1][channel] - so_far->direction);
+    case INPUT_COMBINED_ALPHA: {
+        const int16_t *results = b->combined[1][channel]; // the first cycle sees the previous pixel's
+        return second_of_two ? so_far->combined[0][channel] : varying(results - so_far->direction);
+    }
     case INPUT_TEXEL0:
     case INPUT_TEXEL0_ALPHA: return varying(b->texel[second_of_two][channel]);
     case INPUT_TEXEL1:
