@@ -136,6 +136,15 @@ INLINE bool store_part(cursor *c, uint64_t address, unsigned size, uint64_t valu
     return true;
 }
 
+// Programs write back or invalidate whole buffers, of which the cache holds few lines.
+INLINE bool operate_cache(cursor *c, uint64_t address, unsigned which) {
+    const cpu_core *core = &c->m->core;
+    bool misses = which & CACHE_OF_DATA && which >= CACHE_HIT_INVALIDATE && is_direct(address) &&
+                  !(core->mode & MODE_NOT_KERNEL) &&
+                  !data_cache_holds(&core->data_cache, data_slot_of(address), direct_translation(address).physical);
+    return misses || resume(c, glow64_memory_operate_cache(publish(c), address, which));
+}
+
 // With one processor, only `eret` breaks the link between `ll` and `sc`.
 INLINE bool load_linked(cursor *c, uint64_t address, unsigned size) {
     if (!load(c, address, size, SIGN_EXTENDED)) return false;
@@ -241,7 +250,7 @@ TRY(TRAP,  check(c, traps(WORD_OF_STEP, S, T) ? EXCEPTION_TRAP : EXCEPTION_NONE)
 TRY(COP0,  resume(c, glow64_cop0_run(publish(c), WORD_OF_STEP, &TO)))
 DO(MFC0,   TO = extend_word(CPU->cop0[c->at->operand]))
 TRY(COP2,  glow64_cop2_run(publish(c), WORD_OF_STEP, &TO))
-TRY(CACHE, resume(c, glow64_memory_operate_cache(publish(c), ADDRESS, c->at->t)))
+TRY(CACHE, operate_cache(c, ADDRESS, c->at->t))
 
 TRY(ADD,  add_words(c, S, OPERAND))
 TRY(SUB,  subtract_words(c, S, T))

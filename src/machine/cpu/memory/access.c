@@ -186,7 +186,7 @@ INLINE bool store(machine *m, bytes_at stored, translation place) {
     if (freezes(m, place)) return false;
     if (physical >= RDRAM_SIZE) return physical < RDRAM_SPACE || store_to_device(m, stored, physical);
     if (m->ahead.active) return store_ahead(m, stored, place);
-    if (place.cached) return glow64_data_cache_store(m, stored, physical);
+    if (place.cached) return glow64_data_cache_store(m, stored.address, physical, stored.size, stored.value);
     queue_write(m, BUS_UNCACHED_WRITE);
     if (!ready_for_cpu(m, physical, stored.size, true)) return false;
     if (m->diagnosis.origins) glow64_origins_note_store(m, physical, stored.size);

@@ -94,19 +94,18 @@ static void make_dirty(machine *m, unsigned slot) {
     if (cache->tags[slot] & LINE_DIRTY) return;
     cache->tags[slot] |= LINE_DIRTY;
     cache->dirtied_by[slot] = (code_place){.pc = m->cpu.pc, .ra = m->cpu.gpr[GPR_RA]};
-    if (m->diagnosis.origins && m->vi.pictures >= m->desc->playback.callers_from_frame)
-        cache->dirtying_stacks[slot] = glow64_backtrace(m);
+    if (m->diagnosis.origins) glow64_note_dirtying_stack(m, slot);
 }
 
-bool glow64_data_cache_store(machine *m, bytes_at stored, uint32_t physical) {
+bool glow64_data_cache_store(machine *m, uint64_t address, uint32_t physical, unsigned size, uint64_t value) {
     data_cache *cache = &m->core.data_cache;
-    unsigned slot = data_slot_of(stored.address), offset = stored.address % DATA_CACHE_SIZE;
-    if (!bring_in(m, stored.address, physical)) return false;
+    unsigned slot = data_slot_of(address), offset = address % DATA_CACHE_SIZE;
+    if (!bring_in(m, address, physical)) return false;
     make_dirty(m, slot);
     cache->write_keys[slot] = cache->read_keys[slot];
-    write_bytes(cache->bytes, offset, stored.size, stored.value);
+    write_bytes(cache->bytes, offset, size, value);
     // These bytes are now newer than memory's, whatever was written there.
-    if (cache->tags[slot] & LINE_SUSPECT) memcpy(cache->filled + offset, m->rdram->bytes + physical, stored.size);
+    if (cache->tags[slot] & LINE_SUSPECT) memcpy(cache->filled + offset, m->rdram->bytes + physical, size);
     return true;
 }
 

@@ -110,7 +110,7 @@ static inline bool data_cache_holds(const data_cache *cache, unsigned slot, uint
     return (cache->tags[slot] & ~(uint32_t)(LINE_DIRTY | LINE_SUSPECT)) == ((physical & -DATA_LINE_SIZE) | LINE_VALID);
 }
 loaded glow64_data_cache_load(machine *m, uint64_t address, uint32_t physical, unsigned size);
-bool glow64_data_cache_store(machine *m, bytes_at stored, uint32_t physical);
+bool glow64_data_cache_store(machine *m, uint64_t address, uint32_t physical, unsigned size, uint64_t value);
 bool glow64_data_cache_operate(machine *m, cache_operation which, uint64_t address, uint32_t physical);
 // Comes before any other use of RDRAM, within one page.
 void glow64_data_cache_bypass(machine *m, memory_range range);
@@ -133,7 +133,8 @@ static inline uint32_t tag_from_tag_lo(const machine *m, uint32_t line_in_page) 
     return tag_lo >> 8 << PAGE_BITS | line_in_page | (tag_lo & TAG_LO_VALID ? LINE_VALID : 0);
 }
 
-// mistakes.c. Each reports what it finds.
+// mistakes.c. Each check reports what it finds.
+void glow64_note_dirtying_stack(machine *m, unsigned slot);
 void glow64_check_device_read(machine *m, unsigned slot, memory_range range);
 void glow64_check_cached_read(machine *m, unsigned slot, uint32_t physical, unsigned size);
 void glow64_check_write_back(machine *m, unsigned slot);

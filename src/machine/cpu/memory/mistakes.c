@@ -49,6 +49,11 @@ glow64_call_stack glow64_stack_of_place(machine *m, code_place place) {
         .in_rom = true};
 }
 
+void glow64_note_dirtying_stack(machine *m, unsigned slot) {
+    if (m->vi.pictures >= m->desc->playback.callers_from_frame)
+        m->core.data_cache.dirtying_stacks[slot] = glow64_backtrace(m);
+}
+
 // The store that made a line dirty.
 static glow64_call_stack writer_of(machine *m, unsigned slot) {
     const data_cache *cache = &m->core.data_cache;
