@@ -62,20 +62,29 @@ static const struct {
     float (*shape)(float x, float y);
     int width, height;
     texture_kind kind;
+    int trim; // texels at each side that would be all but black, and are left out
 } recipes[ART_COUNT] = {
-    [ART_ORB] = {orb, 32, 32, SPRITE},   [ART_DISC] = {disc, 64, 64, SPRITE},   [ART_STAR] = {star, 64, 64, SPRITE},
-    [ART_RAY] = {ray, 64, 16, SPRITE},   [ART_FLAME] = {flame, 48, 48, SPRITE}, [ART_SMOKE] = {smoke, 40, 40, PUFF},
-    [ART_SPARK] = {spark, 8, 8, SPRITE}, [ART_LINE] = {line, 32, 2, RIBBON},    [ART_PLASMA] = {plasma, 32, 64, RIBBON},
+    [ART_ORB] = {orb, 32, 32, SPRITE, 0},       [ART_DISC] = {disc, 64, 64, SPRITE, 0},
+    [ART_STAR] = {star, 64, 64, SPRITE, 0},     [ART_RAY] = {ray, 64, 16, SPRITE, 0},
+    [ART_FLAME] = {flame, 44, 44, SPRITE, 2},   [ART_SMOKE] = {smoke, 36, 36, PUFF, 2},
+    [ART_SPARK] = {spark, 8, 8, SPRITE, 0},     [ART_LINE] = {line, 32, 2, RIBBON, 0},
+    [ART_PLASMA] = {plasma, 32, 64, RIBBON, 0},
 };
+
+float glow64_art_reach(glow64_art art) {
+    int width = recipes[art].width, trim = recipes[art].trim;
+    return trim ? (float)width / (float)(width + 2 * trim) : 1;
+}
 
 surface_t glow64_art_make(glow64_art art) {
     int width = recipes[art].width, height = recipes[art].height;
     texture_kind kind = recipes[art].kind;
+    float reach = glow64_art_reach(art);
     surface_t texture = surface_alloc(kind == PUFF ? FMT_IA16 : FMT_I8, width, height);
     for (int row = 0; row < height; row++) {
         for (int column = 0; column < width; column++) {
             float x = 2.0f * column / width - 1, y = (2.0f * row - height) / (kind == RIBBON ? height : width);
-            float light = recipes[art].shape(x, y);
+            float light = recipes[art].shape(x * reach, y * reach);
             int texel = row * width + column;
             if (kind == PUFF)
                 ((uint16_t *)texture.buffer)[texel] = to_byte(smoke_shade(x, y)) << 8 | to_byte(light);

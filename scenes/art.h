@@ -18,5 +18,9 @@ typedef enum {
     ART_COUNT,
 } glow64_art;
 
+// The share of its shape's width that a texture holds. The RDP pays for the rest of a sprite too, so draw it that
+// large.
+float glow64_art_reach(glow64_art art);
+
 // The caller frees the surface. Each fits in TMEM.
 surface_t glow64_art_make(glow64_art art);

@@ -87,11 +87,16 @@ static int play(void) {
     addblend_init();
     static glow64_stage stage;
     stage = (glow64_stage){0};
+#ifdef N64
+    stage.overlaps_frames = true; // on the host it would gain nothing, and mix two frames' draws in `inspect`
+#endif
     for (uint32_t frame = playing_from;; frame++) {
         surface_t *screen = display_get();
         rdpq_attach(screen, NULL);
-        glow64_stage_draw(&stage, &playing, frame, screen);
-        rdpq_detach_show();
+        if (glow64_stage_draw(&stage, &playing, frame, screen))
+            rdpq_detach_show();
+        else
+            rdpq_detach();
     }
     return 0;
 }

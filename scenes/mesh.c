@@ -11,13 +11,14 @@ void glow64_mesh_start_frame(glow64_mesh *mesh) {
     mesh->end = *buffer + FRAME_WORDS - SYNC_WORDS;
 }
 
-void glow64_mesh_add(glow64_mesh *mesh, const rdpq_trifmt_t *format, const glow64_vertex *a, const glow64_vertex *b,
-                     const glow64_vertex *c) {
-    uint32_t halves[GLOW64_MOST_TRIANGLE_WORDS];
-    int count = glow64_triangle_words(format, a, b, c, halves);
-    assertf(mesh->end - mesh->next >= count / 2, "a frame has too many triangles");
+void glow64_mesh_add_strip(glow64_mesh *mesh, const rdpq_trifmt_t *format, const glow64_vertex *vertices, int count) {
+    assertf(mesh->end - mesh->next >= count * GLOW64_MOST_TRIANGLE_WORDS / 2, "a frame has too many triangles");
     uint64_t *next = mesh->next;
-    for (int i = 0; i < count; i += 2) *next++ = (uint64_t)halves[i] << 32 | halves[i + 1];
+    for (const glow64_vertex *first = vertices; first + 2 < vertices + count; first++) {
+        uint32_t halves[GLOW64_MOST_TRIANGLE_WORDS];
+        int made = glow64_triangle_words(format, first, first + 1, first + 2, halves);
+        for (int i = 0; i < made; i += 2) *next++ = (uint64_t)halves[i] << 32 | halves[i + 1];
+    }
     mesh->next = next;
 }
 

@@ -21,8 +21,8 @@ typedef struct {
 } glow64_kept_mesh;
 
 void glow64_mesh_start_frame(glow64_mesh *mesh);
-void glow64_mesh_add(glow64_mesh *mesh, const rdpq_trifmt_t *format, const glow64_vertex *a, const glow64_vertex *b,
-                     const glow64_vertex *c);
+// A triangle of every three vertices in a row.
+void glow64_mesh_add_strip(glow64_mesh *mesh, const rdpq_trifmt_t *format, const glow64_vertex *vertices, int count);
 
 // Either takes the triangles that were added since the last of them. The first draws them, in the current modes.
 void glow64_mesh_draw(glow64_mesh *mesh);

@@ -33,16 +33,42 @@ const surface_t *glow64_stage_font(glow64_stage *stage) {
 
 // ---- Drawing through addblend ----
 
-static void open_layer(glow64_stage *stage, addblend_mode_t mode) {
-    glow64_mesh_draw(&stage->mesh);
-    if (stage->layer) return;
-    addblend_resolution_t resolution = stage->technique == GLOW64_HALF      ? ADDBLEND_HALF
-                                       : stage->technique == GLOW64_QUARTER ? ADDBLEND_QUARTER
-                                                                            : ADDBLEND_FULL;
+static void begin_layer(glow64_stage *stage, addblend_resolution_t resolution, addblend_mode_t mode) {
     addblend_layer_t **layer = &stage->layers[resolution];
     if (!*layer) *layer = addblend_layer_new(STAGE_WIDTH, STAGE_HEIGHT, resolution);
     stage->layer = *layer;
     addblend_begin(*layer, mode, stage->screen, stage->effect->has_depth ? &stage->depth : NULL);
+}
+
+static void draw_kept_solids(glow64_stage *stage, const glow64_shape *kept, color_t lamp);
+
+// The RDP has this frame's background to draw, so now is the time for the last frame's composite.
+static void finish_last_frame(glow64_stage *stage) {
+    if (!stage->unfinished.screen) return;
+    if (stage->layer) addblend_end(); // it held only smoke
+    stage->layer = NULL;
+    addblend_composite(stage->unfinished.layer);
+    rdpq_attach(stage->unfinished.screen, NULL);
+    stage->unfinished.screen = NULL;
+    if (stage->unfinished.foreground) draw_kept_solids(stage, stage->unfinished.foreground, RGB(0));
+    rdpq_detach_show();
+    stage->paint = PAINT_NOTHING;
+}
+
+static void open_layer(glow64_stage *stage, addblend_mode_t mode) {
+    glow64_mesh_draw(&stage->mesh);
+    finish_last_frame(stage);
+    addblend_resolution_t resolution = stage->technique == GLOW64_HALF      ? ADDBLEND_HALF
+                                       : stage->technique == GLOW64_QUARTER ? ADDBLEND_QUARTER
+                                                                            : ADDBLEND_FULL;
+    if (!stage->layer) begin_layer(stage, resolution, mode);
+}
+
+// Smoke behind all glows is background too. While the last frame has the layer, any other will do, as it stays black.
+static void open_layer_for_smoke(glow64_stage *stage) {
+    glow64_mesh_draw(&stage->mesh);
+    if (!stage->unfinished.screen) open_layer(stage, stage->composite);
+    if (!stage->layer) begin_layer(stage, ADDBLEND_QUARTER, ADDBLEND_ADD);
 }
 
 static void add_particles(glow64_stage *stage, glow64_art art, const addblend_particle_t *particles, int count) {
@@ -69,6 +95,19 @@ static void close_layer(glow64_stage *stage) {
     }
     if (stage->converting) stage->converting(false);
     stage->layer = NULL;
+}
+
+// Ends the frame's drawing, and leaves its composite and foreground for later. Returns false if that cannot be.
+static bool leave_unfinished(glow64_stage *stage, const glow64_shape *foreground) {
+    if (!stage->overlaps_frames || (stage->technique != GLOW64_FULL && stage->technique != GLOW64_HALF)) return false;
+    add_waiting_glows(stage);
+    if (!stage->layer || stage->unfinished.screen) return false;
+    addblend_end_drawing();
+    stage->unfinished.screen = stage->screen;
+    stage->unfinished.layer = stage->layer;
+    stage->unfinished.foreground = foreground;
+    stage->layer = NULL;
+    return true;
 }
 
 void glow64_stage_flatten(glow64_stage *stage) {
@@ -183,14 +222,13 @@ static void to_vertex(const glow64_stage *stage, const glow64_corner *corner, gl
     vertex->shade[3] = (int32_t)(corner->light * 255);
 }
 
-// A fan about the first corner.
+// Three or four corners. Four are cut from the first to the third.
 static void draw_solid(glow64_stage *stage, const glow64_corner *corners, int count) {
     static const rdpq_trifmt_t formats[2] = {{.tex_offset = -1, .z_offset = -1}, {.tex_offset = -1}};
     begin_solids(stage);
     glow64_vertex vertices[4];
-    for (int i = 0; i < count; i++) to_vertex(stage, &corners[i], &vertices[i]);
-    for (int i = 2; i < count; i++)
-        glow64_mesh_add(&stage->mesh, &formats[stage->tests_depth], &vertices[0], &vertices[i - 1], &vertices[i]);
+    for (int i = 0; i < count; i++) to_vertex(stage, &corners[i], &vertices[i < 2 ? 1 - i : i]);
+    glow64_mesh_add_strip(&stage->mesh, &formats[stage->tests_depth], vertices, count);
 }
 
 void glow64_stage_triangle(glow64_stage *stage, glow64_corner a, glow64_corner b, glow64_corner c) {
@@ -204,19 +242,33 @@ static glow64_shape *next_kept(glow64_stage *stage) {
     return &stage->kept[stage->kept_drawn++];
 }
 
-void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp) {
-    glow64_shape *kept = next_kept(stage);
+static void begin_scenery(glow64_stage *stage) {
     stage->paint = PAINT_NOTHING;
     stage->tests_depth = false;
     begin_solids(stage);
-    if (!kept->mesh.words) {
-        draw(stage);
-        kept->mesh = glow64_mesh_keep(&stage->mesh);
-    }
+}
+
+static void draw_kept_solids(glow64_stage *stage, const glow64_shape *kept, color_t lamp) {
+    begin_scenery(stage);
     rdpq_set_prim_color(screen_color(stage, lamp));
     glow64_kept_mesh_draw(&kept->mesh);
     stage->tests_depth = stage->effect->has_depth;
     if (stage->tests_depth) rdpq_mode_zbuf(true, true);
+}
+
+void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp) {
+    glow64_shape *kept = next_kept(stage);
+    if (!kept->mesh.words) {
+        begin_scenery(stage);
+        draw(stage);
+        kept->mesh = glow64_mesh_keep(&stage->mesh);
+    }
+    draw_kept_solids(stage, kept, lamp);
+}
+
+void glow64_stage_foreground(glow64_stage *stage, void (*draw)(glow64_stage *stage)) {
+    const glow64_shape *kept = &stage->kept[stage->kept_drawn];
+    if (!kept->mesh.words || !leave_unfinished(stage, kept)) glow64_stage_scenery(stage, draw, RGB(0));
 }
 
 static glow64_box area_of(const glow64_sprite *sprite, float height) {
@@ -235,7 +287,8 @@ static void draw_sprite(glow64_stage *stage, glow64_paint paint, glow64_sprite s
                                     .scale_y = scale * aspect,
                                     .theta = fraction(sprite.turn) * TAU};
 
-    if (glows_in_layer(stage)) open_layer(stage, stage->composite);
+    if (glows_in_layer(stage) && paint == PAINT_SMOKE) open_layer_for_smoke(stage);
+    if (glows_in_layer(stage) && paint == PAINT_GLOW) open_layer(stage, stage->composite);
     if (stage->layer) {
         if (stage->effect->has_depth) addblend_depth(sprite.z);
         if (paint == PAINT_GLOW)
@@ -262,12 +315,14 @@ static bool is_visible(const glow64_sprite *sprite) { return sprite->size >= 1 &
 
 void glow64_stage_smoke(glow64_stage *stage, glow64_sprite sprite) {
     if (!is_visible(&sprite)) return;
+    sprite.size *= glow64_art_reach(sprite.art);
     add_waiting_glows(stage);
     draw_sprite(stage, PAINT_SMOKE, sprite);
 }
 
 void glow64_stage_glow(glow64_stage *stage, glow64_sprite sprite) {
     if (!is_visible(&sprite)) return;
+    sprite.size *= glow64_art_reach(sprite.art);
     if (!glows_in_layer(stage) || sprite.aspect || sprite.art == ART_RAY) {
         draw_sprite(stage, PAINT_GLOW, sprite);
         return;
@@ -345,7 +400,7 @@ static void add_band(glow64_stage *stage, glow64_art art, const glow64_knot *kno
     const surface_t *texture = glow64_stage_art(stage, art);
     const float scale = stage->technique == GLOW64_HALF ? 0.5f : stage->technique == GLOW64_QUARTER ? 0.25f : 1;
     const float repeat = art == ART_LINE ? 0 : 32.0f * texture->height; // a line is the same all the way down
-    glow64_vertex edges[2][2]; // the left and right vertex at this knot and at the one before
+    static glow64_vertex edges[STAGE_MOST_KNOTS][2];                    // the left and right vertex at each knot
     float t = fraction(scroll) * repeat;
     for (int i = 0; i < count; i++) {
         const glow64_knot *knot = &knots[i], *before = &knots[i ? i - 1 : i], *after = &knots[i + (i + 1 < count)];
@@ -353,17 +408,15 @@ static void add_band(glow64_stage *stage, glow64_art art, const glow64_knot *kno
         float spread = knot->width * 0.5f * scale / (length(dx, dy) + 0.001f);
         if (repeat) t += length(knot->x - before->x, knot->y - before->y) * repeat * (1.0f / PIXELS_PER_REPEAT);
         for (int side = 0; side < 2; side++, spread = -spread) {
-            glow64_vertex *vertex = &edges[i % 2][side];
+            glow64_vertex *vertex = &edges[i][side];
             vertex->x = glow64_quarters(knot->x * scale + dy * spread);
             vertex->y = glow64_quarters(knot->y * scale - dx * spread);
             vertex->shade[0] = knot->color.r, vertex->shade[1] = knot->color.g, vertex->shade[2] = knot->color.b;
             vertex->shade[3] = 255;
             glow64_vertex_set_texture(vertex, side * 32 * texture->width, (int32_t)t, GLOW64_NEAREST_WEIGHT);
         }
-        if (!i) continue;
-        glow64_mesh_add(&stage->mesh, &TRIFMT_SHADE_TEX, &edges[0][0], &edges[0][1], &edges[1][0]);
-        glow64_mesh_add(&stage->mesh, &TRIFMT_SHADE_TEX, &edges[0][1], &edges[1][1], &edges[1][0]);
     }
+    glow64_mesh_add_strip(&stage->mesh, &TRIFMT_SHADE_TEX, edges[0], 2 * count);
 }
 
 void glow64_stage_ribbon(glow64_stage *stage, glow64_art art, const glow64_knot *knots, int count, float scroll) {
@@ -391,7 +444,7 @@ void glow64_stage_fixed_ribbon(glow64_stage *stage, glow64_art art, int (*make)(
     end_screen_glow(stage, kept->area);
 }
 
-void glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t frame, surface_t *screen) {
+bool glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t frame, surface_t *screen) {
     const glow64_effect *effect = scene->effect;
     if (effect != stage->effect || scene->technique != stage->technique)
         for (int i = 0; i < STAGE_KEPT; i++) glow64_kept_mesh_free(&stage->kept[i].mesh);
@@ -417,6 +470,9 @@ void glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t 
         rdpq_clear(RGB(0));
 
     effect->draw(stage, (float)(int)((frame % effect->period + effect->start) % effect->period) / (int)effect->period);
+    if (stage->unfinished.screen == screen || leave_unfinished(stage, NULL)) return false;
     glow64_stage_flatten(stage);
     close_layer(stage);
+    finish_last_frame(stage);
+    return true;
 }

@@ -27,6 +27,14 @@ typedef struct {
 typedef struct {
     // NULL, or called before and after each conversion or composite, to time it.
     void (*converting)(bool starts);
+    // Whether a frame's composite may wait for the next frame's background, which the RDP then draws beside it. The
+    // stage itself shows such a frame.
+    bool overlaps_frames;
+    struct {
+        surface_t *screen; // NULL if no frame is waiting
+        addblend_layer_t *layer;
+        const glow64_shape *foreground; // or NULL
+    } unfinished;
 
     surface_t art[ART_COUNT], font;
     surface_t depth, scratch;
@@ -65,8 +73,8 @@ struct glow64_effect {
 // RGBA16, or RGBA32 for a technique whose picture would lose by that.
 tex_format_t glow64_stage_format(glow64_technique technique);
 
-// Draws a frame on `screen`, which is attached and has that format.
-void glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t frame, surface_t *screen);
+// Draws a frame on `screen`, which is attached and has that format. Returns false if the stage will finish and show it.
+bool glow64_stage_draw(glow64_stage *stage, const glow64_scene *scene, uint32_t frame, surface_t *screen);
 
 const surface_t *glow64_stage_art(glow64_stage *stage, glow64_art art);
 const surface_t *glow64_stage_font(glow64_stage *stage);
@@ -87,6 +95,8 @@ void glow64_stage_quad(glow64_stage *stage, const glow64_corner corners[4]);
 // Draws triangles that are the same in every frame, but for the colour of a lamp. They ignore the depth buffer. A
 // triangle costs the console's CPU far more than the RDP, so `draw` is called once, and its commands are kept.
 void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp);
+// Unlit scenery that is the last thing in the frame.
+void glow64_stage_foreground(glow64_stage *stage, void (*draw)(glow64_stage *stage));
 
 typedef struct {
     glow64_art art;

@@ -78,11 +78,12 @@ static void draw_strand(glow64_stage *stage, point from, point to, strand s, flo
     point across = {(from.y - to.y) / distance, (to.x - from.x) / distance};
     glow64_knot knots[MAX_KNOTS];
     int count = s.swing || s.jitter ? MAX_KNOTS : 7;
+    float step = 1.0f / (count - 1);
     for (int i = 0; i < count; i++) {
-        float along = (float)i / (count - 1), open = 0.3f + 0.7f * sqrtf(along);
+        float along = (float)i * step, open = 0.3f + 0.7f * sqrtf(along);
         float jolt = s.jitter ? noise(along * 13 + 50 * s.twist + from.x, phase * 64, 64) - 0.5f : 0;
-        float aside =
-            (s.swing * sine(1.5f * along + s.twist - 12 * phase) + s.jitter * jolt) * ramp(0, 0.3f, along) * open;
+        float swing = s.swing ? s.swing * sine(1.5f * along + s.twist - 12 * phase) : 0;
+        float aside = (swing + s.jitter * jolt) * ramp(0, 0.3f, along) * open;
         point on = between(from, to, along);
         knots[i] = (glow64_knot){on.x + across.x * aside, on.y + across.y * aside, s.width * open,
                                  dimmed(s.color, ramp(1, 0.92f, along))};

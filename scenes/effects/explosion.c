@@ -137,7 +137,7 @@ static void draw(glow64_stage *stage, float phase) {
     for (int i = 0; i < STREAMERS; i++) draw_debris(stage, &b, i, 185 + 50 * chance(i, 10), 0.55f, 7);
     for (int i = STREAMERS; i < STREAMERS + SPARKS; i++) draw_debris(stage, &b, i, 140 + 120 * chance(i, 10), 0.16f, 4);
     draw_dust(stage, &b);
-    glow64_stage_scenery(stage, draw_forest, RGB(0));
+    glow64_stage_foreground(stage, draw_forest);
 }
 
 const glow64_effect glow64_explosion = {

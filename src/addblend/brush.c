@@ -153,12 +153,12 @@ void addblend_brush_change_rounding(addblend_brush *brush) {
 }
 
 void addblend_brush_draw_particles(addblend_brush *brush, const addblend_crop *sheet, const addblend_frames *frames,
-                                   bool turned, const addblend_record *records, int count) {
+                                   bool turned, int count) {
     addblend_brush_use(brush, ADDBLEND_BRUSH_GLOWS);
     addblend_brush_load(brush, sheet);
     brush->roundings += brush->pixels_rounded > 0;
     brush->pixels_rounded = ADDBLEND_PIXELS_PER_ROUNDING;
-    addblend_queue_particles(frames, environment_color(brush), turned, records, count);
+    addblend_queue_particles(frames, environment_color(brush), turned, count);
 }
 
 void addblend_brush_lend(addblend_brush *brush, addblend_paint_t paint) {

@@ -50,26 +50,23 @@ void addblend_brush_lend(addblend_brush *brush, addblend_paint_t paint);
 
 // ---- Glows ----
 
-static inline int addblend_brightest(color_t color) {
-    int red_or_green = color.r > color.g ? color.r : color.g;
-    return red_or_green > color.b ? red_or_green : color.b;
+static inline int addblend_brightest(const color_t *color) {
+    int red_or_green = color->r > color->g ? color->r : color->g;
+    return red_or_green > color->b ? red_or_green : color->b;
 }
 
-// The primitive colour that draws a glow of this tint. Its alpha is a little lower, so that white comes to 248.
-static inline color_t addblend_glow_color(color_t tint) {
-    tint.a -= (tint.a + 1) >> 6;
-    return tint;
-}
+// A glow's primitive colour is its tint with this alpha, which is a little lower, so that white comes to 248.
+static inline int addblend_glow_alpha(int tint_alpha) { return tint_alpha - ((tint_alpha + 1) >> 6); }
 
-// The most that a glow of that colour adds to a channel, in 8 bits: the combiner's sums for an opaque white texel.
-static inline int addblend_brush_peak(const addblend_brush *brush, color_t color) {
-    int brightest = brush->darkens ? 255 : addblend_brightest(color);
-    return ((brightest - (brightest > 128)) * (color.a - (color.a > 128)) + 128) >> 8;
+// No less than a glow adds to a channel, in 8 bits.
+static inline int addblend_glow_peak(bool darkens, const color_t *tint, int alpha) {
+    int brightest = darkens ? 255 : addblend_brightest(tint);
+    return (brightest * alpha + 128) >> 8;
 }
 
 // What that comes to in the layer, however it is rounded.
-static inline int addblend_brush_amount(const addblend_brush *brush, int peak) {
-    return (peak + (1 << brush->precision) - 1) >> brush->precision;
+static inline int addblend_glow_amount(addblend_precision precision, int peak) {
+    return (peak + (1 << precision) - 1) >> precision;
 }
 
 // The blender truncates each glow. Adding a threshold first, which changes from glow to glow, makes the errors of many
@@ -88,9 +85,9 @@ static inline void addblend_brush_count_glow(addblend_brush *brush, const addble
         peak < ADDBLEND_FAINT ? ADDBLEND_PIXELS_PER_ROUNDING : (box->x1 - box->x0) * (box->y1 - box->y0);
 }
 
-// With a sheet that fits TMEM.
+// Those in the platform's room, with a sheet that fits TMEM.
 void addblend_brush_draw_particles(addblend_brush *brush, const addblend_crop *sheet, const addblend_frames *frames,
-                                   bool turned, const addblend_record *records, int count);
+                                   bool turned, int count);
 
 // ---- Textures ----
 

@@ -132,12 +132,11 @@ void addblend_queue_composite(const addblend_blending *how, const surface_t *scr
 
 // ---- Particles ----
 
-void addblend_queue_particles(const addblend_frames *frames, color_t environment, bool turned,
-                              const addblend_record *records, int count) {
+void addblend_queue_particles(const addblend_frames *frames, color_t environment, bool turned, int count) {
     int inset = frames->count > 1; // or the filter would blend in the next frame
     uint32_t per_column = (32768 + frames->columns - 1) / frames->columns;
     const uint32_t arguments[] = {(uint32_t)count << 24 | frames->columns << 16 | per_column,
                                   (uint32_t)(frames->width - inset) << 16 | (frames->height - inset),
                                   color_to_packed32(environment)};
-    addblend_platform_draw(turned, records, count, arguments);
+    addblend_platform_draw(turned, count, arguments);
 }

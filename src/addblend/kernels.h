@@ -19,6 +19,10 @@
 
 #include <addblend.h>
 
+// For the paths that a game takes hundreds of times a frame.
+#define ADDBLEND_IN_LINE inline __attribute__((always_inline))
+#define ADDBLEND_OUT_OF_LINE __attribute__((noinline))
+
 enum { ADDBLEND_MAX_WIDTH = 640, ADDBLEND_MAX_HEIGHT = 480 };
 
 // Whole pixels; x1 and y1 are exclusive.
@@ -78,6 +82,6 @@ enum {
     ADDBLEND_MOST_FRAMES = 128,     // likewise
 };
 
-// Sets the environment colour, and draws the particles with their own primitive colours and depths.
-void addblend_queue_particles(const addblend_frames *frames, color_t environment, bool turned,
-                              const addblend_record *records, int count);
+// Sets the environment colour, and draws the particles in the platform's room with their own primitive colours and
+// depths.
+void addblend_queue_particles(const addblend_frames *frames, color_t environment, bool turned, int count);

@@ -8,7 +8,8 @@ enum {
     // The tiles that cost as much as one more command, in a full layer.
     CLEAR_SLACK = 8,
     CLAMP_SLACK = 3,
-    COMPOSITE_SLACK = 4, // in any layer
+    COMPOSITE_SLACK = 6, // in any layer
+    COMPOSITE_GAP = 5,
 };
 
 struct addblend_frame addblend_frame;
@@ -75,6 +76,7 @@ static void for_tiles(const addblend_layer_t *layer, addblend_box box, int thres
     const addblend_search search = {.within = box,
                                     .threshold = threshold,
                                     .slack = slack << 2 * layer->blending.resolution,
+                                    .gap = 1,
                                     .visit = visit,
                                     .context = layer};
     addblend_tiles_search(&layer->tiles, &search);
@@ -131,7 +133,14 @@ void addblend_make_room(int threshold) {
 }
 
 void addblend_clamp_to_white(addblend_box box) {
-    clamp(addblend_frame.layer, box, addblend_white(addblend_frame.layer->blending.precision));
+    addblend_layer_t *layer = addblend_frame.layer;
+    int white = addblend_white(layer->blending.precision), width = box.x1 - box.x0, height = box.y1 - box.y0;
+    if (!addblend_tiles_exceed(&layer->tiles, box, white)) return;
+    // Smoke comes in clouds, and waiting for the RDP costs more than the pixels. So take the neighbourhood too.
+    clamp(
+        layer,
+        within(layer, (addblend_box){box.x0 - 2 * width, box.y0 - height / 2, box.x1 + 2 * width, box.y1 + height / 2}),
+        white);
 }
 
 // ---- Beginning and ending ----
@@ -157,7 +166,7 @@ static const surface_t *shrink_depth(addblend_layer_t *layer, const surface_t *d
     int width = layer->surface.width, height = layer->surface.height, step = 1 << layer->blending.resolution;
     if (!layer->depth.buffer) layer->depth = allocate(FMT_RGBA16, width, height);
     const surface_t colors = surface_make(depth->buffer, FMT_RGBA16, layer->width, layer->height, depth->stride);
-    rdpq_attach(&layer->depth, NULL);
+    rdpq_set_color_image(&layer->depth);
     rdpq_set_mode_standard();
     rdpq_set_texture_image(&colors);
     rdpq_set_tile(TILE0, FMT_RGBA16, 0, colors.stride, NULL);
@@ -167,7 +176,6 @@ static const surface_t *shrink_depth(addblend_layer_t *layer, const surface_t *d
         rdpq_load_tile(TILE0, 0, y * step, colors.width, (end - 1) * step + 1);
         rdpq_texture_rectangle_raw(TILE0, 0, y, width, end, 0, y * step, step, step);
     }
-    rdpq_detach();
     return &layer->depth;
 }
 
@@ -214,6 +222,7 @@ void addblend_begin(addblend_layer_t *layer, addblend_mode_t mode, const surface
 // Returns the layer, which the RSP may read from here on in the queue.
 static addblend_layer_t *stop_drawing(const char *call) {
     addblend_check_drawing(call);
+    addblend_draw_waiting_particles();
     addblend_layer_t *layer = addblend_frame.layer;
     addblend_frame.layer = NULL;
     // Not rdpq_mode_pop: after it, libdragon can draw rectangles for the wrong cycle type.
@@ -234,6 +243,7 @@ static void composite(const addblend_layer_t *layer) {
     const addblend_search lit = {.within = whole(&layer->surface),
                                  .spreads = layer->blending.resolution != ADDBLEND_FULL,
                                  .slack = COMPOSITE_SLACK,
+                                 .gap = COMPOSITE_GAP,
                                  .visit = composite_box,
                                  .context = layer};
     addblend_tiles_search(&layer->tiles, &lit);
@@ -266,6 +276,7 @@ void addblend_depth(float z) {
 
 void addblend_palette(const uint16_t *colors) {
     addblend_check_drawing(__func__);
+    addblend_draw_waiting_particles();
     addblend_frame.brush.palette = colors;
 }
 
@@ -302,6 +313,7 @@ static void raise_bound(addblend_paint_t paint, float x0, float y0, float x1, fl
 
 float addblend_declare(addblend_paint_t paint, float x0, float y0, float x1, float y1, int peak) {
     addblend_check_drawing(__func__);
+    addblend_draw_waiting_particles();
     addblend_brush_lend(&addblend_frame.brush, paint);
     raise_bound(paint, x0, y0, x1, y1, peak);
     return addblend_frame.zoom;

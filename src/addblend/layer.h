@@ -21,6 +21,7 @@ extern struct addblend_frame {
     addblend_layer_t *layer; // NULL at other times
     float zoom;              // the layer's pixels for each of the screen's
     bool has_glows;          // false only while the layer is black
+    int waiting_particles;   // that could wrap until the next clamp
     addblend_brush brush;
 } addblend_frame;
 
@@ -41,3 +42,6 @@ enum { ADDBLEND_WORTH_CLAMPING = 127 };
 void addblend_make_room(int threshold);
 
 void addblend_clamp_to_white(addblend_box box);
+
+// Before anything whose order with glows matters, or that changes how they would be drawn.
+void addblend_draw_waiting_particles(void);

@@ -220,7 +220,7 @@ void addblend_outline_draw(const addblend_outline *outline, glow64_texel_range s
     addblend_box box = addblend_box_within(box_of(outline, s, t), ADDBLEND_TARGET_SIZE, ADDBLEND_TARGET_SIZE);
     if (addblend_box_is_empty(box)) return;
     whole.left = (line){.x = (int64_t)box.x0 * PIXEL};
-    whole.upper_right = (line){.x = (int64_t)box.x1 * PIXEL};
+    whole.upper_right = (line){.x = (int64_t)box.x1 * PIXEL - PIXEL / 4};
     whole.right_row = box.y1;
     draw_rows(&whole, box.y0, box.y1);
 }

@@ -29,13 +29,17 @@ typedef struct {
     glow64_texel_range s, t;
 } addblend_crop;
 
-// Whether |value| < 2^power. A comparison of floats would be slower, and with a NaN is an exception on the console.
-static inline bool addblend_is_below(float value, int power) {
+static inline uint32_t addblend_bits_of(float value) {
     const union {
         float number;
         uint32_t bits;
     } view = {value};
-    return view.bits << 1 < (uint32_t)(127 + power) << 24;
+    return view.bits;
+}
+
+// Whether |value| < 2^power. A comparison of floats would be slower, and with a NaN is an exception on the console.
+static inline bool addblend_is_below(float value, int power) {
+    return addblend_bits_of(value) << 1 < (uint32_t)(127 + power) << 24;
 }
 
 // The texture's s runs along (cosine, -sine), and its t along (sine, cosine).

@@ -8,7 +8,8 @@
 
 enum {
     UNIT = 32, // a record's lengths count 1/32 of a layer's pixel
-    MOST_WAITING = 48,
+    MOST_WAITING = 96,
+    ONE_STEP = 8, // of 5 bits, in 8
     FAINT_BATCH = 4,
     WORTH_CLAMPING = 191,   // particles are small and scattered, so a pass takes only the tiles that are nearly full
     FINE_BUDGET = 16 * 248, // of a call's peaks: any more would soon fill a fine layer, which costs a pass to coarsen
@@ -17,62 +18,74 @@ enum {
 
 typedef struct {
     addblend_record record;
-    int16_t x0, y0, x1, y1; // the layer's pixels that it can touch
-    int peak;
+    addblend_box box; // of the layer's pixels that it can touch
+    int peak;         // 0 if it is not to be drawn
 } placed_particle;
 
-typedef struct {
-    int count;
-    addblend_record records[ADDBLEND_UPRIGHT_BATCH];
-} batch;
-
-// One call's state.
-typedef struct {
-    addblend_brush *brush;
-    addblend_layer_t *layer;
+// The particles of one sheet that are not yet queued. Only the waiting ones outlast a call.
+static struct {
+    surface_t texture; // a copy, since the caller's may be a temporary
     addblend_crop sheet;
     addblend_frames frames;
     bool fits_tmem;
-    float units; // for each of the screen's pixels
-    batch upright, turned;
-    int waiting_count;
+    addblend_record *upright; // in the platform's room
+    addblend_record turned[ADDBLEND_TURNED_BATCH];
+    int upright_count, turned_count;
     placed_particle waiting[MOST_WAITING];
-} emitter;
+} pending;
 
-static void send(emitter *e, batch *full) {
-    if (!full->count) return;
-    addblend_brush_draw_particles(e->brush, &e->sheet, &e->frames, full == &e->turned, full->records, full->count);
-    full->count = 0;
+static void draw_room(bool turned, int count) {
+    addblend_brush_draw_particles(&addblend_frame.brush, &pending.sheet, &pending.frames, turned, count);
     rspq_flush();
 }
 
-static inline __attribute__((always_inline)) bool try_draw(emitter *e, addblend_record record, const addblend_box *box,
-                                                           int peak) {
-    if (!addblend_tiles_try_add(&e->layer->tiles, box, addblend_brush_amount(e->brush, peak))) return false;
-    bool turned = (uint16_t)record.shape != 0;
-    batch *open = turned ? &e->turned : &e->upright;
-    open->records[open->count++] = record;
+static ADDBLEND_OUT_OF_LINE void send_all(void) {
+    if (pending.upright_count) draw_room(false, pending.upright_count);
+    if (pending.turned_count) {
+        addblend_record *room = (addblend_record *)addblend_platform_room();
+        for (int i = 0; i < pending.turned_count; i++) room[i] = pending.turned[i];
+        draw_room(true, pending.turned_count);
+    }
+    pending.upright_count = pending.turned_count = 0;
+}
+
+static ADDBLEND_IN_LINE bool try_draw(const placed_particle *placed) {
+    int amount = addblend_glow_amount(addblend_frame.brush.precision, placed->peak);
+    if (!addblend_tiles_try_add(&addblend_frame.layer->tiles, &placed->box, amount)) return false;
+    int count, most;
+    if ((uint16_t)placed->record.shape) {
+        count = pending.turned_count++, most = ADDBLEND_TURNED_BATCH;
+        pending.turned[count] = placed->record;
+    } else {
+        count = pending.upright_count++, most = ADDBLEND_UPRIGHT_BATCH;
+        if (!count) pending.upright = (addblend_record *)addblend_platform_room();
+        pending.upright[count] = placed->record;
+    }
     // A batch shares its rounding, which takes a particle under one step for a whole one or for nothing.
-    int most = peak < 8 ? FAINT_BATCH : turned ? ADDBLEND_TURNED_BATCH : ADDBLEND_UPRIGHT_BATCH;
-    if (open->count >= most) send(e, open);
+    if (count + 1 >= (placed->peak < ONE_STEP ? FAINT_BATCH : most)) send_all();
     return true;
 }
 
-static void send_all(emitter *e) {
-    send(e, &e->upright);
-    send(e, &e->turned);
+// Makes room, and draws those of the waiting particles that then fit.
+static ADDBLEND_OUT_OF_LINE void retry_waiting(void) {
+    send_all();
+    addblend_make_room(WORTH_CLAMPING);
+    const placed_particle *end = pending.waiting + addblend_frame.waiting_particles;
+    addblend_frame.waiting_particles = 0;
+    for (const placed_particle *p = pending.waiting; p < end; p++) {
+        if (!try_draw(p)) pending.waiting[addblend_frame.waiting_particles++] = *p;
+    }
 }
 
-// Makes room, and draws those of the waiting particles that then fit.
-static void retry_waiting(emitter *e) {
-    send_all(e);
-    addblend_make_room(WORTH_CLAMPING);
-    int count = e->waiting_count;
-    e->waiting_count = 0;
-    for (const placed_particle *p = e->waiting; p < e->waiting + count; p++) {
-        if (!try_draw(e, p->record, &(addblend_box){p->x0, p->y0, p->x1, p->y1}, p->peak))
-            e->waiting[e->waiting_count++] = *p;
-    }
+static void finish_call(void) {
+    send_all();
+    addblend_brush_set_depth(&addblend_frame.brush, addblend_frame.brush.depth); // in place of the last particle's
+}
+
+void addblend_draw_waiting_particles(void) {
+    if (!addblend_frame.waiting_particles) return;
+    while (addblend_frame.waiting_particles) retry_waiting();
+    finish_call();
 }
 
 // From 0 to 1, where a NaN is 1.
@@ -82,10 +95,12 @@ static inline float depth_of(const addblend_particle_t *particle) {
 }
 
 // For a particle that is too large for the RSP, or whose sheet is too large for TMEM.
-static __attribute__((noinline)) void draw_as_sprite(emitter *e, const addblend_particle_t *particle) {
+static ADDBLEND_OUT_OF_LINE void draw_as_sprite(const addblend_particle_t *particle) {
+    const addblend_frames *frames = &pending.frames;
+    assertf(particle->frame < frames->count, "addblend: a particle's frame is %d, and its sheet has %d",
+            particle->frame, frames->count);
     if (!addblend_is_below(particle->size, 128) || particle->size < 0x1p-10F) return;
-    send_all(e); // the sprite may clamp, which must follow all that the bounds hold
-    const addblend_frames *frames = &e->frames;
+    send_all(); // the sprite may clamp, which must follow all that the bounds hold
     rdpq_blitparms_t parms = {.s0 = particle->frame % frames->columns * frames->width,
                               .t0 = particle->frame / frames->columns * frames->height,
                               .width = frames->width,
@@ -95,98 +110,133 @@ static __attribute__((noinline)) void draw_as_sprite(emitter *e, const addblend_
                               .scale_x = particle->size / (float)frames->width,
                               .scale_y = particle->size / (float)frames->height,
                               .theta = (float)particle->turn * (6.2831853F / 65536)};
-    float sprites_depth = e->brush->depth;
-    addblend_brush_set_depth(e->brush, depth_of(particle));
-    addblend_sprite(e->sheet.texture, particle->x, particle->y, &parms, particle->color);
-    e->brush->depth = sprites_depth;
+    addblend_brush *brush = &addblend_frame.brush;
+    float sprites_depth = brush->depth;
+    addblend_brush_set_depth(brush, depth_of(particle));
+    addblend_sprite(&pending.texture, particle->x, particle->y, &parms, particle->color);
+    brush->depth = sprites_depth;
+}
+
+// What a call's loop keeps in registers.
+typedef struct {
+    float rounder; // see in_units
+    int width, height;
+    int quick_frames; // that the RSP can draw
+    bool darkens, has_depth;
+} loop_constants;
+
+// Adding a large enough number rounds a float to whole units, and leaves them in the sum's low bits. That takes a third
+// of the time of multiplying and converting.
+static inline float rounder_for(float zoom) { return 0x1.8p23F / (zoom * UNIT); }
+static inline int in_units(float pixels, float rounder) {
+    return (int32_t)(addblend_bits_of(pixels + rounder) - addblend_bits_of(rounder));
 }
 
 static inline int pixel_from(int units) { return (units + UNIT - 1) >> 5; }
 
-static inline __attribute__((always_inline)) void emit(emitter *e, const addblend_particle_t *particle) {
-    assertf(particle->frame < e->frames.count, "addblend: a particle's frame is %d, and its sheet has %d",
-            particle->frame, e->frames.count);
-    bool near = addblend_is_below(particle->x, NEAR_LOG2) && addblend_is_below(particle->y, NEAR_LOG2) &&
-                addblend_is_below(particle->size, NEAR_LOG2);
-    int side = near ? (int)(particle->size * e->units) : INT16_MAX, radius = side >> 1;
-    if (__builtin_expect(side > ADDBLEND_LARGEST_PARTICLE * UNIT || !e->fits_tmem, 0)) {
-        draw_as_sprite(e, particle);
-        return;
-    }
-    int x = (int)(particle->x * e->units), y = (int)(particle->y * e->units), turn = particle->turn;
-    color_t tint = particle->color;
+// Returns false if the RSP cannot draw it.
+static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants *loop,
+                                   const addblend_particle_t *particle) {
+    if (!addblend_is_below(particle->x, NEAR_LOG2) || !addblend_is_below(particle->y, NEAR_LOG2) ||
+        !addblend_is_below(particle->size, NEAR_LOG2) || particle->frame >= loop->quick_frames)
+        return false;
+    int side = in_units(particle->size, loop->rounder);
+    if (side > ADDBLEND_LARGEST_PARTICLE * UNIT) return false;
+    int x = in_units(particle->x, loop->rounder), y = in_units(particle->y, loop->rounder);
+    int radius = side >> 1, turn = particle->turn, alpha = particle->color.a;
     if (__builtin_expect(side < 3 * UNIT / 2, 0)) {
         // As a sprite, it must not fall between pixels.
         turn = 0;
         if (side < UNIT) {
-            tint.a = side > 0 ? (tint.a * side * side + UNIT * UNIT / 2) / (UNIT * UNIT) : 0;
+            alpha = side > 0 ? (alpha * side * side + UNIT * UNIT / 2) / (UNIT * UNIT) : 0;
             radius = UNIT / 2;
             x = (x + UNIT / 2) & -UNIT, y = (y + UNIT / 2) & -UNIT;
         }
     }
     // A corner reaches less than 23/16 of the radius, and the RDP keeps an edge to a quarter of a pixel.
-    int reach = turn ? radius * 23 / 16 + UNIT / 4 : radius;
+    int reach = turn ? (radius * 23 >> 4) + UNIT / 4 : radius;
     addblend_box box = {pixel_from(x - reach), pixel_from(y - reach), pixel_from(x + reach), pixel_from(y + reach)};
-    if (box.x0 < 0) box.x0 = 0;
-    if (box.y0 < 0) box.y0 = 0;
-    if (box.x1 > e->layer->surface.width) box.x1 = e->layer->surface.width;
-    if (box.y1 > e->layer->surface.height) box.y1 = e->layer->surface.height;
-    color_t color = addblend_glow_color(tint);
-    int peak = addblend_brush_peak(e->brush, color);
-    if (peak == 0 || box.x0 >= box.x1 || box.y0 >= box.y1) return;
-
-    uint32_t depth = e->brush->layer_depth ? (uint32_t)(int)(depth_of(particle) * 0x7FFF) : 0;
-    const addblend_record record = {.shape = (uint64_t)((uint32_t)x << 16 | (uint16_t)y) << 32 |
-                                             (uint32_t)(radius << 16 | turn),
-                                    .look = (uint64_t)color_to_packed32(color) << 32 | depth << 16 | particle->frame};
-    if (__builtin_expect(try_draw(e, record, &box, peak), 1)) return;
-    e->waiting[e->waiting_count++] = (placed_particle){record, box.x0, box.y0, box.x1, box.y1, peak};
-    if (e->waiting_count == MOST_WAITING) retry_waiting(e);
+    if (__builtin_expect((box.x0 | box.y0 | (loop->width - box.x1) | (loop->height - box.y1)) < 0, 0)) {
+        if (box.x0 < 0) box.x0 = 0;
+        if (box.y0 < 0) box.y0 = 0;
+        if (box.x1 > loop->width) box.x1 = loop->width;
+        if (box.y1 > loop->height) box.y1 = loop->height;
+        if (box.x0 >= box.x1 || box.y0 >= box.y1) alpha = 0;
+    }
+    alpha = addblend_glow_alpha(alpha);
+    uint32_t depth = loop->has_depth ? (uint32_t)(int)(depth_of(particle) * 0x7FFF) : 0;
+    uint32_t color = (color_to_packed32(particle->color) & ~255U) | alpha;
+    placed->record.shape = addblend_word((uint32_t)x << 16 | (uint16_t)y, radius << 16 | turn);
+    placed->record.look = addblend_word(color, depth << 16 | particle->frame);
+    placed->box.x0 = box.x0, placed->box.y0 = box.y0, placed->box.x1 = box.x1, placed->box.y1 = box.y1;
+    placed->peak = addblend_glow_peak(loop->darkens, &particle->color, alpha);
+    return true;
 }
 
-// Not on the stack, of which libdragon's threads have little.
-static emitter the_emitter;
+// `upcoming` is the particle to come, or any other.
+static ADDBLEND_IN_LINE void emit(const loop_constants *loop, const addblend_particle_t *particle,
+                                  const addblend_particle_t *upcoming) {
+    placed_particle placed;
+    if (!place(&placed, loop, particle)) {
+        draw_as_sprite(particle);
+        return;
+    }
+    // A read that misses the cache waits for every uncached write before it, so miss now.
+    (void)*(const volatile uint8_t *)upcoming;
+    (void)*(const volatile uint16_t *)&upcoming->frame;
+    if (!placed.peak || __builtin_expect(try_draw(&placed), 1)) return;
+    placed_particle *waiting = &pending.waiting[addblend_frame.waiting_particles++];
+    waiting->record = placed.record, waiting->peak = placed.peak;
+    waiting->box.x0 = placed.box.x0, waiting->box.y0 = placed.box.y0;
+    waiting->box.x1 = placed.box.x1, waiting->box.y1 = placed.box.y1;
+    while (addblend_frame.waiting_particles == MOST_WAITING) retry_waiting();
+}
 
-static emitter *start(const char *call, const addblend_sheet_t *sheet, const addblend_particle_t *particles,
-                      int count) {
-    addblend_check_drawing(call);
-    addblend_frame.has_glows = true;
+static void choose_sheet(const addblend_sheet_t *sheet) {
     assertf(sheet && sheet->texture && sheet->texture->buffer, "addblend: the sheet has no pixels");
-    assertf(count >= 0 && (particles || !count), "addblend: there is no array of %d particles", count);
-    const surface_t *texture = sheet->texture;
+    const surface_t *texture = sheet->texture, *last = &pending.texture;
     int columns = sheet->columns ? sheet->columns : 1, rows = sheet->rows ? sheet->rows : 1;
+    if (texture->buffer == last->buffer && texture->flags == last->flags && texture->width == last->width &&
+        texture->height == last->height && texture->stride == last->stride && columns == pending.frames.columns &&
+        rows == pending.frames.count / columns)
+        return;
     assertf(columns > 0 && rows > 0 && texture->width % columns == 0 && texture->height % rows == 0,
             "addblend: a sheet of %dx%d texels cannot be cut into %dx%d frames", texture->width, texture->height,
             columns, rows);
-
-    emitter *e = &the_emitter;
-    e->brush = &addblend_frame.brush;
-    e->layer = addblend_frame.layer;
-    e->sheet = (addblend_crop){.texture = texture, .s = {0, texture->width}, .t = {0, texture->height}};
-    e->frames = (addblend_frames){.columns = columns,
-                                  .count = columns * rows,
-                                  .width = texture->width / columns,
-                                  .height = texture->height / rows};
-    e->units = addblend_frame.zoom * UNIT;
-    e->upright.count = e->turned.count = e->waiting_count = 0;
-    for (int i = 0, peaks = 0; i < count && e->brush->precision == ADDBLEND_FINE; i++) {
-        peaks += addblend_brush_peak(e->brush, particles[i].color);
-        if (peaks > FINE_BUDGET) addblend_make_room(WORTH_CLAMPING);
-    }
-    e->fits_tmem = e->frames.count <= ADDBLEND_MOST_FRAMES && addblend_fits_tmem(&e->sheet);
-    return e;
+    addblend_draw_waiting_particles();
+    pending.texture = *texture;
+    pending.sheet = (addblend_crop){.texture = &pending.texture, .s = {0, texture->width}, .t = {0, texture->height}};
+    pending.frames = (addblend_frames){.columns = columns,
+                                       .count = columns * rows,
+                                       .width = texture->width / columns,
+                                       .height = texture->height / rows};
+    pending.fits_tmem = pending.frames.count <= ADDBLEND_MOST_FRAMES && addblend_fits_tmem(&pending.sheet);
 }
 
-static void finish(emitter *e) {
-    while (e->waiting_count) retry_waiting(e);
-    send_all(e);
-    addblend_brush_set_depth(e->brush, e->brush->depth); // in place of the last particle's
+static loop_constants start_call(const char *call, const addblend_sheet_t *sheet, const addblend_particle_t *particles,
+                                 int count) {
+    addblend_check_drawing(call);
+    assertf(count >= 0 && (particles || !count), "addblend: there is no array of %d particles", count);
+    pending.upright_count = pending.turned_count = 0;
+    choose_sheet(sheet);
+    addblend_frame.has_glows = true;
+    const addblend_brush *brush = &addblend_frame.brush;
+    for (int i = 0, peaks = 0; i < count && brush->precision == ADDBLEND_FINE; i++) {
+        peaks += addblend_glow_peak(brush->darkens, &particles[i].color, particles[i].color.a);
+        if (peaks > FINE_BUDGET) addblend_make_room(WORTH_CLAMPING);
+    }
+    return (loop_constants){.rounder = rounder_for(addblend_frame.zoom),
+                            .width = brush->layer->width,
+                            .height = brush->layer->height,
+                            .darkens = brush->darkens,
+                            .has_depth = brush->layer_depth != NULL,
+                            .quick_frames = pending.fits_tmem ? pending.frames.count : 0};
 }
 
 void addblend_particles(const addblend_sheet_t *sheet, const addblend_particle_t *particles, int count) {
-    emitter *e = start(__func__, sheet, particles, count);
-    for (int i = 0; i < count; i++) emit(e, &particles[i]);
-    finish(e);
+    const loop_constants loop = start_call(__func__, sheet, particles, count);
+    for (; count > 0; count--, particles++) emit(&loop, particles, count > 1 ? particles + 1 : particles);
+    finish_call();
 }
 
 // ---- Billboards ----
@@ -230,10 +280,10 @@ bool addblend_project(const addblend_camera_t *camera, addblend_particle_t *part
 void addblend_billboards(const addblend_camera_t *camera, const addblend_sheet_t *sheet,
                          const addblend_particle_t *particles, int count) {
     assertf(camera, "addblend: the camera is NULL");
-    emitter *e = start(__func__, sheet, particles, count);
+    const loop_constants loop = start_call(__func__, sheet, particles, count);
     for (int i = 0; i < count; i++) {
         addblend_particle_t on_screen = particles[i];
-        if (addblend_project(camera, &on_screen)) emit(e, &on_screen);
+        if (addblend_project(camera, &on_screen)) emit(&loop, &on_screen, &on_screen);
     }
-    finish(e);
+    finish_call();
 }

@@ -20,7 +20,7 @@ void __rdpq_autosync_use(uint32_t resources); // NOLINT(bugprone-reserved-identi
 // Tells rdpq of a draw that it did not see, so that it syncs before it next changes a mode, a tile or TMEM.
 static inline void addblend_note_draw(void) { __rdpq_autosync_use(AUTOSYNC_PIPE | AUTOSYNC_TILES | AUTOSYNC_TMEMS); }
 
-// Has the RDP start on what is queued, even though a Sync Full came before it. Every kernel on pixels does so too.
+// Has the RDP start on what is queued, even though a Sync Full came before it. So do the kernels on pixels.
 void addblend_platform_resume_rdp(void);
 
 typedef enum { ADDBLEND_CONVERT, ADDBLEND_CLAMP, ADDBLEND_COMPOSITE } addblend_kernel;
@@ -29,15 +29,16 @@ typedef enum { ADDBLEND_CONVERT, ADDBLEND_CLAMP, ADDBLEND_COMPOSITE } addblend_k
 void addblend_platform_queue(addblend_kernel kernel, const surface_t *source, const surface_t *target,
                              const uint32_t arguments[4]);
 
-// RDP commands go round rspq's buffers, which would cost the CPU 80 cycles a word, and would keep it from getting more
-// than 20 turned sprites ahead of the RSP. Write them at addblend_platform_room, which is uncached, and then send them.
-// Nothing else of this header's may draw in between, but anything else may be queued.
-enum { ADDBLEND_ROOM_WORDS = 25 };
+// Commands and particles go round rspq's buffers, which would cost the CPU 80 cycles a word, and would keep it from
+// getting more than 20 turned sprites ahead of the RSP. Write them at addblend_platform_room, which is uncached, and
+// queue them with one of the two calls below. Each notes the draw, and uses the room up.
+enum { ADDBLEND_ROOM_WORDS = 64 };
 uint64_t *addblend_platform_room(void);
-// Queues the words up to `end`, and notes the draw.
-void addblend_platform_send(uint64_t *end);
 
 static inline uint64_t addblend_word(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
+
+// Queues the RDP commands up to `end`: at most 31 words.
+void addblend_platform_send(uint64_t *end);
 
 // A particle as the RSP reads it: eight fields of 16 bits, from the highest. Lengths are in 1/32 of a layer's pixel.
 typedef struct {
@@ -45,6 +46,5 @@ typedef struct {
     uint64_t look;  // red and green, blue and alpha, the depth, and the frame
 } addblend_record;
 
-// Queues a kernel that draws particles, with a copy of the records, and notes the draw. The arguments are those from a1
-// on.
-void addblend_platform_draw(bool turned, const addblend_record *records, int count, const uint32_t arguments[3]);
+// Queues a kernel that draws the records in the room. The arguments are those from a1 on.
+void addblend_platform_draw(bool turned, int count, const uint32_t arguments[3]);

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-#define IN_LINE inline __attribute__((always_inline))
-#define OUT_OF_LINE __attribute__((noinline))
-
 // A usual sprite keeps within these, so that its numbers fit 32 bits.
 enum { NEAR_LOG2 = 12, LARGEST_SCALE_LOG2 = 5, MOST_TEXELS = 256, FARTHEST_HOTSPOT = 256 };
 
@@ -23,17 +20,17 @@ typedef struct {
     float scale;
 } sprite_axis;
 
-static IN_LINE sprite_axis s_axis(const surface_t *texture, const rdpq_blitparms_t *parms) {
+static ADDBLEND_IN_LINE sprite_axis s_axis(const surface_t *texture, const rdpq_blitparms_t *parms) {
     return (sprite_axis){parms->s0, parms->width ? parms->width : texture->width, parms->cx, parms->flip_x,
                          addblend_is_below(parms->scale_x, -126) ? 1 : parms->scale_x};
 }
 
-static IN_LINE sprite_axis t_axis(const surface_t *texture, const rdpq_blitparms_t *parms) {
+static ADDBLEND_IN_LINE sprite_axis t_axis(const surface_t *texture, const rdpq_blitparms_t *parms) {
     return (sprite_axis){parms->t0, parms->height ? parms->height : texture->height, parms->cy, parms->flip_y,
                          addblend_is_below(parms->scale_y, -126) ? 1 : parms->scale_y};
 }
 
-static IN_LINE bool is_usual(const sprite_axis *axis, float position) {
+static ADDBLEND_IN_LINE bool is_usual(const sprite_axis *axis, float position) {
     return addblend_is_below(position, NEAR_LOG2) && addblend_is_below(axis->scale, LARGEST_SCALE_LOG2) &&
            (unsigned)axis->count <= MOST_TEXELS && (unsigned)axis->hotspot + FARTHEST_HOTSPOT <= 2 * FARTHEST_HOTSPOT;
 }
@@ -47,7 +44,7 @@ typedef struct {
 } rectangle_side;
 
 // Returns false if it is thinner than a pixel, or if the step's few bits would move the texture by a quarter of one.
-static IN_LINE bool fit_side(rectangle_side *side, const sprite_axis *axis, float position, float units) {
+static ADDBLEND_IN_LINE bool fit_side(rectangle_side *side, const sprite_axis *axis, float position, float units) {
     int32_t per_texel = (int32_t)(axis->scale * units), start = (int32_t)(position * units) - axis->hotspot * per_texel;
     int32_t length = axis->count * per_texel;
     bool backwards = axis->flipped;
@@ -67,16 +64,18 @@ static IN_LINE bool fit_side(rectangle_side *side, const sprite_axis *axis, floa
 }
 
 // These two write the commands and set the box. They return the commands' end, or NULL if the sprite is not usual.
-static IN_LINE uint64_t *write_upright(uint64_t *words, addblend_box *box, const surface_t *texture,
-                                       const rdpq_blitparms_t *parms, float x, float y, float zoom) {
+static ADDBLEND_IN_LINE uint64_t *write_upright(uint64_t *words, addblend_box *box, const surface_t *texture,
+                                                const rdpq_blitparms_t *parms, float x, float y, float zoom) {
     const sprite_axis s = s_axis(texture, parms), t = t_axis(texture, parms);
     rectangle_side across, down;
     if (!is_usual(&s, x) || !is_usual(&t, y) || !fit_side(&across, &s, x, zoom * PIXEL) ||
         !fit_side(&down, &t, y, zoom * PIXEL))
         return NULL;
     box->x0 = across.first, box->y0 = down.first, box->x1 = across.end, box->y1 = down.end;
-    // Pixels are in quarters. The words mean nothing if the box is empty.
-    words[0] = addblend_word((uint32_t)TEXTURE_RECTANGLE << 24 | (uint32_t)across.end << 14 | (uint32_t)down.end << 2,
+    // Pixels are in quarters. The right edge stops one short, or the RDP would spend time on one more pixel in each
+    // row. The words mean nothing if the box is empty.
+    words[0] = addblend_word((uint32_t)TEXTURE_RECTANGLE << 24 | (uint32_t)(4 * across.end - 1) << 12 |
+                                 (uint32_t)down.end << 2,
                              TILE0 << 24 | (uint32_t)across.first << 14 | (uint32_t)down.first << 2);
     words[1] = addblend_word((uint32_t)across.texel << 16 | (uint16_t)down.texel,
                              (uint32_t)across.step << 16 | (uint16_t)down.step);
@@ -91,14 +90,15 @@ typedef struct {
 } point;
 
 // The RDP also walks the quarters of a row, where a shallow edge would only make the row's span longer.
-static IN_LINE void set_edge(addblend_edge *edge, const point *through, int32_t slope, int first_row, int end_row) {
+static ADDBLEND_IN_LINE void set_edge(addblend_edge *edge, const point *through, int32_t slope, int first_row,
+                                      int end_row) {
     edge->x = (int32_t)(through->x + ((int64_t)slope * (first_row * PIXEL - through->y) >> 16));
     edge->slope = end_row - first_row > 1 ? slope : 0;
 }
 
 // `per_x` and `per_y` are in s10.21.
-static IN_LINE void set_ramp(addblend_ramp *ramp, const sprite_axis *axis, const point *middle, float per_x,
-                             float per_y) {
+static ADDBLEND_IN_LINE void set_ramp(addblend_ramp *ramp, const sprite_axis *axis, const point *middle, float per_x,
+                                      float per_y) {
     ramp->per_x = (int32_t)per_x, ramp->per_y = (int32_t)per_y;
     // A texel's centre is at its whole coordinate. The RDP truncates to 1/32 of a texel, so half of that rounds.
     uint32_t at_middle =
@@ -107,8 +107,8 @@ static IN_LINE void set_ramp(addblend_ramp *ramp, const sprite_axis *axis, const
         at_middle - (uint32_t)(((int64_t)ramp->per_x * middle->x + (int64_t)ramp->per_y * middle->y) >> 16);
 }
 
-static OUT_OF_LINE uint64_t *write_turned(uint64_t *words, addblend_box *box, const surface_t *texture,
-                                          const rdpq_blitparms_t *parms, float x, float y, float zoom) {
+static ADDBLEND_OUT_OF_LINE uint64_t *write_turned(uint64_t *words, addblend_box *box, const surface_t *texture,
+                                                   const rdpq_blitparms_t *parms, float x, float y, float zoom) {
     enum { SHALLOWEST_LOG2 = -9, RDP_REACH = 1500 * PIXEL }; // with a row of the shallowest edge, under 2048
     const sprite_axis s = s_axis(texture, parms), t = t_axis(texture, parms);
     if (!is_usual(&s, x) || !is_usual(&t, y) || !addblend_is_below(parms->theta, 24)) return NULL;
@@ -168,7 +168,7 @@ static OUT_OF_LINE uint64_t *write_turned(uint64_t *words, addblend_box *box, co
 static const rdpq_blitparms_t default_parms;
 
 // Whether TMEM holds its texels. If so, they have been checked before.
-static IN_LINE bool is_loaded(const surface_t *texture, const rdpq_blitparms_t *parms) {
+static ADDBLEND_IN_LINE bool is_loaded(const surface_t *texture, const rdpq_blitparms_t *parms) {
     if (!texture) return false;
     const sprite_axis s = s_axis(texture, parms), t = t_axis(texture, parms);
     const addblend_texels *loaded = &addblend_frame.brush.loaded;
@@ -187,12 +187,12 @@ static addblend_crop crop_of(const surface_t *texture, const rdpq_blitparms_t *p
     return (addblend_crop){.texture = texture, .s = s, .t = t};
 }
 
-static OUT_OF_LINE bool fits_tmem(const surface_t *texture, const rdpq_blitparms_t *parms) {
+static ADDBLEND_OUT_OF_LINE bool fits_tmem(const surface_t *texture, const rdpq_blitparms_t *parms) {
     const addblend_crop crop = crop_of(texture, parms);
     return addblend_fits_tmem(&crop);
 }
 
-static OUT_OF_LINE void load(const surface_t *texture, const rdpq_blitparms_t *parms) {
+static ADDBLEND_OUT_OF_LINE void load(const surface_t *texture, const rdpq_blitparms_t *parms) {
     const addblend_crop crop = crop_of(texture, parms);
     addblend_brush_load(&addblend_frame.brush, &crop);
 }
@@ -200,12 +200,12 @@ static OUT_OF_LINE void load(const surface_t *texture, const rdpq_blitparms_t *p
 // These three ready the layer and the brush for a sprite in a box of its target, and turn its tint into the primitive
 // colour. They return false if it need not be drawn.
 
-static IN_LINE bool prepare_glow(const addblend_box *box, color_t *tint) {
+static ADDBLEND_IN_LINE bool prepare_glow(const addblend_box *box, color_t *tint) {
     addblend_brush *brush = &addblend_frame.brush;
-    *tint = addblend_glow_color(*tint);
-    int peak = addblend_brush_peak(brush, *tint);
+    tint->a = addblend_glow_alpha(tint->a);
+    int peak = addblend_glow_peak(brush->darkens, tint, tint->a);
     if (peak == 0) return false;
-    while (!addblend_tiles_try_add(&addblend_frame.layer->tiles, box, addblend_brush_amount(brush, peak)))
+    while (!addblend_tiles_try_add(&addblend_frame.layer->tiles, box, addblend_glow_amount(brush->precision, peak)))
         addblend_make_room(ADDBLEND_WORTH_CLAMPING);
     addblend_frame.has_glows = true;
     addblend_brush_count_glow(brush, box, peak);
@@ -221,11 +221,11 @@ static bool prepare_layer_smoke(const addblend_box *box, color_t *tint) {
         return is_lit;
     }
     *tint = RGBA32(tint->r / 8, tint->g / 8, tint->b / 8, tint->a);
-    addblend_tiles_cover(&layer->tiles, *box, addblend_brightest(*tint));
+    addblend_tiles_cover(&layer->tiles, *box, addblend_brightest(tint));
     return true;
 }
 
-static IN_LINE bool prepare(addblend_brush_modes modes, addblend_box *box, color_t *tint) {
+static ADDBLEND_IN_LINE bool prepare(addblend_brush_modes modes, addblend_box *box, color_t *tint) {
     const addblend_layer_t *layer = addblend_frame.layer;
     const surface_t *target = modes == ADDBLEND_BRUSH_SCREEN_SMOKE ? &layer->screen : &layer->surface;
     if (box->x1 > target->width) box->x1 = target->width;
@@ -237,8 +237,9 @@ static IN_LINE bool prepare(addblend_brush_modes modes, addblend_box *box, color
     return true;
 }
 
-static OUT_OF_LINE void draw_unusual(addblend_brush_modes modes, const surface_t *texture,
-                                     const rdpq_blitparms_t *parms, color_t tint, float x, float y, float zoom) {
+static ADDBLEND_OUT_OF_LINE void draw_unusual(addblend_brush_modes modes, const surface_t *texture,
+                                              const rdpq_blitparms_t *parms, color_t tint, float x, float y,
+                                              float zoom) {
     const addblend_crop crop = crop_of(texture, parms);
     addblend_outline outline;
     if (!addblend_outline_place(&outline, &crop, parms, x, y, zoom)) return;
@@ -247,8 +248,8 @@ static OUT_OF_LINE void draw_unusual(addblend_brush_modes modes, const surface_t
     if (prepare(modes, &box, &tint)) addblend_brush_draw_outline(&addblend_frame.brush, &crop, &outline, tint);
 }
 
-static IN_LINE void draw(addblend_brush_modes modes, const surface_t *texture, float x, float y,
-                         const rdpq_blitparms_t *parms, color_t tint) {
+static ADDBLEND_IN_LINE void draw(addblend_brush_modes modes, const surface_t *texture, float x, float y,
+                                  const rdpq_blitparms_t *parms, color_t tint) {
     if (!parms) parms = &default_parms;
     float zoom = modes == ADDBLEND_BRUSH_SCREEN_SMOKE ? 1 : addblend_frame.zoom;
     bool loaded = is_loaded(texture, parms);
@@ -273,14 +274,15 @@ void addblend_sprite(const surface_t *texture, float x, float y, const rdpq_blit
     draw(ADDBLEND_BRUSH_GLOWS, texture, x, y, parms, tint);
 }
 
-static OUT_OF_LINE void draw_smoke(bool on_screen, const surface_t *texture, float x, float y,
-                                   const rdpq_blitparms_t *parms, color_t tint) {
+static ADDBLEND_OUT_OF_LINE void draw_smoke(bool on_screen, const surface_t *texture, float x, float y,
+                                            const rdpq_blitparms_t *parms, color_t tint) {
     draw(on_screen ? ADDBLEND_BRUSH_SCREEN_SMOKE : ADDBLEND_BRUSH_LAYER_SMOKE, texture, x, y, parms, tint);
 }
 
 // The picture is the scene plus the layer. Smoke dims both, and its colour goes to the scene alone.
 void addblend_smoke(const surface_t *texture, float x, float y, const rdpq_blitparms_t *parms, color_t tint) {
     addblend_check_drawing(__func__);
+    addblend_draw_waiting_particles();
     bool has_scene = !addblend_holds_whole_frame(addblend_frame.layer->blending.mode);
     if (addblend_frame.has_glows || !has_scene) draw_smoke(false, texture, x, y, parms, tint);
     if (has_scene) draw_smoke(true, texture, x, y, parms, tint);
@@ -289,21 +291,21 @@ void addblend_smoke(const surface_t *texture, float x, float y, const rdpq_blitp
 // ---- The Triangle command ----
 
 // A word of the whole parts of an s and a t, and two words later one of their fractions. There is no w.
-static IN_LINE void write_pair(uint64_t *words, uint32_t s, uint32_t t) {
+static ADDBLEND_IN_LINE void write_pair(uint64_t *words, uint32_t s, uint32_t t) {
     words[0] = addblend_word((s & 0xFFFF0000) | t >> 16, 0);
     words[2] = addblend_word(s << 16 | (t & 0xFFFF), 0);
 }
 
-static IN_LINE uint32_t at_start(const addblend_ramp *ramp, const addblend_triangle *triangle) {
+static ADDBLEND_IN_LINE uint32_t at_start(const addblend_ramp *ramp, const addblend_triangle *triangle) {
     return ramp->at_origin + (uint32_t)((int64_t)ramp->per_x * triangle->left.x >> 16) +
            (uint32_t)ramp->per_y * (uint32_t)triangle->first_row;
 }
 
-static IN_LINE uint32_t along_edge(const addblend_ramp *ramp, const addblend_triangle *triangle) {
+static ADDBLEND_IN_LINE uint32_t along_edge(const addblend_ramp *ramp, const addblend_triangle *triangle) {
     return (uint32_t)(ramp->per_y + ((int64_t)ramp->per_x * triangle->left.slope >> 16));
 }
 
-OUT_OF_LINE uint64_t *addblend_write_triangle(uint64_t *restrict words, const addblend_triangle *triangle) {
+ADDBLEND_OUT_OF_LINE uint64_t *addblend_write_triangle(uint64_t *restrict words, const addblend_triangle *triangle) {
     const uint32_t textured_with_major_edge_on_left = 0xCA800000;
     // Rows are in quarters.
     words[0] = addblend_word(textured_with_major_edge_on_left | TILE0 << 16 | 4 * triangle->end_row,

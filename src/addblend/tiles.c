@@ -9,7 +9,7 @@ bool addblend_tiles_open(addblend_tiles *tiles, int screen_width, int screen_hei
     *tiles = (addblend_tiles){.shift = side_log2 - (int)resolution,
                               .rows = ((screen_height - 1) >> side_log2) + 1,
                               .words = ((screen_width - 1) >> (side_log2 + 3)) + 1};
-    tiles->bounds = calloc((size_t)tiles->rows * tiles->words, sizeof *tiles->bounds);
+    tiles->bounds = calloc(tiles->rows, sizeof *tiles->bounds);
     return tiles->bounds != NULL;
 }
 
@@ -36,8 +36,8 @@ static uint64_t carries(uint64_t bounds, uint64_t room) {
 // What makes a bound carry if it is above the threshold.
 static uint64_t room_above(int threshold) { return in_each_tile(255 - threshold); }
 
-void addblend_tiles_take_back(addblend_tiles *tiles, addblend_box box, int amount) {
-    addblend_tiles_add(tiles, &box, amount, true);
+void addblend_tiles_take_back(addblend_tiles *tiles, int x0, int y0, int x1, int y1, int amount) {
+    addblend_tiles_add(tiles, &(addblend_box){x0, y0, x1, y1}, amount, true);
 }
 
 bool addblend_tiles_exceed(const addblend_tiles *tiles, addblend_box box, int threshold) {
@@ -45,7 +45,7 @@ bool addblend_tiles_exceed(const addblend_tiles *tiles, addblend_box box, int th
     uint64_t room = room_above(threshold);
     for (int index = under.x0 / 8; 8 * index < under.x1; index++) {
         uint64_t found = 0;
-        for (int y = under.y0; y < under.y1; y++) found |= carries(tiles->bounds[y * tiles->words + index], room);
+        for (int y = under.y0; y < under.y1; y++) found |= carries(tiles->bounds[y][index], room);
         if (found & columns_in(index, under)) return true;
     }
     return false;
@@ -56,9 +56,9 @@ static void replace(addblend_tiles *tiles, addblend_box box, int threshold, bool
     addblend_box under = tiles_under(tiles, box);
     uint64_t room = room_above(threshold), replacement = in_each_tile(bound), inverted = above ? 0 : TOP_BITS;
     for (int index = under.x0 / 8; 8 * index < under.x1; index++) {
-        uint64_t columns = columns_in(index, under), *word = tiles->bounds + under.y0 * tiles->words + index;
-        for (int y = under.y0; y < under.y1; y++, word += tiles->words) {
-            uint64_t chosen = (carries(*word, room) ^ inverted) & columns;
+        uint64_t columns = columns_in(index, under);
+        for (int y = under.y0; y < under.y1; y++) {
+            uint64_t *word = &tiles->bounds[y][index], chosen = (carries(*word, room) ^ inverted) & columns;
             *word ^= (*word ^ replacement) & ((chosen << 1) - (chosen >> 7));
         }
     }
@@ -76,19 +76,20 @@ void addblend_tiles_coarsen(addblend_tiles *tiles) {
     const int white = addblend_white(ADDBLEND_FINE);
     addblend_tiles_lower(tiles, (addblend_box){0, 0, 8 * tiles->words << tiles->shift, tiles->rows << tiles->shift},
                          white, white);
-    for (uint64_t *word = tiles->bounds; word < tiles->bounds + tiles->rows * tiles->words; word++)
-        *word = (*word + in_each_tile(3)) >> 2 & in_each_tile(63);
+    for (int y = 0; y < tiles->rows; y++)
+        for (uint64_t *word = tiles->bounds[y]; word < tiles->bounds[y] + tiles->words; word++)
+            *word = (*word + in_each_tile(3)) >> 2 & in_each_tile(63);
 }
 
 // ---- Searching ----
 
 // A bit for each tile of a row whose bound is above the threshold.
-static uint64_t row_above(const addblend_tiles *tiles, int y, addblend_box under, uint64_t room) {
+static inline uint64_t row_above(const uint64_t *bounds, int words, uint64_t room) {
     const uint64_t gathers_low_bits = UINT64_C(0x0102040810204080); // into the product's top byte
     uint64_t found = 0;
-    for (int index = under.x0 / 8; 8 * index < under.x1; index++) {
-        uint64_t above = carries(tiles->bounds[y * tiles->words + index], room) & TOP_BITS;
-        if (above) found |= ((above & columns_in(index, under)) >> 7) * gathers_low_bits >> 56 << 8 * index;
+    for (int index = 0; index < words; index++) {
+        uint64_t above = carries(bounds[index], room) & TOP_BITS;
+        if (above) found |= (above >> 7) * gathers_low_bits >> 56 << 8 * index;
     }
     return found;
 }
@@ -107,7 +108,7 @@ typedef struct {
 } band;
 
 static void visit_band(const addblend_tiles *tiles, const addblend_search *search, band rows) {
-    int shift = tiles->shift, widest_gap = search->slack / (rows.bottom - rows.top) + 1;
+    int shift = tiles->shift, widest_gap = search->slack / (rows.bottom - rows.top) + search->gap;
     for (int x = 0; rows.columns;) {
         for (; !(rows.columns & 1); rows.columns >>= 1) x++;
         int start = x, end = x;
@@ -120,11 +121,12 @@ static void visit_band(const addblend_tiles *tiles, const addblend_search *searc
 
 void addblend_tiles_search(const addblend_tiles *tiles, const addblend_search *search) {
     addblend_box under = tiles_under(tiles, search->within);
-    uint64_t room = room_above(search->threshold), next = row_above(tiles, under.y0, under, room);
+    uint64_t room = room_above(search->threshold), inside = (UINT64_MAX << under.x0) & (UINT64_MAX >> (64 - under.x1));
+    uint64_t next = row_above(tiles->bounds[under.y0], tiles->words, room) & inside;
     band rows = {0};
     for (int y = under.y0; y < under.y1; y++) {
         uint64_t columns = next;
-        next = y + 1 < under.y1 ? row_above(tiles, y + 1, under, room) : 0;
+        next = y + 1 < under.y1 ? row_above(tiles->bounds[y + 1], tiles->words, room) & inside : 0;
         if (search->spreads) columns |= next, columns |= columns >> 1;
         if (rows.columns && columns) {
             rows.needless +=

@@ -7,10 +7,12 @@
 
 #include "kernels.h"
 
+enum { ADDBLEND_ROW_WORDS = 8 };
+
 typedef struct {
     int shift;       // log2 of a tile's side, in the layer's pixels
-    int rows, words; // the words are a row's
-    uint64_t *bounds;
+    int rows, words; // the words of a row that are in use
+    uint64_t (*bounds)[ADDBLEND_ROW_WORDS];
 } addblend_tiles;
 
 #define ADDBLEND_EACH_TILE UINT64_C(0x0101010101010101)
@@ -24,32 +26,42 @@ void addblend_tiles_close(addblend_tiles *tiles);
 bool addblend_tiles_exceed(const addblend_tiles *tiles, addblend_box box, int threshold);
 
 // Adds a byte to each bound, or takes it away. Returns whether a bound from 128 up has come out below 128.
-static inline __attribute__((always_inline)) bool addblend_tiles_add(addblend_tiles *tiles, const addblend_box *box,
-                                                                     uint32_t amount, bool takes_away) {
-    int shift = tiles->shift, first = box->x0 >> shift, last = (box->x1 - 1) >> shift, pitch = tiles->words;
-    uint64_t *top = tiles->bounds + (box->y0 >> shift) * pitch + (first >> 3);
-    uint64_t *bottom = tiles->bounds + ((box->y1 - 1) >> shift) * pitch + (last >> 3);
-    uint64_t in_each = ADDBLEND_EACH_TILE * amount, added = in_each << 8 * (first & 7), fell = 0;
-    for (int words_left = (last >> 3) - (first >> 3);; words_left--, top++, added = in_each) {
-        if (!words_left) added &= in_each >> 8 * (~last & 7);
-        uint64_t *word = top;
-        do {
-            uint64_t sum = takes_away ? *word - added : *word + added;
-            fell |= *word & ~sum;
-            *word = sum;
-            word += pitch;
-        } while (word <= bottom);
-        if (!words_left) return fell & ADDBLEND_EACH_TILE << 7;
+static ADDBLEND_IN_LINE bool addblend_tiles_add(addblend_tiles *tiles, const addblend_box *box, uint32_t amount,
+                                                bool takes_away) {
+    int shift = tiles->shift, first = box->x0 >> shift, last = (box->x1 - 1) >> shift;
+    uint64_t *top = tiles->bounds[box->y0 >> shift] + (first >> 3), *bottom = tiles->bounds[(box->y1 - 1) >> shift];
+    uint64_t in_each = ADDBLEND_EACH_TILE * amount, fell = 0;
+    int beyond = last - (first & ~7);
+    if (__builtin_expect(beyond < 8 && bottom < top + ADDBLEND_ROW_WORDS + 1 && !takes_away, 1)) {
+        // Something small: one word in each of at most two rows.
+        uint64_t added = in_each >> 8 * (7 - (last - first)) << 8 * (first & 7), before = *top;
+        fell = before & ~(*top = before + added);
+        if (bottom > top) {
+            before = top[ADDBLEND_ROW_WORDS];
+            fell |= before & ~(top[ADDBLEND_ROW_WORDS] = before + added);
+        }
+        return fell & ADDBLEND_EACH_TILE << 7;
+    }
+    for (int skipped = first & 7;; beyond -= 8, skipped = 0, top++) {
+        uint64_t added = in_each << 8 * skipped;
+        if (beyond < 8) added &= in_each >> 8 * (7 - beyond);
+        for (uint64_t *word = top;; word += ADDBLEND_ROW_WORDS) {
+            uint64_t before = *word;
+            *word = takes_away ? before - added : before + added;
+            fell |= before & ~*word;
+            if (word >= bottom) break;
+        }
+        if (beyond < 8) return fell & ADDBLEND_EACH_TILE << 7;
     }
 }
 
-void addblend_tiles_take_back(addblend_tiles *tiles, addblend_box box, int amount);
+// The box's sides come apart, or the compiler would pack them for every sprite.
+void addblend_tiles_take_back(addblend_tiles *tiles, int x0, int y0, int x1, int y1, int amount);
 
 // Records a draw that adds at most `amount`, which is up to 128. If that could wrap, it changes nothing and says false.
-static inline __attribute__((always_inline)) bool addblend_tiles_try_add(addblend_tiles *tiles, const addblend_box *box,
-                                                                         int amount) {
+static ADDBLEND_IN_LINE bool addblend_tiles_try_add(addblend_tiles *tiles, const addblend_box *box, int amount) {
     if (__builtin_expect(!addblend_tiles_add(tiles, box, amount, false), 1)) return true;
-    addblend_tiles_take_back(tiles, *box, amount);
+    addblend_tiles_take_back(tiles, box->x0, box->y0, box->x1, box->y1, amount);
     return false;
 }
 
@@ -65,6 +77,7 @@ typedef struct {
     int threshold;
     bool spreads; // the tiles to the left and above count too, as scaling up lights their last pixels
     int slack;    // how many needless tiles cost as much as one more box
+    int gap;      // in a row, how many needless tiles cost as much as starting that row again
     void (*visit)(const void *context, addblend_box box); // which may reach beyond the layer
     const void *context;
 } addblend_search;

@@ -50,10 +50,10 @@ void addblend_platform_send(uint64_t *end) { // NOLINT(readability-non-const-par
     addblend_note_draw();
 }
 
-void addblend_platform_draw(bool turned, const addblend_record *records, int count, const uint32_t arguments[3]) {
+void addblend_platform_draw(bool turned, int count, const uint32_t arguments[3]) {
     const glow64_kernel_call call = {.microcode = &draw,
                                      .entry = turned ? ADDBLEND_DRAW_TURNED : ADDBLEND_DRAW_UPRIGHT,
                                      .args = {0, arguments[0], arguments[1], arguments[2]}};
-    glow64_host_draw_by_kernel(&call, ADDBLEND_DRAW_RECORDS, (const uint64_t *)records, 2 * (size_t)count);
+    glow64_host_draw_by_kernel(&call, ADDBLEND_DRAW_RECORDS, room, 2 * (size_t)count);
     addblend_note_draw();
 }

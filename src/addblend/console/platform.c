@@ -55,12 +55,10 @@ static __attribute__((noinline)) void start_next_part(void) {
     ring.part_end = ring.next + PART_WORDS;
 }
 
-static inline uint64_t *room_for(int words) {
-    if (ring.part_end - ring.next < words) start_next_part();
+uint64_t *addblend_platform_room(void) {
+    if (ring.part_end - ring.next < ADDBLEND_ROOM_WORDS) start_next_part();
     return ring.next;
 }
-
-uint64_t *addblend_platform_room(void) { return room_for(ADDBLEND_ROOM_WORDS); }
 
 void addblend_platform_send(uint64_t *end) {
     // One word says both the address and the count. Its top bit falls in the command, which so has two numbers.
@@ -71,14 +69,10 @@ void addblend_platform_send(uint64_t *end) {
     addblend_note_draw();
 }
 
-void addblend_platform_draw(bool turned, const addblend_record *records, int count, const uint32_t arguments[3]) {
-    volatile uint64_t *copies = room_for(2 * count);
-    ring.next += 2 * count;
-    for (int i = 0; i < count; i++) {
-        copies[2 * i] = records[i].shape;
-        copies[2 * i + 1] = records[i].look;
-    }
-    rspq_write(draw_overlay, turned ? COMMAND_TURNED : COMMAND_UPRIGHT, PhysicalAddr(copies), arguments[0],
+void addblend_platform_draw(bool turned, int count, const uint32_t arguments[3]) {
+    MEMORY_BARRIER();
+    rspq_write(draw_overlay, turned ? COMMAND_TURNED : COMMAND_UPRIGHT, PhysicalAddr(ring.next), arguments[0],
                arguments[1], arguments[2]);
+    ring.next += 2 * count;
     addblend_note_draw();
 }

@@ -10,7 +10,13 @@
 
     .text
 Composite:
+    // A sync that is still under way ends the work that the composite is to run beside.
+    mfc0 t0, COP0_DP_STATUS
+    andi t0, DP_STATUS_BUSY
+    bnez t0, 2f
+    nop
     resume_rdp
+2:
     run ADDBLEND_COMPOSITE_BOX
 
     .align 3

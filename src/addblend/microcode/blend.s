@@ -27,6 +27,43 @@ BASE = 25    # the pixel that the results are added to
 BLENDED = 26 # the last turn's 8 pixels, which the next turn stores
 OLD = 27     # what they replace
 
+# Sets up for the row's loop, starts to fetch the scene's next row, and enters the loop. The fetch comes late because
+# the DMA queue is full until the last row's write ends. The first turn stores BLENDED, so that holds what is there.
+#   Reads: row, this, row_above, row_below, lit_start, lit_end
+blend_row:
+    andi temp, row, 3
+    sll temp, temp, 4
+    addu temp, temp, dmem
+    lqv DITHER, DITHER_ROWS, temp
+    addu scene, this, lit_start
+    lqv BLENDED, -16, scene
+    lqv SCENE, 0, scene
+    sll run_end, row, 4
+    srlv run_end, run_end, resolution
+    andi run_end, run_end, 12 # 4 times the quarters of the way to row_below
+    addiu temp, dmem, ROW_WEIGHTS
+    vmudn UNUSED, DITHER, MODE, DITHERS;    addu temp, temp, run_end
+    vmadn DITHER, ONES, MODE, BIAS;         llv WEIGHTS, 0, temp
+    addiu changed, $0, -1
+    addiu scene_end, lit_end, 15
+    andi scene_end, scene_end, 0xFFF0
+    addu scene_end, scene_end, this
+    sll below, lit_start, 1
+    addu below, below, lit_start
+    addu above, row_above, below
+    subu before, lit_end, lit_start
+    beqz rows_left, 1f
+    addu run_start, scene_rdram, scene_stride
+    start_read other, run_start, scene_bytes
+1:  blez before, row_done
+    addu below, row_below, below
+    bnez run_end, 1f
+    nop
+    jr on_row_loop
+    nop
+1:  jr between_loop
+    nop
+
 # A full layer's channel is loaded in two halves, and an expanded one from each of two rows. `ahead` counts turns from
 # where the pointers are.
 .macro load_first source, channel, ahead=0
@@ -196,36 +233,6 @@ subtract_on_row:  saturating_loop ON_ROW, vand, ALPHA_MASK
 subtract_between: saturating_loop BETWEEN, vand, ALPHA_MASK
 mix_full:         mixing_loop FULL
 mix_between:      mixing_loop BETWEEN
-
-# Sets up for the row's loop, and enters it. The first turn stores BLENDED, so that holds what is there already.
-blend_row:
-    andi temp, row, 3
-    sll temp, temp, 4
-    addu temp, temp, dmem
-    lqv DITHER, DITHER_ROWS, temp
-    addu scene, this, lit_start
-    lqv BLENDED, -16, scene
-    sll run_end, row, 4
-    srlv run_end, run_end, resolution
-    andi run_end, run_end, 12 # 4 times the quarters of the way to row_below
-    addiu temp, dmem, ROW_WEIGHTS
-    vmudn UNUSED, DITHER, MODE, DITHERS;    addu temp, temp, run_end
-    vmadn DITHER, ONES, MODE, BIAS;         llv WEIGHTS, 0, temp
-    subu scene_end, lit_end, lit_start
-    blez scene_end, row_done
-    addiu changed, $0, -1
-    addiu scene_end, scene_end, 15
-    andi scene_end, scene_end, 0xFFF0
-    addu scene_end, scene_end, scene
-    lqv SCENE, 0, scene
-    sll below, lit_start, 1
-    addu below, below, lit_start
-    bnez run_end, 1f
-    addu above, row_above, below
-    jr on_row_loop
-1:  addu below, row_below, below
-    jr between_loop
-    nop
 
 # Stores the last turn's pixels, of which the last four may lie beyond the row, and ends the last run.
 finish_row:

@@ -117,10 +117,11 @@ reserve ROW_BUFFERS, 2 * ROW_BUFFER
 addblend_composite_workspace = reserved
 
 .macro start_read buffer, address, bytes
-    wait_while DMA_FULL
+9:  mfc0 temp, DMA_FULL
+    bnez temp, 9b
+    addiu temp, \bytes, -1
     mtc0 \buffer, DMA_DMEM
     mtc0 \address, DMA_RDRAM
-    addiu temp, \bytes, -1
     mtc0 temp, DMA_READ
 .endm
 
@@ -195,15 +196,9 @@ next_row:
     beqz rows_left, blend_row
     addu layer_rdram, layer_rdram, layer_stride
     start_read row_below, layer_rdram, layer_bytes
-fetch_scene:
-    beqz rows_left, blend_row
-    addu entry, scene_rdram, scene_stride
-    start_read other, entry, scene_bytes
-    b blend_row
-    nop
 
+.include "blend.s" # which goes on from here
 .include "expand.s"
-.include "blend.s"
 
 .data
 constants CONSTANTS_END

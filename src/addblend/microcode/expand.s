@@ -52,14 +52,14 @@ advance_small_layer:
     sll temp, resolution, 1
     addiu temp, temp, -1
     and temp, temp, row
-    bnez temp, fetch_scene
+    bnez temp, blend_row
     nop
     lhu lit_start, BELOW_START(dmem)
     lhu lit_end, BELOW_END(dmem)
     swap row_above, row_below
     bal expand_row
     nop
-    b fetch_scene
+    b blend_row
     nop
 
 # Expands SMALL_ROW into row_below, and starts to fetch the next.

@@ -30,16 +30,16 @@ scalar commands_start, 20
 constants NUMBERS_AT
 NUMBERS = 2
 N_1 = LANE + 0
-N_2 = LANE + 1
+N_0X4000 = LANE + 1
 N_4 = LANE + 2
 N_8 = LANE + 3
 N_31 = LANE + 4
 N_256 = LANE + 5
 N_1024 = LANE + 6
 N_2048 = LANE + 7
-    .hword 1, 2, 4, 8, 31, 256, 1024, 2048
+    .hword 1, 0x4000, 4, 8, 31, 256, 1024, 2048
 MORE_NUMBERS = 3
-N_0X4000 = LANE + 0
+N_4096 = LANE + 0
 MINUS_8 = LANE + 1
 MINUS_32 = LANE + 2
 ROW_MASK = LANE + 3
@@ -47,7 +47,7 @@ SET_DEPTH = LANE + 4 # the first halfwords of four commands
 SET_COLOR = LANE + 5
 RECTANGLE = LANE + 6
 TRIANGLE = LANE + 7  # textured, with the major edge on the left
-    .hword 0x4000, -8, -32, 0x3FFF, 0xEE00, 0xFA00, 0xE400, 0xCA80
+    .hword 4096, -8, -32, 0x3FFF, 0xEE00, 0xFA00, 0xE400, 0xCA80
 .text
 
 SHEET = 4
@@ -196,10 +196,11 @@ load_particles:
 FIRST = WORK + 1 # two each: the rectangle's first pixel, and the one after its last
 END = WORK + 3
 
-# A rectangle's corner, as 12 bits each of x and y in quarters of a pixel, after the bits of `opcode`.
+# A rectangle's corner, as 12 bits each of x and y in quarters of a pixel, after the bits of `opcode`. `corner` has x in
+# quarters already.
 .macro store_corner corner, index, opcode, lanes=0
-    vmudl WORK + 5, \corner, MORE_NUMBERS, N_0X4000
-    vmudn UNUSED, \corner, MORE_NUMBERS, N_0X4000
+    vmudl WORK + 5, \corner, MORE_NUMBERS, N_4096
+    vmudn UNUSED, \corner, MORE_NUMBERS, N_4096
     vmadn WORK + 6, \corner + 1, NUMBERS, N_4
     vor WORK + 5, WORK + 5, \opcode, \lanes
     store_field WORK + 6, \index + 1
@@ -228,6 +229,10 @@ addblend_draw_upright:
         store_field STEP + \axis, 14 + \axis
         store_field WORK, 12 + \axis
     .endr
+    # The right edge stops a quarter short, or the RDP would spend time on one more pixel in each row.
+    vmudn END, END, NUMBERS, N_4
+    vmudn FIRST, FIRST, NUMBERS, N_4
+    vsub END, END, NUMBERS, N_1
     store_corner END, 8, MORE_NUMBERS, RECTANGLE
     store_corner FIRST, 10, ZERO
     move from, table

@@ -52,7 +52,7 @@ X = WORK + 3 # two each
 SQUARE = WORK + 5
     lqv COSINE, FIELDS + 16 * 3, dmem
     lqv SINE_TERMS, SINE_AT, dmem
-    vor WORK, ZERO, MORE_NUMBERS, N_0X4000
+    vor WORK, ZERO, NUMBERS, N_0X4000
     vsubc SINE, COSINE, WORK
     vaddc UNUSED, ZERO, ZERO
     both vabs, X, SINE, SINE

@@ -103,17 +103,12 @@ static uint32_t load_code(const program *loaded) {
     return start;
 }
 
-static void run(const program *loaded, uint32_t entry, const uint32_t arguments[4], const addblend_record *records,
-                int count) {
+static void run(const program *loaded, uint32_t entry, const uint32_t arguments[4]) {
     uint8_t before[GLOW64_RSP_MEMORY_SIZE], after[GLOW64_RSP_MEMORY_SIZE];
     for (size_t at = 0; at < sizeof before; at += 4) store_be32(before + at, next_random(&bench.seed));
     uint32_t workspace = 16 * random_between(&bench.seed, 0, (int)(sizeof before - loaded->workspace_bytes) / 16);
     for (size_t at = 0; at < loaded->constant_bytes; at += 4)
         store_be32(before + workspace + at, loaded->constants[at / 4]);
-    for (size_t i = 0; i < (size_t)count; i++) {
-        store_be64(before + workspace + ADDBLEND_DRAW_RECORDS + 16 * i, records[i].shape);
-        store_be64(before + workspace + ADDBLEND_DRAW_RECORDS + 16 * i + 8, records[i].look);
-    }
     glow64_rsp_write_memory(bench.rsp, 0, before, sizeof before);
     for (unsigned index = 1; index < 32; index++) glow64_rsp_set_scalar(bench.rsp, index, next_random(&bench.seed));
     uint32_t gp = glow64_rsp_scalar(bench.rsp, GP);
@@ -150,11 +145,13 @@ void addblend_platform_queue(addblend_kernel kernel, const surface_t *source, co
     uint32_t command_id = next_random(&bench.seed) << 24;
     const uint32_t complete[] = {arguments[0] + (command_id | address_of(source)), arguments[1] + address_of(target),
                                  arguments[2], arguments[3]};
-    run(kernel == ADDBLEND_COMPOSITE ? &composite : &draw, entries[kernel], complete, NULL, 0);
+    run(kernel == ADDBLEND_COMPOSITE ? &composite : &draw, entries[kernel], complete);
     copy(target, false);
 }
 
-void addblend_platform_draw(bool turned, const addblend_record *records, int count, const uint32_t arguments[3]) {
+// The records are the garbage in DMEM.
+void addblend_platform_draw(bool turned, int count, const uint32_t arguments[3]) {
+    (void)count;
     run(&draw, turned ? ADDBLEND_DRAW_TURNED : ADDBLEND_DRAW_UPRIGHT,
-        (const uint32_t[]){0, arguments[0], arguments[1], arguments[2]}, records, count);
+        (const uint32_t[]){0, arguments[0], arguments[1], arguments[2]});
 }

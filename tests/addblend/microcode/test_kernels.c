@@ -264,15 +264,10 @@ TEST(adding_takes_under_37_cycles_for_8_pixels) {
 // The bench checks that the kernels keep to their workspace; test_particles.c checks what they draw.
 TEST(a_particle_takes_less_of_the_rsp_than_of_the_rdp) {
     enum { RDP_CYCLES = 145 }; // of 4x4 pixels
-    addblend_record records[ADDBLEND_UPRIGHT_BATCH];
-    uint64_t seed = 6;
-    for (size_t i = 0; i < COUNT_OF(records); i++)
-        records[i] = (addblend_record){seed *= 0x9E3779B97F4A7C15, seed >> 7};
     for (int turned = 0; turned < 2; turned++) {
         int count = turned ? ADDBLEND_TURNED_BATCH : ADDBLEND_UPRIGHT_BATCH;
         bench_open(GLOW64_DMA_RATE_CONSOLE);
-        addblend_platform_draw(turned, records, count,
-                               (const uint32_t[]){count << 24 | 1 << 16 | 32768, 8 << 16 | 8, 0});
+        addblend_platform_draw(turned, count, (const uint32_t[]){count << 24 | 1 << 16 | 32768, 8 << 16 | 8, 0});
         uint64_t cycles = bench_close() / count;
         print_message("%s particle: %llu cycles\n", turned ? "a turned" : "an upright", (unsigned long long)cycles);
         assert_in_range(cycles, 1, turned ? 2 * RDP_CYCLES : RDP_CYCLES / 2);
