@@ -1,5 +1,5 @@
 glow64_add_folder(glow64_host assets memory rdpq system)
-target_link_libraries(glow64_host PUBLIC m)
+target_link_libraries(glow64_host PUBLIC m ${CMAKE_DL_LIBS})
 # A checked program's floats trap, so no operation may be done before it is known to be needed.
 target_compile_options(glow64_host PRIVATE -ftrapping-math $<$<C_COMPILER_ID:Clang>:-Wno-unsupported-floating-point-opt>)
 

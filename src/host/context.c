@@ -6,6 +6,7 @@
 #include "base/bits.h"
 #include "runtime/clock.h"
 
+#include <dlfcn.h>
 #include <execinfo.h>
 #include <fenv.h>
 #include <setjmp.h>
@@ -48,11 +49,19 @@ void glow64_set_in_program(bool in_program) {
     if (glow64_host.desc->checked) use_console_floats(in_program);
 }
 
+static bool is_in_host(const void *address) {
+    Dl_info found, host;
+    return dladdr(address, &found) && dladdr((void *)glow64_host_run, &host) && found.dli_fbase == host.dli_fbase;
+}
+
+// A checked program is a module of its own, and the host's calls would crowd its calls out.
 static glow64_call_stack call_stack(void) {
     glow64_call_stack stack = {0};
-    void *addresses[GLOW64_MAX_CALLERS];
-    stack.count = backtrace(addresses, GLOW64_MAX_CALLERS);
-    for (int i = 0; i < stack.count; i++) stack.addresses[i] = (uintptr_t)addresses[i];
+    void *addresses[4 * GLOW64_MAX_CALLERS];
+    int depth = backtrace(addresses, COUNT_OF(addresses));
+    for (int i = 0; i < depth && stack.count < GLOW64_MAX_CALLERS; i++)
+        if (!glow64_host.desc->checked || !is_in_host(addresses[i]))
+            stack.addresses[stack.count++] = (uintptr_t)addresses[i];
     return stack;
 }
 

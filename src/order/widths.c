@@ -92,6 +92,7 @@ void glow64_copy_as_bytes(uint8_t *to, const void *from, size_t size, unsigned w
         if (((uintptr_t)run | length) % each == 0)
             glow64_words_swap(out, run, length, each);
         else
-            for (size_t i = 0; i < length; i++) out[i] = run[i + each - 1 - 2 * ((uintptr_t)(run + i) % each)];
+            for (size_t i = 0; i < length; i++)
+                out[i] = *(run + i - (uintptr_t)(run + i) % each + (~(uintptr_t)(run + i) % each));
     }
 }
