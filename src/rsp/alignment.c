@@ -39,7 +39,8 @@ static void check_read(glow64_rsp *rsp, rsp_transfer *transfer) {
     rsp_alignment *self = &rsp->alignment;
     rsp_read_site *site = site_of(rsp);
     site->address = asked_address(transfer);
-    if (self->transfers_left || site->trials == TRIALS) return;
+    bool is_only_to_put_back = bit_field(transfer->length, 0, 20) == 0; // one doubleword
+    if (is_only_to_put_back || self->transfers_left || site->trials == TRIALS) return;
     site->trials++;
     transfer->is_on_trial = true;
     self->on_trial = *transfer;
@@ -48,9 +49,8 @@ static void check_read(glow64_rsp *rsp, rsp_transfer *transfer) {
 
 static void check_write(glow64_rsp *rsp, const rsp_transfer *transfer) {
     rsp_alignment *self = &rsp->alignment;
-    bool was_only_for_this =
-        self->on_trial.memory_address != transfer->memory_address || bit_field(self->on_trial.length, 0, 20) == 0;
-    if (asked_address(&self->on_trial) == asked_address(transfer) && was_only_for_this) {
+    if (asked_address(&self->on_trial) == asked_address(transfer) &&
+        self->on_trial.memory_address != transfer->memory_address) {
         glow64_rsp_unmark(rsp, MARK_UNASKED);
         self->has_used_unasked = false;
     }

@@ -158,10 +158,11 @@ TEST(a_write_is_a_hazard_unless_both_addresses_lose_the_same) {
 
 // As libdragon's mixer does: it fetches what precedes its output, and puts that in front.
 TEST(keeping_the_bytes_before_a_misaligned_write_is_sound) {
-    for (uint32_t in_place = 0; in_place < 2; in_place++) {
+    for (unsigned way = 0; way < 3; way++) {
+        bool in_place = way > 0, reads_more = way < 2;
         begin_functions();
         uint32_t microcode = here();
-        rsp_transfers(BUFFER, LIST + 4, RD_LEN, 16);
+        rsp_transfers(BUFFER, LIST + 4, RD_LEN, reads_more ? 16 : 8);
         immediate(LW, A1, ZERO, BUFFER);
         immediate(SW, A1, ZERO, OUTPUT);
         rsp_transfers(in_place ? BUFFER : OUTPUT, LIST + 4, WR_LEN, 16);
@@ -170,7 +171,7 @@ TEST(keeping_the_bytes_before_a_misaligned_write_is_sound) {
         begin_main();
         run_microcode(microcode, end);
         listen(GLOW64_CLOCK_STEADY);
-        assert_int_equal(heard.hazard_count, in_place);
+        assert_int_equal(heard.hazard_count, in_place && reads_more);
     }
 }
 
