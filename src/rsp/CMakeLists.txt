@@ -1,4 +1,4 @@
-glow64_add_folder(glow64_models)
+glow64_add_folder(glow64_models decode blocks)
 
 # The instructions are compiled for the baseline, and on x86-64 twice more. The choice is made at run time.
 # SSE4.1 is there because the baseline of x86-64 cannot shuffle bytes, which makes it ten times as slow.

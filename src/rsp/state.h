@@ -1,7 +1,7 @@
 // The RSP's state, and the calls between its units.
 #pragma once
 
-#include "rsp/blocks.h"
+#include "rsp/blocks/blocks.h"
 
 #define NEVER UINT64_MAX
 

@@ -1,7 +1,7 @@
 // A small assembler for the RSP.
 #pragma once
 
-#include "rsp/decode.h"
+#include "rsp/decode/decode.h"
 
 // The word of an opcode with all its operands zero.
 static inline uint32_t opcode(unsigned slot) {

@@ -1,6 +1,6 @@
 // The index of the handlers, and those that are no instruction's.
+#include "rsp/blocks/scalar.h"
 #include "rsp/execute/handler.h"
-#include "rsp/scalar.h"
 
 INSTRUCTION(nothing) {}
 

@@ -1,8 +1,8 @@
 // The slowest part of an op is the indirect jump to its handler. So these passes leave work out, and bring together the
 // ops that can share a handler.
-#include "rsp/streamline.h"
+#include "rsp/blocks/streamline.h"
 
-#include "rsp/scalar.h"
+#include "rsp/blocks/scalar.h"
 
 static bool steps_a_register(const rsp_task *task) {
     return (task->instruction.slot == ADDIU || task->instruction.slot == ADDI) && task->op.d == task->op.s;

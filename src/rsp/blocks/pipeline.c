@@ -1,4 +1,4 @@
-#include "rsp/pipeline.h"
+#include "rsp/blocks/pipeline.h"
 
 bool glow64_rsp_pairs(const rsp_pipeline *pipeline, const rsp_instruction *first, const rsp_instruction *second) {
     if (pipeline->alone || first->traits & (BRANCHES | BREAKS)) return false;

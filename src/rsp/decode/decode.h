@@ -1,8 +1,8 @@
 // What an instruction word means.
 #pragma once
 
-#include "rsp/instructions.h"
-#include "rsp/op.h"
+#include "rsp/decode/instructions.h"
+#include "rsp/decode/op.h"
 
 #include "base/bits.h"
 

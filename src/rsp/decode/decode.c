@@ -1,4 +1,4 @@
-#include "rsp/decode.h"
+#include "rsp/decode/decode.h"
 
 #define OPCODE(slot, name, handler, ...) [slot] = {#name, __VA_ARGS__},
 const rsp_opcode glow64_rsp_opcodes[SLOT_COUNT] = {RSP_OPCODES(OPCODE)};

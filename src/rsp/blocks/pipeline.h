@@ -1,7 +1,7 @@
 // When instructions issue. Nothing here depends on the values in registers, so a block is timed once.
 #pragma once
 
-#include "rsp/decode.h"
+#include "rsp/decode/decode.h"
 
 // What the last cycles left in flight; [0] is the latest. Compared as bytes, so it has no padding.
 typedef struct {

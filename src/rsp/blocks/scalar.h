@@ -1,7 +1,7 @@
 // What the building of blocks needs of the scalar unit's handlers.
 #pragma once
 
-#include "rsp/blocks.h"
+#include "rsp/blocks/blocks.h"
 
 #define SCALAR_NAME(name) glow64_rsp_scalar_##name
 

@@ -2,7 +2,7 @@
 //
 // A scalar instruction costs less than the jump to its handler. So the common ones have a handler for each pair of
 // them, and a branch that ends its block goes straight on to the next. They need no vectors, and are compiled once.
-#include "rsp/scalar.h"
+#include "rsp/blocks/scalar.h"
 
 #include "rsp/execute/handler.h"
 

@@ -4,7 +4,7 @@
 // stand, so when an overlay comes back, its blocks are ready and still joined up.
 #pragma once
 
-#include "rsp/pipeline.h"
+#include "rsp/blocks/pipeline.h"
 
 // All that a block's contents and time depend on, besides IMEM. Compared as bytes, so it has no padding.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "rsp/scalar.h"
+#include "rsp/blocks/scalar.h"
+#include "rsp/blocks/streamline.h"
 #include "rsp/state.h"
-#include "rsp/streamline.h"
 
 enum {
     // A pair and a delay slot can pass this limit.

@@ -1,5 +1,5 @@
 // Does the part of an instruction's work that depends on its word alone, above all its permutation of bytes.
-#include "rsp/decode.h"
+#include "rsp/decode/decode.h"
 
 // Elements 0 and 1 are the whole register. Then one lane stands for each pair (2-3), each half (4-7), or all (8-15).
 static bytes element_pattern(unsigned element) {

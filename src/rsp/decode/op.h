@@ -2,7 +2,7 @@
 // passes the accumulator along, which keeps it in the host's registers.
 #pragma once
 
-#include "rsp/lanes.h"
+#include "rsp/decode/lanes.h"
 
 #include <glow64/rsp.h>
 

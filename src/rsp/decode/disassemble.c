@@ -1,5 +1,5 @@
 // Instruction words as text, in the syntax of libdragon's assembler macros.
-#include "rsp/decode.h"
+#include "rsp/decode/decode.h"
 
 #include <stdio.h>
 

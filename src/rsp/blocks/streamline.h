@@ -1,7 +1,7 @@
 // Rearranges a block's ops so that the host runs them sooner. The block's result and its cycles stay the same.
 #pragma once
 
-#include "rsp/blocks.h"
+#include "rsp/blocks/blocks.h"
 
 enum { MOST_TASKS = 132 };
 
