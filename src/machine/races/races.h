@@ -77,6 +77,8 @@ void glow64_races_note_primitive(machine *m, const glow64_rdp_footprint *footpri
 void glow64_races_note_transfer(machine *m, memory_range range);
 // The program hands over the picture at `origin`, or with 0, the handler of the RDP's interrupt hands one over.
 void glow64_races_note_handover(machine *m, uint32_t origin);
+// Whether the command that the RSP has in hand was queued after a touch.
+bool glow64_races_was_queued_after(machine *m, touch when);
 void glow64_races_begin_run(machine *m, uint64_t run);
 
 // waits.c

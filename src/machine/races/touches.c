@@ -57,8 +57,8 @@ void glow64_races_note_microcode(machine *m) {
 void glow64_races_note_rcp_write(machine *m, bool gives_commands) {
     touch_log *log = &m->races->touches;
     if (log->queue_in_dmem && !gives_commands) return;
+    glow64_races_begin_run(m, 0);
     log->queued_at = log->latest;
-    log->run = 0;
 }
 
 // The numbers never go back, so a command in a block has that of the command which ran the block.
@@ -73,6 +73,11 @@ static void follow_queue(machine *m) {
     uint32_t offset = glow64_rsp_scalar(m->rsp.model, QUEUE_OFFSET_REGISTER);
     if (log->queue_in_rdram && offset)
         take_up_command(log, offset <= QUEUE_FETCH_SIZE ? log->queue_in_rdram + offset - 4 : RDRAM_SIZE);
+}
+
+bool glow64_races_was_queued_after(machine *m, touch when) {
+    follow_queue(m);
+    return m->races->touches.queued_at > when;
 }
 
 // By the time that the queue fetches a block, it has let go of the command that calls it.

@@ -229,6 +229,30 @@ TEST(microcode_may_fetch_dirty_data_but_not_use_it) {
     }
 }
 
+TEST(data_may_be_dirtied_for_the_next_job_while_the_rsp_works) {
+    enum { RDRAM_ADDRESS = 1, FETCH, BUSY = 6, STATUS_OF_RSP = 16, HALTED = 1 };
+    // clang-format off
+    const uint32_t code[] = {
+        RSP(ORI, T0, ZERO, 1000), RSP(BNE, ZERO, T0, -1), RSP(ADDIU, T0, T0, -1),
+        RSP(LUI, A0, 0, PHYSICAL >> 16), RSP_WRITE(ZERO, 0), RSP_WRITE(A0, RDRAM_ADDRESS), RSP_WRITE(ZERO, FETCH),
+        RSP(COP0, T0, MOVE_FROM, BUSY << 11), RSP(BNE, ZERO, T0, -2), 0,
+        RSP(LW, V0, ZERO, 0), BREAK};
+    // clang-format on
+    for (int is_early = 0; is_early < 2; is_early++) {
+        begin_on(GLOW64_CLOCK_CONSOLE);
+        for (size_t word = 0; word < COUNT_OF(code); word++) poke(IMEM + 4 * word, code[word]);
+        if (is_early) at_scratch(SW, A1, 0);
+        poke(SP_REGISTERS + STATUS_OF_RSP, 1);
+        at_scratch(SW, A1, 0);
+        uint32_t loop = here();
+        peek(T0, SP_REGISTERS + STATUS_OF_RSP);
+        immediate(ANDI, T0, T0, HALTED);
+        branch(BEQ, T0, ZERO, loop);
+        nop();
+        assert_int_equal(run_to_here().cache_mistakes, is_early);
+    }
+}
+
 TEST(overwritten_code_runs_on_until_it_is_invalidated) {
     enum { CODE_CACHE_SIZE = 0x4000, OFFSET = 0x3000 }; // clear of the lines that the test itself runs in
     enum { LEFT, INVALIDATED, PUSHED_OUT };
@@ -265,6 +289,7 @@ int run_cache_tests(void) {
         cmocka_unit_test(a_texture_that_leaves_the_cache_after_its_load_was_queued_is_dirty),
         cmocka_unit_test(a_device_cannot_be_cached),
         cmocka_unit_test(microcode_may_fetch_dirty_data_but_not_use_it),
+        cmocka_unit_test(data_may_be_dirtied_for_the_next_job_while_the_rsp_works),
         cmocka_unit_test(overwritten_code_runs_on_until_it_is_invalidated),
     };
     return cmocka_run_group_tests_name("caches", tests, NULL, NULL);

@@ -43,8 +43,9 @@ typedef struct {
     uint8_t filled[DATA_CACHE_SIZE]; // as memory had them, which shows who has changed a byte since
     uint32_t tags[DATA_SLOTS];
     code_place dirtied_by[DATA_SLOTS];
-    const code_place *evicted; // among those, while that line is written back to make room
-    bool has_aliases;          // the TLB has put a line in the other half of the cache from its physical address
+    uint32_t dirtied_after[DATA_SLOTS]; // which touch, as races/ numbers them
+    const code_place *evicted;          // among those, while that line is written back to make room
+    bool has_aliases; // the TLB has put a line in the other half of the cache from its physical address
     uint16_t lines_in_page[RDRAM_PAGES];
     glow64_call_stack dirtying_stacks[DATA_SLOTS]; // only for a playback that asks for callers
 } data_cache;

@@ -94,6 +94,10 @@ static void make_dirty(machine *m, unsigned slot) {
     if (cache->tags[slot] & LINE_DIRTY) return;
     cache->tags[slot] |= LINE_DIRTY;
     cache->dirtied_by[slot] = (code_place){.pc = m->cpu.pc, .ra = m->cpu.gpr[GPR_RA]};
+    if (m->races) {
+        cache->dirtied_after[slot] = m->races->touches.latest;
+        m->races->touches.run = 0; // so that whatever comes next has a later number
+    }
     if (m->diagnosis.origins) glow64_note_dirtying_stack(m, slot);
 }
 

@@ -96,6 +96,10 @@ void glow64_check_device_read(machine *m, unsigned slot, memory_range range) {
         report(m, hazard);
         return;
     }
+    // The CPU may be a frame ahead, and at work on the next one's data. The RSP then gets what it was meant to.
+    if (!m->clock.is_steady && !glow64_rsp_halted(m->rsp.model) &&
+        !glow64_races_was_queued_after(m, m->core.data_cache.dirtied_after[slot]))
+        return;
     hazard.text = "the RSP reads data that is still in the CPU's cache; call data_cache_hit_writeback after writing it";
     for (uint8_t mark = mark_for(m, hazard); missed; missed &= missed - 1)
         glow64_rsp_mark(m->rsp.model, line.address + __builtin_ctz(missed), mark);
