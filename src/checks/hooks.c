@@ -1,10 +1,10 @@
 #include "checks/hooks.h"
 
-#include "host/memory/cache.h"
 #include "host/memory/mirror.h"
 #include "host/memory/sharing.h"
 #include "host/system/libc.h"
 #include "io/text.h"
+#include "order/dirty.h"
 #include "order/widths.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "host/memory/mirror.h"
 
 #include "host/context.h"
-#include "host/memory/cache.h"
 #include "host/memory/queue.h"
 #include "host/memory/regions.h"
 #include "host/memory/sharing.h"

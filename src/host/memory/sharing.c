@@ -8,14 +8,9 @@
 #include "base/bits.h"
 #include "io/text.h"
 
-#include <link.h>
 #include <stdlib.h>
 
 static struct sharing {
-    struct declaration {
-        const void *pointer;
-        unsigned kind;
-    } declared[4]; // the latest first
     struct constant_copy {
         const void *original;
         size_t size;
@@ -29,45 +24,11 @@ static struct sharing {
 void glow64_sharing_reset(void) {
     free(memory.copies);
     memory = (struct sharing){0};
-}
-
-void *glow64_declare(void *pointer, unsigned kind) {
-    memmove(memory.declared + 1, memory.declared, sizeof memory.declared - sizeof *memory.declared);
-    memory.declared[0] = (struct declaration){pointer, kind};
-    return pointer;
-}
-
-unsigned glow64_declared_kind(const void *pointer) {
-    for (size_t i = 0; i < COUNT_OF(memory.declared); i++)
-        if (memory.declared[i].pointer == pointer) return memory.declared[i].kind;
-    return 0;
-}
-
-unsigned glow64_width_of_kind(unsigned kind) {
-    return kind == (GLOW64_KIND_STRUCT | 1) ? 1 : kind & GLOW64_KIND_STRUCT ? 0 : kind;
+    glow64_declared_reset();
 }
 
 bool glow64_is_on_stack(const void *pointer) {
     return (uintptr_t)pointer >= (uintptr_t)__builtin_frame_address(0) && (uintptr_t)pointer < glow64_host.stack_top;
-}
-
-static int holds_read_only(struct dl_phdr_info *object, size_t size __attribute__((unused)), void *pointer) {
-    for (const Elf64_Phdr *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
-        bool read_only = (part->p_type == PT_LOAD && !(part->p_flags & PF_W)) || part->p_type == PT_GNU_RELRO;
-        if (read_only && (uintptr_t)pointer - object->dlpi_addr - part->p_vaddr < part->p_memsz) return 1;
-    }
-    return 0;
-}
-
-static unsigned sharing_of(const void *start) {
-    return dl_iterate_phdr(holds_read_only, (void *)start) ? GLOW64_SHARED | GLOW64_CONSTANT : GLOW64_SHARED;
-}
-
-void glow64_note_variable(const glow64_variable *variable) {
-    const uint8_t *bytes = (const uint8_t *)variable->start;
-    if (!variable->size || (!*bytes && !memcmp(bytes, bytes + 1, variable->size - 1))) return; // storage for any type
-    unsigned state = variable->kind & GLOW64_KIND_STRUCT ? GLOW64_STRUCT : variable->kind;
-    glow64_set_states(bytes, variable->size, state == 1 ? sharing_of(bytes) | 1 : state);
 }
 
 static bool is_unset(const void *address) {
@@ -117,7 +78,7 @@ void *glow64_share_pixels(const void *pixels, size_t size, unsigned width) {
         return (void *)pixels;
     }
     bool was_shared = *glow64_state_of(pixels) & GLOW64_SHARED;
-    unsigned sharing = sharing_of(pixels);
+    unsigned sharing = glow64_sharing_of(pixels);
     size_t length;
     FOR_EACH_RUN(run, length, pixels, size) {
         unsigned state = *glow64_state_of(run);

@@ -3,18 +3,13 @@
 #pragma once
 
 #include "host/context.h"
+#include "order/declared.h"
 
 #include <stddef.h>
 
 #define REFUSE_ORDER(deed)                                                                                             \
     glow64_host_refuse(deed ", whose bytes the host keeps in another order than a console. Use one integer type of "   \
                             "the pixel's or the number's own size, and shifts for its parts")
-
-// What the program's own types last said that a pointer points to, as a GLOW64_KIND_*; or 0.
-unsigned glow64_declared_kind(const void *pointer);
-
-// A struct of single bytes is as good as bytes. Any other has no one width, and gives 0.
-unsigned glow64_width_of_kind(unsigned kind);
 
 // Nothing says when a variable on the stack ends, so none is shared.
 bool glow64_is_on_stack(const void *pointer);
@@ -32,11 +27,10 @@ void *glow64_share_pixels(const void *pixels, size_t size, unsigned width);
 void glow64_leave_unset(void *pixels, size_t size);
 void glow64_require_set(const void *pixels, size_t size);
 
+void glow64_require_written_back(const void *start, size_t size);
+
 // Stores bytes that are in the console's order, such as a file's, so that they mean what they would there.
 void glow64_store_bytes(void *to, const void *bytes, size_t size);
-
-// Notes the type of a variable that has an initial value.
-void glow64_note_variable(const glow64_variable *variable);
 
 // Copies memory that is to be read as numbers of this width.
 void glow64_copy_as_numbers(void *to, const void *from, size_t size, unsigned width);

@@ -1,7 +1,7 @@
-// The console's RDP cannot see what the CPU has written only to its cache. The host has no such cache, so it remembers
-// a checked program's latest stores until they are written back, and refuses an image that holds one.
+// A program's latest stores, which a console would still have in the CPU's cache until they are written back.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,4 +22,5 @@ static inline void glow64_note_store(const void *address, unsigned size) {
 }
 void glow64_note_stores(const void *start, size_t size);
 
-void glow64_require_written_back(const void *start, size_t size);
+// Forgets the stores to these bytes, and returns whether there was one.
+bool glow64_clean(const void *start, size_t size);
