@@ -7,7 +7,9 @@ bool glow64_capture_refill(capture_reader *reader, size_t size) {
     memmove(reader->buffer, reader->buffer + reader->at, reader->end);
     reader->buffer_offset += reader->at;
     reader->at = 0;
-    reader->end += fread(reader->buffer + reader->end, 1, sizeof reader->buffer - reader->end, reader->file);
+    // A file that fits is read once, however often it is played. A longer one goes through a part that stays cached.
+    const size_t used = reader->buffer_offset ? READER_WINDOW_SIZE : sizeof reader->buffer;
+    reader->end += fread(reader->buffer + reader->end, 1, used - reader->end, reader->file);
     if (ferror(reader->file)) reader->failure = errno;
     return reader->end >= size;
 }

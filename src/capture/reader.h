@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { READER_BUFFER_SIZE = 2 << 20 };
+enum { READER_BUFFER_SIZE = 2 << 20, READER_WINDOW_SIZE = 192 << 10 };
 
 typedef struct {
     FILE *file;
@@ -16,7 +16,7 @@ typedef struct {
     uint8_t buffer[READER_BUFFER_SIZE];
 } capture_reader;
 
-// Returns whether the buffer now holds `size` more bytes.
+// Returns whether the buffer now holds `size` more bytes, which must be at most READER_WINDOW_SIZE.
 bool glow64_capture_refill(capture_reader *reader, size_t size);
 bool glow64_capture_seek(capture_reader *reader, uint64_t offset);
 

@@ -42,6 +42,9 @@ void glow64_staging_flush(staging *staged, memory_plane plane, glow64_rdram *rdr
     const uint8_t *from = plane == PLANE_BYTES ? staged->copy->bytes : staged->copy->hidden;
     uint8_t *to = plane == PLANE_BYTES ? rdram->bytes : rdram->hidden;
     bool *differs = staged->differs[plane], *end = differs + rdram->size / STAGING_PAGE_SIZE;
-    for (bool *page = differs; (page = memchr(page, true, end - page)); *page = false)
-        memcpy(to + (page - differs) * size, from + (page - differs) * size, size);
+    for (bool *page = differs; (page = memchr(page, true, end - page));) {
+        const size_t first = page - differs;
+        while (page < end && *page) *page++ = false;
+        memcpy(to + first * size, from + first * size, (page - differs - first) * size);
+    }
 }

@@ -63,7 +63,8 @@ enum { COLUMN_BIAS = 4 };
 
 typedef struct {
     int32_t count;
-    int32_t last; // that has pixels, or -1
+    int32_t last;   // that has pixels, or -1
+    bool all_solid; // every lane is a wholly covered pixel, but for those that lengthen the last row
     wide_per_row primitive;
     per_row primitive_number, y, valid;
     per_row left, right, pixels;   // `pixels` is 0 in a row that is not drawn, and may leave out an uncovered `right`
@@ -104,7 +105,8 @@ typedef struct {
     lanes depth_high, depth_low, depth_word;
 
     lanes stw[POINTS][3]; // the division leaves the pixel's s and t in place, as s10.5
-    lanes lod_fraction, tile[2];
+    lanes w_reciprocal[POINTS], w_exponent[POINTS];
+    lanes lod, lod_fraction, tile[2];
     lanes address[SQUARE_TEXELS], word[2][SQUARE_TEXELS], texel_column[2], weight_across, weight_down;
     lanes texel[2][CHANNELS], next_texel[CHANNELS], spare_texel[CHANNELS];
 

@@ -152,11 +152,14 @@ INLINE void draw_vector(pipeline *p, drawing how, vector_part part, slopes slope
                                    .on_overflow_only = !how.usual && modes->color_on_overflow,
                                    .overflows = overflows,
                                    .is_edge = is_edge,
-                                   .is_opaque = p->plan.skips_opaque ? load(b->alpha + lane) == 255 : splat(0),
+                                   .skips_opaque = p->plan.skips_opaque,
+                                   .is_opaque = load(b->alpha + lane) == 255,
                                    .written = drawn->written};
     const i16v *passed = drawn->inputs[1].p;
-    drawn->blends[1] = how.blends ? last_cycle(&drawn->inputs[1], when)
-                                  : (blend_result){.color = {passed[RED], passed[GREEN], passed[BLUE]}};
+    // Inside an antialiased triangle, nothing blends.
+    const bool blends = how.blends && (how.forced || !how.usual || any(is_edge & drawn->written));
+    drawn->blends[1] = blends ? last_cycle(&drawn->inputs[1], when)
+                              : (blend_result){.color = {passed[RED], passed[GREEN], passed[BLUE]}};
 
     const bool noisy = !how.usual && modes->rgb_dither == RGB_DITHER_NOISE,
                dithers = modes->rgb_dither != RGB_DITHER_NONE;

@@ -110,14 +110,16 @@ INLINE void divide_by_weights(blend_result *result, const blend_inputs *inputs, 
 
 // The rows of the table above. Each mask is true in the lanes that it names.
 typedef struct {
-    bool forced, on_overflow_only;
+    bool forced, on_overflow_only, skips_opaque;
     i16v overflows, is_edge, is_opaque;
     i16v written; // the other lanes' results do not matter
 } blend_conditions;
 
 INLINE blend_result last_cycle(const blend_inputs *inputs, blend_conditions when) {
     blend_result result = add_colors(inputs);
-    result.adds = (when.forced ? splat(-1) : when.is_edge) & ~when.is_opaque;
+    if (when.forced & !when.skips_opaque & !when.on_overflow_only) return result;
+    if (!when.forced) result.adds = when.is_edge;
+    if (when.skips_opaque) result.adds &= ~when.is_opaque;
     if (when.on_overflow_only) result.adds &= when.overflows;
     if (!when.forced) divide_by_weights(&result, inputs, result.adds & when.written);
     UNROLLED for (int channel = RED; channel <= BLUE; channel++) {

@@ -11,25 +11,26 @@ enum { SAMPLES = 8, NO_SAMPLE = 16 };
 void find_coverage(pipeline *p) {
     lane_list *b = &p->lanes;
     const row_list *rows = &p->rows;
+    const size_t solid_end = rows->all_solid ? b->end - 2 : 0;
     FOR_VECTORS(lane, b) {
         const spreader by_row = rows_of(b, lane);
         const i16v column = load(b->column + lane);
         i16v count = splat(SAMPLES), first = {0};
-        if (any(((column - spread(rows->solid_left, by_row)) | ~(column - spread(rows->solid_end, by_row))) >> 15)) {
+        if (lane + LANES > solid_end &&
+            any(((column - spread(rows->solid_left, by_row)) | ~(column - spread(rows->solid_end, by_row))) >> 15)) {
             // Adding INT16_MIN to both sides makes a signed comparison an unsigned one, which tests both edges.
             const i16v quarters = 4 * column + INT16_MIN;
-            i16v earliest = {0};
+            first = splat(NO_SAMPLE);
             count = splat(0);
-            UNROLLED for (int y = 0; y < 4; y++) {
+            UNROLLED for (int y = 3; y >= 0; y--) {
                 const i16v from_start = quarters - spread(rows->sample_start[y], by_row);
                 const i16v limit = spread(rows->sample_count[y], by_row);
-                UNROLLED for (int x = y & 1; x < 4; x += 2) {
+                UNROLLED for (int x = 2 + y % 2; x >= 0; x -= 2) {
                     const i16v covered = from_start + splat(x) < limit;
                     count -= covered;
-                    earliest = max(earliest, covered & splat(NO_SAMPLE - (4 * y + x)));
+                    first = choose(covered, splat(4 * y + x), first);
                 }
             }
-            first = NO_SAMPLE - earliest;
         }
         store(b->coverage + lane, count);
         store(b->first_sample + lane, first);

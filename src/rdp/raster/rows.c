@@ -26,7 +26,8 @@ rdp_shape_size measure(const rdp_scissor *scissor, rdp_cycle_type cycle_type, co
     return size;
 }
 
-INLINE void store_samples(row_list *rows, int32_t row, const walked_rows *walked, i32v drawn) {
+// Returns a mask of the rows that have pixels, all of them wholly covered.
+INLINE i32v store_samples(row_list *rows, int32_t row, const walked_rows *walked, i32v drawn) {
     i32v solid_left = {0}, solid_end = splat_wide(INT16_MAX) & drawn;
     UNROLLED for (int quarter = 0; quarter < 4; quarter++) {
         const i32v first = walked->first_sample[quarter], end = walked->end_sample[quarter];
@@ -37,6 +38,8 @@ INLINE void store_samples(row_list *rows, int32_t row, const walked_rows *walked
     }
     store_narrowed(rows->solid_left + row, (solid_left + 3 + 4 * COLUMN_BIAS) >> 2);
     store_narrowed(rows->solid_end + row, (solid_end >> 2) + COLUMN_BIAS);
+    return drawn & (solid_left <= 4 * walked->left) & (solid_end >> 2 > walked->last_covered) &
+           (solid_left < solid_end);
 }
 
 // Attributes are stepped down the major edge, and moved to the corner of the pixel that it is in. That pixel is
@@ -71,6 +74,7 @@ void find_rows(pipeline *p) {
     const bool blends = p->unit.state.modes.cycle_type <= CYCLE_TWO;
     row_list *rows = &p->rows;
     rows->last = -1;
+    i32v partial = {0};
     for (int32_t row = 0; row < rows->count; row += WIDE_LANES) {
         const i32v which = load_wide(rows->primitive + row), numbers = wide_lane_numbers() + row;
         const i32v y = numbers + pick_wide(list->row_to_y, which);
@@ -103,7 +107,8 @@ void find_rows(pipeline *p) {
             blends ? pixels + p->plan.lanes_past : ((pixels << p->plan.color_layout.pixel_shift) + 7) >> 3 << 2;
         store_narrowed(rows->lane_count + row, max_wide(lane_count & drawn, splat_wide(blends ? 1 : 4)));
         store_narrowed(rows->first_x + row, (walked.left - (~rightwards & p->plan.lanes_past)) & drawn);
-        if (blends) store_samples(rows, row, &walked, drawn);
+        if (blends) partial |= ~store_samples(rows, row, &walked, drawn) & (numbers < rows->count);
     }
+    rows->all_solid = !p->plan.keeps_uncovered && !any((i16v)partial);
     if (blends && rows->last >= 0) lengthen_last_row(p);
 }

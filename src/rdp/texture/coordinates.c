@@ -9,6 +9,9 @@ INLINE pair negated_where(i16v mask, pair value) {
     return add_pairs((pair){value.high ^ mask, value.low ^ mask}, (pair){.low = mask & 1});
 }
 
+// Whether the level of detail is measured from another point than the pixel.
+INLINE bool has_own_origin(const pipeline *p) { return !p->plan.two_cycles || p->plan.needs.next_row; }
+
 // 1-cycle mode measures between the next two pixels. 2-cycle mode measures from this pixel to the next, and down.
 INLINE void place_lod_points(pipeline *p, size_t lane, lane_places at, int axis, pair pixel) {
     lane_list *b = &p->lanes;
@@ -16,7 +19,7 @@ INLINE void place_lod_points(pipeline *p, size_t lane, lane_places at, int axis,
     const i16v backwards = p->plan.copies ? splat(0) : select_from(p->primitives.leftwards, at.by_primitive);
     const pair forwards = negated_where(backwards, pair_of(&from->lane_step, at));
     const pair origin = p->plan.two_cycles ? pixel : add_pairs(pixel, forwards);
-    store(b->stw[POINT_LOD_ORIGIN][axis] + lane, origin.high);
+    if (has_own_origin(p)) store(b->stw[POINT_LOD_ORIGIN][axis] + lane, origin.high);
     store(b->stw[POINT_LOD_ACROSS][axis] + lane, add_pairs(origin, forwards).high);
     if (!p->plan.two_cycles) return;
     pair down = pair_of(&from->per_y, at);
@@ -86,32 +89,43 @@ static void look_into_next_row_in_two_cycles(pipeline *p, const span *s) {
 
 INLINE i16v measure_lod(const pipeline *p, size_t lane, const projected *pixel, bool perspective) {
     const lane_list *b = &p->lanes;
-    const bool own_origin = !p->plan.two_cycles || p->plan.needs.next_row;
-    const projected origin = own_origin ? project(b->stw[POINT_LOD_ORIGIN], lane, perspective) : *pixel;
-    const projected across = project(b->stw[POINT_LOD_ACROSS], lane, perspective);
+    const projected origin = has_own_origin(p) ? project(b, POINT_LOD_ORIGIN, lane, perspective) : *pixel;
+    const projected across = project(b, POINT_LOD_ACROSS, lane, perspective);
     if (!p->plan.two_cycles) return distance(&origin, &across);
-    const projected down = project(b->stw[POINT_LOD_DOWN], lane, perspective);
+    const projected down = project(b, POINT_LOD_DOWN, lane, perspective);
     return max(distance(&origin, &across), distance(&origin, &down));
 }
 
 INLINE void divide_points(pipeline *p, bool perspective, bool lod) {
     lane_list *b = &p->lanes;
-    i16v tiles_used[2] = {0};
+    const bool is_used[POINTS] = {[POINT_PIXEL] = true,
+                                  [POINT_LOD_ORIGIN] = lod && has_own_origin(p),
+                                  [POINT_LOD_ACROSS] = lod,
+                                  [POINT_LOD_DOWN] = lod && p->plan.two_cycles};
+    for (int point = 0; perspective && point < POINTS; point++)
+        if (is_used[point]) find_reciprocals(b, point);
     FOR_VECTORS(lane, b) {
-        const projected pixel = project(b->stw[POINT_PIXEL], lane, perspective);
+        const projected pixel = project(b, POINT_PIXEL, lane, perspective);
         store(b->stw[POINT_PIXEL][0] + lane, clamped_coordinate(pixel.s, pixel.behind));
         store(b->stw[POINT_PIXEL][1] + lane, clamped_coordinate(pixel.t, pixel.behind));
-        if (!lod) continue;
-        const level_choice levels =
-            choose_levels(&p->unit.state, measure_lod(p, lane, &pixel, perspective), p->primitives.max_level);
+        if (lod) store(b->lod + lane, measure_lod(p, lane, &pixel, perspective));
+    }
+}
+
+static void choose_tiles(pipeline *p) {
+    lane_list *b = &p->lanes;
+    const i16v first_tile = splat(p->primitives.tile);
+    i16v tiles_used[2] = {0};
+    FOR_VECTORS(lane, b) {
+        const level_choice levels = choose_levels(&p->unit.state, load(b->lod + lane), p->primitives.max_level);
         store(b->lod_fraction + lane, levels.fraction);
         UNROLLED for (int cycle = 0; cycle < 2; cycle++) {
-            const i16v tile = (levels.tiles[cycle] + splat(p->primitives.tile)) & 7;
+            const i16v tile = (levels.tiles[cycle] + first_tile) & 7;
             store(b->tile[cycle] + lane, tile);
             tiles_used[cycle] |= power_of_two(tile);
         }
     }
-    for (int cycle = 0; lod && p->unit.state.modes.mipmap && cycle < 2; cycle++)
+    for (int cycle = 0; p->unit.state.modes.mipmap && cycle < 2; cycle++)
         b->tiles_used[cycle] = union_of(tiles_used[cycle]);
 }
 
@@ -125,8 +139,10 @@ void find_coordinates(pipeline *p) {
                 (p->plan.two_cycles ? look_into_next_row_in_two_cycles : look_into_next_row_in_one_cycle)(p, &s);
         }
     }
-    if (lod)
+    if (lod) {
         divide_points(p, perspective, true);
-    else if (perspective)
+        choose_tiles(p);
+    } else if (perspective) {
         divide_points(p, true, false);
+    }
 }

@@ -9,37 +9,76 @@ typedef struct {
     i16v behind; // a mask: w is not positive, and s and t mean nothing
 } projected;
 
-// The divider's ROM holds 2^20 / (64 + index), rounded, except for one entry that is rounded down.
-#define RECIPROCAL(index) (((1 << 21) / (64 + (index)) + 1) / 2 - ((index) == 6))
-#define DROP(index) (RECIPROCAL(index) - RECIPROCAL((index) + 1))
-#define FOUR(entry, n) entry(n), entry((n) + 1), entry((n) + 2), entry((n) + 3)
-#define SIXTEEN(entry, n) FOUR(entry, n), FOUR(entry, (n) + 4), FOUR(entry, (n) + 8), FOUR(entry, (n) + 12)
-#define ROM(entry)                                                                                                     \
-    { SIXTEEN(entry, 0), SIXTEEN(entry, 16), SIXTEEN(entry, 32), SIXTEEN(entry, 48) }
+// The divider's ROM holds 2^20 / n for n from 64 to 128, rounded, except for one entry that is rounded down.
+enum { ROUNDED_DOWN = 70 };
+
+typedef struct {
+    i16v entry, next;
+} rom_entries;
+
+#if VECTOR_BYTES == 64
+
+#define ENTRY(n) (((1 << 21) / (n) + 1) / 2 - ((n) == ROUNDED_DOWN))
+#define FOUR(n) ENTRY(n), ENTRY((n) + 1), ENTRY((n) + 2), ENTRY((n) + 3)
+#define SIXTEEN(n) FOUR(n), FOUR((n) + 4), FOUR((n) + 8), FOUR((n) + 12)
+#define ROM(n)                                                                                                         \
+    { SIXTEEN(n), SIXTEEN((n) + 16), SIXTEEN((n) + 32), SIXTEEN((n) + 48) }
+
+INLINE rom_entries read_rom(i16v n) {
+    static const _Alignas(64) int16_t entries[64] = ROM(64), next_entries[64] = ROM(65);
+    return (rom_entries){.entry = pick_of_64(entries, n), .next = pick_of_64(next_entries, n)};
+}
+
+#else
+
+// No shuffle is wide enough for the table, and one division gives both entries sooner than sixteen shuffles.
+INLINE rom_entries read_rom(i16v n) {
+    i32v entries[2], next_entries[2];
+    UNROLLED for (int half = 0; half < 2; half++) {
+        const f32v divisor = __builtin_convertvector(half_unsigned(n, half), f32v), next = divisor + 1;
+        const f32v difference = 1048576.0F / (divisor * next);
+        entries[half] = __builtin_convertvector(difference * next + 0.5F, i32v);
+        next_entries[half] = __builtin_convertvector(difference * divisor + 0.5F, i32v);
+    }
+    return (rom_entries){.entry = join_low(entries[0], entries[1]) + (n == ROUNDED_DOWN),
+                         .next = join_low(next_entries[0], next_entries[1]) + (n == ROUNDED_DOWN - 1)};
+}
+
+#endif
 
 // 2^28 / normal, for a `normal` from 2^14 up to 2^15. The divider interpolates between two entries of its ROM.
 INLINE i16v reciprocal_of(i16v normal) {
-    static const _Alignas(64) int16_t entries[64] = ROM(RECIPROCAL), drops[64] = ROM(DROP);
-    const i16v index = normal >> 8, between = normal & 0xFF;
-    return pick_of_64(entries, index) - shift_down(pick_of_64(drops, index) * between + 0xFF, 8);
+    const rom_entries rom = read_rom(normal >> 8);
+    return rom.entry - shift_down((rom.entry - rom.next) * (normal & 0xFF) + 0xFF, 8);
 }
 
-INLINE projected project(const lanes *stw, size_t lane, bool perspective) {
-    const i16v s = load(stw[0] + lane), t = load(stw[1] + lane), w = load(stw[2] + lane);
+// The divider normalises w, as a float does. Each step has a loop of its own, since the processor overlaps the
+// iterations of a short loop, and waits for the results within a long one.
+static inline void find_reciprocals(lane_list *b, int point) {
+    int16_t *exponents = b->w_exponent[point], *reciprocals = b->w_reciprocal[point];
+    FOR_VECTORS(lane, b) {
+        const i16v w = max(load(b->stw[point][2] + lane), splat(1));
+        i32v floats[2];
+        UNROLLED for (int half = 0; half < 2; half++) floats[half] =
+            (i32v) __builtin_convertvector(half_unsigned(w, half), f32v);
+        const i16v exponent = (join_high(floats[0], floats[1]) >> 7) - 127;
+        store(exponents + lane, exponent);
+        store(reciprocals + lane, shift_each_up(w, 14 - exponent));
+    }
+    FOR_VECTORS(lane, b) store(reciprocals + lane, reciprocal_of(load(reciprocals + lane)));
+}
+
+INLINE projected project(const lane_list *b, int point, size_t lane, bool perspective) {
+    const i16v s = load(b->stw[point][0] + lane), t = load(b->stw[point][1] + lane);
     if (!perspective)
         return (projected){.s = {half_signed(s, 0), half_signed(s, 1)}, .t = {half_signed(t, 0), half_signed(t, 1)}};
-    // The divider normalises w, as a float does.
-    const i16v positive = max(w, splat(1));
-    i32v exponents[2];
-    UNROLLED for (int half = 0; half < 2; half++) exponents[half] =
-        ((i32v) __builtin_convertvector(half_unsigned(positive, half), f32v) >> 23) - 127;
-    const i16v reciprocal = reciprocal_of(shift_each_up(positive, 14 - (i16v)(exponents[0] | exponents[1] << 16)));
-    projected point = {.behind = w < 1};
+    const i16v reciprocal = load(b->w_reciprocal[point] + lane), exponent = load(b->w_exponent[point] + lane);
+    projected result = {.behind = load(b->stw[point][2] + lane) < 1};
     UNROLLED for (int half = 0; half < 2; half++) {
-        point.s[half] = multiply_halves(s, reciprocal, half) * 2 >> exponents[half];
-        point.t[half] = multiply_halves(t, reciprocal, half) * 2 >> exponents[half];
+        result.s[half] = multiply_halves(s, reciprocal, half) * 2 >> half_unsigned(exponent, half);
+        result.t[half] = multiply_halves(t, reciprocal, half) * 2 >> half_unsigned(exponent, half);
     }
-    return point;
+    return result;
 }
 
 INLINE i16v clamped_coordinate(const i32v halves[2], i16v behind) {

@@ -39,22 +39,12 @@ INLINE i16v shuffle(const int16_t *low, const int16_t *high, i16v selectors) {
 INLINE i16v select_from(const int16_t *entries, i16v selectors) { return shuffle(entries, entries, selectors); }
 INLINE i16v pick(const int16_t *entries, i16v indices) { return select_from(entries, selectors_of(indices)); }
 
+#if VECTOR_BYTES == 64
 // Only the low six bits of an index count.
 INLINE i16v pick_of_64(const int16_t *entries, i16v indices) {
-#if VECTOR_BYTES == 64
     return (i16v)_mm512_permutex2var_epi16((x86v)load(entries), (x86v)indices, (x86v)load(entries + LANES));
-#elif VECTOR_BYTES == 32 || defined __aarch64__
-    i16v found[8];
-    UNROLLED for (int part = 0; part < 8; part++) found[part] = pick(entries + 8 * part, indices & 7);
-    UNROLLED for (int bit = 0; bit < 3; bit++) {
-        UNROLLED for (int part = 0; part < 4 >> bit; part++) found[part] =
-            choose(indices << (12 - bit) >> 15, found[2 * part + 1], found[2 * part]);
-    }
-    return found[0];
-#else
-    return LANEWISE(i16v, entries[indices[i] & 63]);
-#endif
 }
+#endif
 
 // From WIDE_LANES entries.
 INLINE i32v pick_wide(const int32_t *entries, i32v indices) {

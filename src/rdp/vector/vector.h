@@ -79,9 +79,24 @@ INLINE i32v wide_lane_numbers(void) {
 
 // Between WIDE_LANES values of 16 bits in memory and wide lanes.
 typedef int16_t narrow_lanes __attribute__((vector_size(VECTOR_BYTES / 2), aligned(2)));
-INLINE i32v load_widened(const int16_t *from) { return __builtin_convertvector(*(const narrow_lanes *)from, i32v); }
+
+INLINE i32v load_widened(const int16_t *from) {
+#if VECTOR_BYTES == 64
+    return (i32v)_mm512_cvtepi16_epi32(_mm256_loadu_si256((const __m256i *)from));
+#else
+    return __builtin_convertvector(*(const narrow_lanes *)from, i32v);
+#endif
+}
+
 INLINE void store_narrowed(int16_t *to, i32v value) {
+#if VECTOR_BYTES == 64
+    *(narrow_lanes *)to = (narrow_lanes)_mm512_cvtepi32_epi16((x86v)value);
+#elif VECTOR_BYTES == 32
+    const x86v low_words = _mm256_shuffle_epi8((x86v)value, _mm256_set1_epi64x(0x0D0C090805040100));
+    *(narrow_lanes *)to = (narrow_lanes)_mm256_castsi256_si128(_mm256_permute4x64_epi64(low_words, 8));
+#else
     *(narrow_lanes *)to = __builtin_convertvector(value, narrow_lanes);
+#endif
 }
 
 INLINE i16v choose(i16v mask, i16v yes, i16v no) {
