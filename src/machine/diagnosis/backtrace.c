@@ -178,8 +178,13 @@ static glow64_symbols *symbols_of(machine *m) {
 static uint32_t read_code(const void *user, uint32_t address) { return glow64_peek_word(user, address); }
 
 uintptr_t glow64_symbol_address(machine *m, uint32_t pc) {
-    return symbols_of(m) ? glow64_symbols_locate(symbols_of(m), pc, (code_reader){.word_at = read_code, .user = m})
-                         : pc;
+    located_code *known = &m->diagnosis.located[pc / 4 % KNOWN_FRAMES];
+    if (known->pc == pc && known->code_loads == m->diagnosis.code_loads) return known->address;
+    const code_reader code = {.word_at = read_code, .user = m};
+    *known = (located_code){.pc = pc,
+                            .code_loads = m->diagnosis.code_loads,
+                            .address = symbols_of(m) ? glow64_symbols_locate(symbols_of(m), pc, code) : pc};
+    return known->address;
 }
 
 bool glow64_stack_has_function(machine *m, const glow64_call_stack *stack, const char *name) {

@@ -27,6 +27,12 @@ typedef struct {
     uint32_t size;         // of the stack that it would give back, if so
 } way_out;
 
+// The address by which the symbols know an instruction, which is slow to find in a dynamic library.
+typedef struct {
+    uint32_t pc, code_loads; // it holds until the ROM next loads code
+    uintptr_t address;
+} located_code;
+
 enum { KNOWN_FRAMES = 1024 };
 
 typedef struct origins origins;
@@ -62,6 +68,8 @@ typedef struct {
     bool has_read_symbols;
     frame_layout frames[KNOWN_FRAMES];
     way_out ways_out[KNOWN_FRAMES];
+    located_code located[KNOWN_FRAMES];
+    uint32_t code_loads; // counts operations on the instruction cache, without which new code cannot run
     origins *origins; // only for a playback that wants its callers
 } diagnosis;
 

@@ -138,6 +138,41 @@ TEST(a_dynamic_librarys_code_is_found_by_its_calls) {
     glow64_symbols_destroy(after);
 }
 
+TEST(a_library_is_found_where_other_code_was_before) {
+    enum { HIT_INVALIDATE_CODE = 16, CALLS = 3 };
+    begin_functions();
+    uint32_t leaf = here();
+    branch(BEQ, A0, ZERO, here() + 12);
+    nop();
+    crash();
+    poke(VI_REGISTERS, 2); // which takes a backtrace
+    special(JR, 0, RA, 0);
+    nop();
+    uint32_t library = here();
+    enter(32);
+    written_symbol symbols[1 + CALLS] = {{.function = "minigame", .file = "minigame.c", .starts_function = true}};
+    for (unsigned i = 1; i <= CALLS; i++)
+        symbols[i] = (written_symbol){.address = call(leaf) - library, .function = "minigame", .file = "minigame.c"};
+    leave(32);
+    image table = plain_table(2, symbols, COUNT_OF(symbols));
+    memcpy(rom + ROM_TABLES, table.bytes, table.size);
+
+    // The code differs from the library's in its last call, until that is loaded.
+    uint32_t last_call = library + symbols[CALLS].address;
+    uint8_t *in_rom = rom + ROM_PROGRAM + last_call - ENTRY;
+    uint32_t call_word = load_be32(in_rom);
+    store_be32(in_rom, 0);
+    begin_main();
+    set(A0, 0);
+    call(library);
+    poke(last_call, call_word);
+    point(T0, last_call);
+    immediate(CACHE, HIT_INVALIDATE_CODE, T0, 0);
+    set(A0, 1);
+    call(library);
+    assert_int_equal(run().ending.stack.addresses[1], UINT64_C(1) << 32 | symbols[1].address);
+}
+
 // Puts text into the loaded part of the ROM, and returns its address.
 static uint32_t place(size_t offset, const char *text) {
     memcpy(rom + ROM_TABLES + offset, text, strlen(text) + 1);
@@ -224,6 +259,7 @@ int run_backtrace_tests(void) {
         cmocka_unit_test(a_call_of_a_null_pointer_names_the_caller),
         cmocka_unit_test(a_trace_goes_on_through_an_exceptions_handler),
         cmocka_unit_test(a_dynamic_librarys_code_is_found_by_its_calls),
+        cmocka_unit_test(a_library_is_found_where_other_code_was_before),
         cmocka_unit_test(a_silent_assertion_has_its_message_filled_in),
         cmocka_unit_test(a_wait_that_times_out_is_not_the_microcodes_fault),
         cmocka_unit_test(a_rom_that_stops_swapping_buffers_has_not_hung),

@@ -44,6 +44,7 @@ bool glow64_code_cache_operate(machine *m, cache_operation which, uint64_t addre
     unsigned slot = code_slot_of(address);
     uint64_t *tag = &m->core.code_cache.tags[slot];
     bool hit = (uint32_t)*tag == code_tag_of(physical), in_rdram = physical < RDRAM_SIZE;
+    m->diagnosis.code_loads++;
     switch (which) {
     case CACHE_INDEX_INVALIDATE: *tag = line_of(physical); break;
     case CACHE_INDEX_LOAD_TAG: m->cpu.cop0[COP0_TAG_LO] = tag_lo_of(*tag, TAG_LO_VALID); break;
