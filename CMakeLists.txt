@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.19)
-project(glow64 VERSION 0.1.0 LANGUAGES C DESCRIPTION "A bit-exact model of the Nintendo 64's RDP and RSP")
+project(glow64 VERSION 0.2.0 LANGUAGES C DESCRIPTION "A bit-exact model of the Nintendo 64's RDP and RSP")
 
 include(cmake/Build.cmake)
 

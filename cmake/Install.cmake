@@ -15,7 +15,7 @@ install(DIRECTORY src/addblend src/draw src/rom src/runtime DESTINATION ${data}/
 install(PROGRAMS cmake/glow64-rom TYPE BIN)
 
 install(EXPORT glow64 NAMESPACE glow64:: FILE glow64-targets.cmake DESTINATION ${package})
-write_basic_package_version_file(package/glow64-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/glow64-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/glow64-config.cmake cmake/Glow64Test.cmake ${PROJECT_BINARY_DIR}/package/glow64-config-version.cmake
         DESTINATION ${package})
 
