@@ -74,8 +74,9 @@ bool glow64_preprocess(const glow64_strings *compiler, const glow64_build_option
     return done;
 }
 
-static bool holds(const glow64_bytes *text, const char *word) {
-    return memmem(text->data, text->size, word, strlen(word)) != NULL;
+// The assembler takes its directives in either case.
+static bool reads_files(const glow64_bytes *text) {
+    return strcasestr((const char *)text->data, "incbin") || strcasestr((const char *)text->data, ".include");
 }
 
 static bool link_to(const void *path, const char *draft, glow64_error *error) {
@@ -108,9 +109,8 @@ char *glow64_cached_object(const char *cache, const glow64_strings *command, con
     glow64_cache_key_add(&key, text->data, text->size);
     char folder[PATH_MAX];
     if (getcwd(folder, sizeof folder)) glow64_cache_key_add_text(&key, folder); // debug information names it
-    bool reads_files = holds(text, "incbin") || holds(text, ".include ") || holds(text, ".include\t");
-    return reads_files ? object_with_files(cache, key, make, context, error)
-                       : glow64_cache_get(cache, &key, ".o", make, context, error);
+    return reads_files(text) ? object_with_files(cache, key, make, context, error)
+                             : glow64_cache_get(cache, &key, ".o", make, context, error);
 }
 
 typedef struct {

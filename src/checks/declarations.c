@@ -93,7 +93,7 @@ static void pack_bit_fields(token *open) {
 
 void rewrite_declarations(syntax *code) {
     token_list *list = &code->tokens;
-    bool includes_data = strstr((const char *)list->source.data, ".incbin") != NULL;
+    bool includes_data = strcasestr((const char *)list->source.data, ".incbin") != NULL;
     for (token *t = list->first, *start = t; t < list->end; t = token_skip(t)) {
         bool ends_function = token_is(t, "{") && t->runs;
         if (t->is_own && token_is(t, ";")) record_statics(code, start, t);

@@ -29,7 +29,7 @@ bool cli_may_replace(const char *path, const char *suffix, glow64_error *error) 
     if (!stat(path, &status) && S_ISREG(status.st_mode) && status.st_size)
         return glow64_fail(error, "%s exists and is not a %s file, so it is left as it is", path, suffix);
     return !glow64_suffix(path) ||
-           glow64_fail(error, "%s: what is written here is a %s file, not %s", path, suffix, glow64_suffix(path));
+           glow64_fail(error, "%s: cannot write a %s file; end the name in %s", path, glow64_suffix(path), suffix);
 }
 
 bool cli_may_be_folder(const char *path, glow64_error *error) {

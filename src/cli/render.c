@@ -58,7 +58,8 @@ static bool render(const request *wanted, const glow64_source *source, glow64_er
     if (!job.frames.count && !glow64_has_own_ending(&wanted->source)) job.frames = (glow64_frames){&first, 1};
     glow64_png_target target = {.name = source->name};
     *(writes_folder(wanted) ? &target.folder : &target.file) = wanted->output;
-    if (target.folder && !glow64_may_write_frames(target.folder, source, error)) return false;
+    if (target.folder && !glow64_may_write_frames(target.folder, source->name, source, error)) return false;
+    if (target.file && !glow64_may_write_picture(target.file, source, error)) return false;
     if (!glow64_render(&job, &target, wanted->threads, "Rendering", error)) return false;
     if (!job.shown && wanted->output)
         fprintf(stderr, "%s showed no picture, so nothing was written to %s\n", source->words.items[0], wanted->output);

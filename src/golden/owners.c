@@ -188,12 +188,41 @@ void glow64_owners_claim(glow64_owners *self, const char *name, const glow64_sou
     }
 }
 
-bool glow64_may_write_frames(const char *folder, const glow64_source *source, glow64_error *error) {
+// Goldens from before the list of sources was kept are known by the folders that `test` and glow64_add_test choose.
+static bool is_for_goldens(const glow64_owners *self) {
+    char *path = realpath(self->folder, NULL);
+    bool is_default = path && strcmp(glow64_file_name(path), "golden") == 0;
+    free(path);
+    return self->count || is_default;
+}
+
+bool glow64_may_write_frames(const char *folder, const char *name, const glow64_source *source, glow64_error *error) {
     glow64_owners owners;
-    bool is_owned = glow64_owners_read(&owners, folder, NULL) && find_owner(&owners, source->name);
-    char *objection = is_owned ? glow64_owners_objection(&owners, source->name, source) : NULL;
+    bool is_guarded = glow64_owners_read(&owners, folder, NULL) && is_for_goldens(&owners);
+    char *objection = is_guarded ? glow64_owners_objection(&owners, name, source) : NULL;
     if (objection) glow64_fail(error, "%s", objection);
     free(objection);
     glow64_owners_free(&owners);
     return !objection;
+}
+
+static bool is_owned(const char *folder, const char *name) {
+    glow64_owners owners;
+    bool found = glow64_owners_read(&owners, folder, NULL) && find_owner(&owners, name);
+    glow64_owners_free(&owners);
+    return found;
+}
+
+bool glow64_may_write_picture(const char *path, const glow64_source *source, glow64_error *error) {
+    const char *file = glow64_file_name(path);
+    size_t name_length = glow64_split_golden_name(file).name_length;
+    char *folder = glow64_folder_of(path), *above = glow64_folder_of(folder);
+    char *name = glow64_format("%.*s", (int)name_length, file);
+    const char *test = glow64_file_name(folder); // a test file's pictures are in a folder with their test's name
+    bool allowed = is_owned(above, test) ? glow64_may_write_frames(above, test, source, error)
+                                         : !name_length || glow64_may_write_frames(folder, name, source, error);
+    free(name);
+    free(above);
+    free(folder);
+    return allowed;
 }

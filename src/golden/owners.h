@@ -34,5 +34,6 @@ bool glow64_has_goldens(const char *folder, const char *name);
 char *glow64_owners_objection(const glow64_owners *self, const char *name, const glow64_source *source);
 void glow64_owners_claim(glow64_owners *self, const char *name, const glow64_source *source);
 
-// Fails if the source's frames, written to the folder under its name, would be taken for another source's goldens.
-bool glow64_may_write_frames(const char *folder, const glow64_source *source, glow64_error *error);
+// These fail if the source's pictures would replace another source's goldens, or be taken for some of them.
+bool glow64_may_write_frames(const char *folder, const char *name, const glow64_source *source, glow64_error *error);
+bool glow64_may_write_picture(const char *path, const glow64_source *source, glow64_error *error);

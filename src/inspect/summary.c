@@ -64,8 +64,7 @@ frame_cost cost_of_frame(const frame_record *record) {
     if (!times->whole)
         return (frame_cost){.rsp_ms = record->audit.rsp_ms,
                             .rdp_ms = record->audit.rdp_ms,
-                            .verdict =
-                                "no frame rate, as the CPU's time is not known: a ROM with --clock console gives it"};
+                            .verdict = "no frame rate, as the CPU's time is not known: for a ROM, add --clock console"};
     const double ms_per_cycle = 1000.0 / GLOW64_CPU_HZ;
     frame_cost cost = {.cpu_ms = (double)times->cpu * ms_per_cycle,
                        .rsp_ms = (double)times->rsp * ms_per_cycle,

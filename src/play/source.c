@@ -76,6 +76,10 @@ static bool check_options(const glow64_source *source, const char *word, glow64_
                            word);
     if (source->options->elf && access(source->options->elf, R_OK))
         return glow64_fail(error, "cannot read %s: %s", source->options->elf, strerror(errno));
+    const glow64_strings *shared = &source->options->shared_files;
+    for (size_t i = 0; i < shared->count; i++)
+        if (access(shared->items[i], R_OK))
+            return glow64_fail(error, "cannot read %s: %s", shared->items[i], strerror(errno));
     const glow64_strings *folders = &source->options->build.asset_folders;
     for (size_t i = 0; i < folders->count; i++) {
         struct stat status;

@@ -46,7 +46,7 @@ static void add_program(glow64_strings *paths, const glow64_source *source) {
     glow64_program program = glow64_source_program(source, 0);
     add_paths(paths, &program.files);
     regex_t line;
-    regcomp(&line, "[#.][ \t]*(include|incbin)[ \t\\]*[\"<]([^\"\\>\n]+)", REG_EXTENDED);
+    regcomp(&line, "[#.][ \t]*(include|incbin)[ \t\\]*[\"<]([^\"\\>\n]+)", REG_EXTENDED | REG_ICASE);
     for (size_t i = 0; i < paths->count; i++)
         add_included(paths, paths->items[i], &line, &program.options->include_folders);
     regfree(&line);

@@ -12,11 +12,12 @@
 
 enum { MAX_WIDTH = 640, MAX_HEIGHT = 480, MAX_RECORD = 255 };
 
-// Removes a terminal's control sequences, such as ESC [ 32 m for a colour, and returns the new length.
+// Removes a terminal's control sequences, such as ESC [ 32 m for a colour and the ESC ( B with which `tput` ends one,
+// and returns the new length.
 static size_t remove_colours(char *text, size_t length) {
     char *to = text;
     for (const char *from = text; from < text + length;) {
-        if (from[0] != '\033' || from[1] != '[') {
+        if (from[0] != '\033' || (from[1] != '[' && from[1] != '(')) {
             *to++ = *from++;
             continue;
         }

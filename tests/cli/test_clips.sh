@@ -1,13 +1,13 @@
 # Clips, the television's picture, and screenshots of it.
 source "$(dirname "$0")/common.sh"
 
-refuses "what is written here is a .png file, not .jpg" render square.c -o square.jpg
+refuses "cannot write a .jpg file; end the name in .png" render square.c -o square.jpg
 refuses "not a .avi file" render square.c --frames 0-3 -o square.avi
 refuses "not a .png file" render square.c --frames 0-3 -o square.png
 run 0 render square.c --frames 0-3 -o square.v2/
 run 0 render square.c -o 0.png
-refuses "not .bmp" diff 0.png 0.png -o difference.bmp
-refuses "not .txt" inspect square.c -o page.txt
+refuses "cannot write a .bmp file" diff 0.png 0.png -o difference.bmp
+refuses "cannot write a .txt file" inspect square.c -o page.txt
 launcher=(env PATH=/nonexistent)
 refuses "Clips need ffmpeg" render flares --frames 0-3 -o flares.gif
 launcher=()

@@ -101,6 +101,7 @@ holds grep -qE '<testcase classname="square" name="frame 3" time="[0-9.]+">' rep
 
 cp -r report earlier
 refuses "gone.c" test gone.c --report report
+refuses "cannot read gone.c" test square.c --with gone.c --goldens g --report report
 refuses "nothing to test" test square.c --name nothing --goldens g --report report
 holds diff -r report earlier
 

@@ -17,6 +17,8 @@ refuses "Name the source to update" test --update
 refuses "holds your own goldens" test --update --goldens fixtures/golden
 refuses "holds your own goldens" test blender --update
 refuses "holds your own goldens" test flares --update
+refuses "holds your own goldens" render blender -o fixtures/golden/blender-0.png
+refuses "holds your own goldens" render flares --frames 0 -o fixtures/golden/
 run 1 test blender
 holds [ "$(grep -c -- --update "$scratch/out")" = 0 ]
 unchanged
@@ -35,6 +37,9 @@ refuses "belong to ../../blender.c" test Blender.c --update
 refuses "belong to ../../blender.c" test square.c --name blender --update
 refuses "holds your own goldens" test blender --update
 refuses "belong to ../../blender.c" render other/blender.c --frames 0 -o fixtures/golden
+refuses "belong to ../../blender.c" render square.c -o fixtures/golden/blender-0.png
+refuses "holds your own goldens" render flares -o fixtures/golden/flares-0.png
+run 0 render blender.c -DRED=100 -o fixtures/golden/blender-0.png
 run 0 test square.c --name blender -DRED=100 --update # the pictures match, so there is nothing to write
 unchanged
 

@@ -66,9 +66,11 @@ holds [ ! -e b.png ]
 # A file that the assembler includes is seen to change.
 printf '%s\n' '#include <libdragon.h>' '__asm__(".section .rodata; text: .incbin \"text\"; .byte 0; .text");' \
     'extern const char text[] __attribute__((visibility("hidden")));' 'int main(void) { debugf("has %s", text); }' >included.c
+sed s/incbin/INCBIN/ included.c >capitals.c
 for text in one two; do
     echo $text >text
     run 0 render included.c --until "has $text"
+    run 0 render capitals.c --until "has $text"
 done
 
 # A sprite is refused once the picture that it was made from has changed.

@@ -121,6 +121,7 @@ holds [ "$(grep -c 'no test makes' "$scratch/out")" = 0 ]
 sed 's/for: 10/for: 11/' glow64.yml >copy.yml
 run 2 test copy.yml --goldens glow64-goldens --update
 prints "belong to ../glow64.yml"
+refuses "holds your own goldens" render flares -o glow64-goldens/play/old.png
 
 bad() {
     printf 'rom: intro.c\ntests:\n  a:\n    %s\n    steps: [wait: 1]\n' "$2" >bad.yml

@@ -60,6 +60,7 @@ TEST(colours_within_a_line_do_not_matter) {
     ASSERT_WHOLE("\x1B[1;36m[glow64]\x1B[0m log version 1 with 2 frames\n" PASSED FAILED BYTES LAST);
     ASSERT_WHOLE(
         "[\x1B[38;5;208mglow64\x1B[m\x1B[K] log version \x1B[1m1\x1B[0m with 2 frames" PASSED FAILED BYTES LAST);
+    ASSERT_WHOLE("\x1B[32m[glow64]\x1B(B\x1B[m log version 1 with 2 frames\n" PASSED FAILED BYTES LAST);
     ASSERT_WHOLE(LOG("\n") "\x1B[3");
 }
 

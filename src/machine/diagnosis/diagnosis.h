@@ -70,7 +70,7 @@ typedef struct {
     way_out ways_out[KNOWN_FRAMES];
     located_code located[KNOWN_FRAMES];
     uint32_t code_loads; // counts operations on the instruction cache, without which new code cannot run
-    origins *origins; // only for a playback that wants its callers
+    origins *origins;    // only for a playback that wants its callers
 } diagnosis;
 
 // crash.c
