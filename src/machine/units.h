@@ -7,7 +7,7 @@ typedef struct machine machine;
 
 // The unit of time is one cycle of the CPU.
 typedef uint64_t ticks;
-enum { TICKS_PER_SECOND = GLOW64_CPU_HZ, TICKS_PER_COUNT = 2, VIDEO_CLOCK_HZ = 48681818 };
+enum { TICKS_PER_SECOND = GLOW64_CPU_HZ, TICKS_PER_COUNT = 2 };
 typedef enum { TV_PAL, TV_NTSC, TV_MPAL } tv_type; // as boot code numbers them
 #define NEVER UINT64_MAX
 

@@ -116,7 +116,7 @@ static ticks end_of_wait(machine *m, lap wait, ticks limit, unsigned longest) {
         ticks middle = waits + (goes_on - waits) / 2;
         *(endless_lap(m, middle, longest).path == wait.path ? &waits : &goes_on) = middle;
     }
-    return goes_on > waits ? goes_on : waits + 1;
+    return later(goes_on, waits + 1);
 }
 
 void glow64_clock_pass(machine *m, ticks duration) {
@@ -151,7 +151,7 @@ void glow64_skip_idle(machine *m, ticks limit) {
     if (m->rsp.busy) limit = earlier(limit, clock_now(m) + LONGEST_WAIT_FOR_RSP);
     if (m->ahead.read_line) limit = earlier(limit, glow64_vi_next_line(m));
     if (m->ahead.read_count) limit = end_of_wait(m, wait, limit, longest);
-    glow64_clock_pass(m, limit - clock_now(m));
+    glow64_clock_pass(m, later(limit - clock_now(m), 1));
     if (longest == LONG_LAP) search->long_check_at = m->now;
 
     m->diagnosis.idle_at = clock_now(m);

@@ -116,7 +116,7 @@ void glow64_steady_note_stall(machine *m) {
     if (steady->time - steady->time_at_last_stall <
         steady->patience / 8) { // or else its readings move the clock enough
         steady->held_until = steady->time + field;
-        steady->patience = steady->patience / 16 > LEAST_PATIENCE ? steady->patience / 16 : LEAST_PATIENCE;
+        steady->patience = later(steady->patience / 16, LEAST_PATIENCE);
         steady->waits_since_stall = 0;
         m->clock.handover.in_handler = false; // if it is, it is not coming back
     }

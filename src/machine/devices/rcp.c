@@ -204,7 +204,11 @@ void glow64_rcp_write(machine *m, uint32_t address, uint32_t value) {
             rsp->clock_cleared = rcp_cycles_of(clock_now(m));
         glow64_rsp_write_register(rsp->model, register_at(address), value);
     }
-    if (m->clock.is_steady && !rsp->busy) glow64_rsp_run(rsp->model, LONGEST_JOB);
+    if (m->clock.is_steady && !rsp->busy) { // its work counts towards a stall, as the CPU's does
+        uint64_t cycles = glow64_rsp_run(rsp->model, LONGEST_JOB);
+        rsp->cycles += cycles;
+        m->now += ticks_of_rcp_cycles(cycles);
+    }
     rsp->busy = glow64_rsp_is_working(rsp->model);
     if (rsp->busy) m->deadline = earlier(m->deadline, m->now + RSP_TURN);
 }

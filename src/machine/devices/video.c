@@ -43,8 +43,7 @@ static uint32_t current_line(const machine *m) {
 }
 
 ticks glow64_vi_next_line(const machine *m) {
-    ticks next = m->vi.field_start + line_offset(m, current_line(m) + 1);
-    return next > clock_now(m) ? next : clock_now(m);
+    return later(m->vi.field_start + line_offset(m, current_line(m) + 1), clock_now(m));
 }
 
 static uint32_t next_eventful_line(const video_interface *vi) {
