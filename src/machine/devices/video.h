@@ -22,9 +22,9 @@ typedef struct {
     bool moved_in_handler;       // the origin has, in the interrupt handler under way
 } video_interface;
 
-// An interlaced picture's origin moves by a line from field to field.
+// An interlaced picture's origin moves by up to a line from field to field.
 static inline bool is_other_buffer(uint32_t origin, uint32_t before, uint32_t stride) {
-    return origin && origin != before && origin != before + stride && origin != before - stride;
+    return origin && origin - before + stride > 2 * stride;
 }
 
 // video.c. Registers go by their index.

@@ -1,6 +1,6 @@
 #include "machine/clock/suites.h"
 
-enum { HALF_LINES = 6, LINE_LENGTH = 7, X_SCALE = 12, UNFILTERED = 3 << 8 };
+enum { WIDTH = 2, HALF_LINES = 6, LINE_LENGTH = 7, X_SCALE = 12, UNFILTERED = 3 << 8 };
 
 TEST(a_first_buffer_is_a_frame_only_if_it_holds_a_picture) {
     static const uint32_t pixels[] = {0x00010001, 0x00010801}; // the first is black
@@ -27,6 +27,22 @@ TEST(a_picture_that_starts_a_line_into_a_drawn_image_is_that_image) {
     draw(WORDS(FILL(SECOND, 240), SYNC(FULL)));
     hand_over(SECOND + LINE);
     assert_shows(SECOND, SECOND + LINE);
+}
+
+// As libultra's high resolution does, whose thread sets the origin at every field.
+TEST(fields_that_skip_every_other_line_show_one_image_and_take_one_field_each) {
+    begin_game(GLOW64_CLOCK_STEADY);
+    poke(VI_REGISTERS + 4 * WIDTH, 640);
+    draw(WORDS(FILL(SECOND, 240), SYNC(FULL)));
+    for (unsigned field = 0; field < 4; field++) {
+        poke(VI_ORIGIN, SECOND + LINE + field % 2 * LINE);
+        wait_for_next_field();
+    }
+    read_count(V0);
+    outcome result = run_to_here();
+    assert_int_equal(result.frame_count, 1);
+    assert_int_equal(result.frames[0].framebuffer.address, SECOND);
+    assert_in_range(result.gpr[V0], 4 * COUNTS_A_FIELD, 4 * COUNTS_A_FIELD + COUNTS_A_FIELD / 10);
 }
 
 TEST(a_first_move_of_one_line_tells_that_every_picture_starts_there) {
@@ -91,6 +107,7 @@ int run_picture_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_first_buffer_is_a_frame_only_if_it_holds_a_picture),
         cmocka_unit_test(a_picture_that_starts_a_line_into_a_drawn_image_is_that_image),
+        cmocka_unit_test(fields_that_skip_every_other_line_show_one_image_and_take_one_field_each),
         cmocka_unit_test(a_first_move_of_one_line_tells_that_every_picture_starts_there),
         cmocka_unit_test(a_pal_field_is_a_fiftieth_of_a_second),
         cmocka_unit_test(unfiltered_pixels_give_garbage_only_on_a_narrow_picture),
