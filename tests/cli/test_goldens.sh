@@ -50,12 +50,13 @@ check 0 square.c --name renamed --update
 same g/renamed-0.png g/square-0.png
 
 # What `render` writes serves as goldens.
-run 0 render flares --frames 7-8 -o g
-check 0 flares
+cp square.c drawn.c
+run 0 render drawn.c --frames 7-8 -o g
+check 0 drawn.c
 prints "2 passed"
-cp g/flares-0007.png g/flares-7.png
-refuses "same frame" test flares --goldens g
-rm g/flares-7.png
+cp g/drawn-0007.png g/drawn-7.png
+refuses "same frame" test drawn.c --goldens g
+rm g/drawn-7.png
 cp square.c flares.c
 refuses "would share the goldens" test flares flares.c --goldens g
 
