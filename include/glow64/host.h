@@ -26,9 +26,9 @@ typedef struct {
     glow64_call_stack *failed_in; // if not NULL, gets the place of a failure
 } glow64_host_desc;
 
-// Calls `program` on a fresh console, until it returns or the playback has seen enough. Fails if it returns anything
-// but 0, if an assertion fails, or if it does what the host cannot reproduce.
-// libdragon's API has one current context, so a process runs one program at a time.
+// Calls `program` on fresh memory and chips, until it returns or the playback has seen enough. Fails if it returns
+// anything but 0, if an assertion fails, or if it does what the host cannot reproduce. libdragon's API has one current
+// context, so a process runs one program at a time.
 bool glow64_host_run(const glow64_host_desc *desc, int (*program)(void), glow64_error *error);
 
 #ifdef __cplusplus

@@ -36,7 +36,7 @@ for program in *.c; do
         line=$(grep -n '// here$' "$program" | cut -d: -f1) || true
         [[ $status == 2 ]] && grep 'glow64: ' said | grep -F -- "${expected#refused }" | grep -qF "$program${line:+:$line}" && continue
     else
-        [[ $status == 0 && $(grep -o '=.*;' said) == "= $expected ;" ]] && continue
+        [[ $status == 0 && $(grep '^= .*;' said) == "= $expected ;" ]] && continue
     fi
     echo "$program: expected $expected; got $(tail -n 4 said)"
     failures=$((failures + 1))

@@ -74,7 +74,7 @@ static void add_checking_flags(glow64_strings *command, const glow64_bytes *text
               "-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc", "-fno-builtin-free",
               "-fno-builtin-strdup");
     if (strstr((const char *)text->data, "glow64_compiled_by_clang")) {
-        ADD_WORDS(command, "-O0");
+        ADD_WORDS(command, "-O0", "-fno-caret-diagnostics"); // which would quote the rewritten line
         return;
     }
     ADD_WORDS(command, "-fsanitize=object-size", "-fno-sanitize-recover=object-size", "-fno-expensive-optimizations",
