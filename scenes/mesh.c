@@ -13,13 +13,7 @@ void glow64_mesh_start_frame(glow64_mesh *mesh) {
 
 void glow64_mesh_add_strip(glow64_mesh *mesh, const rdpq_trifmt_t *format, const glow64_vertex *vertices, int count) {
     assertf(mesh->end - mesh->next >= count * GLOW64_MOST_TRIANGLE_WORDS / 2, "a frame has too many triangles");
-    uint64_t *next = mesh->next;
-    for (const glow64_vertex *first = vertices; first + 2 < vertices + count; first++) {
-        uint32_t halves[GLOW64_MOST_TRIANGLE_WORDS];
-        int made = glow64_triangle_words(format, first, first + 1, first + 2, halves);
-        for (int i = 0; i < made; i += 2) *next++ = (uint64_t)halves[i] << 32 | halves[i + 1];
-    }
-    mesh->next = next;
+    mesh->next = glow64_triangle_strip(format, vertices, count, mesh->next);
 }
 
 // rdpq does not see these draws, and would leave out the syncs before its next change of mode or texture.

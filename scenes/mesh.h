@@ -4,8 +4,9 @@
 
 #include "../src/draw/triangle.h"
 
-// A frame's triangles may still be waiting while the CPU makes those of the next two.
-enum { MESH_FRAMES = 3 };
+// A frame's triangles may still be waiting while the CPU makes those of the next three: there are as many as display
+// buffers.
+enum { MESH_FRAMES = 4 };
 
 // Starts as zero.
 typedef struct {

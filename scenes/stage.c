@@ -362,16 +362,19 @@ static float higher(float a, float b) { return a > b ? a : b; }
 static void measure_ribbon(glow64_shape *shape, const glow64_knot *knots, int count) {
     glow64_box area = {STAGE_WIDTH, STAGE_HEIGHT, 0, 0};
     int brightest = 0;
+    const float dx = knots[count - 1].x - knots[0].x, dy = knots[count - 1].y - knots[0].y;
+    bool bends = dx * dx + dy * dy < 1; // as a ring does
     for (const glow64_knot *knot = knots; knot < knots + count; knot++) {
         float reach = knot->width * 0.5f + 1;
         area.x0 = lower(area.x0, knot->x - reach), area.y0 = lower(area.y0, knot->y - reach);
         area.x1 = higher(area.x1, knot->x + reach), area.y1 = higher(area.y1, knot->y + reach);
+        bends = bends || fabsf((knot->x - knots[0].x) * dy - (knot->y - knots[0].y) * dx) > 1;
         if (knot->color.r > brightest) brightest = knot->color.r;
         if (knot->color.g > brightest) brightest = knot->color.g;
         if (knot->color.b > brightest) brightest = knot->color.b;
     }
     shape->area = area;
-    shape->peak = (count > 2 ? 2 : 1) * brightest;
+    shape->peak = (bends ? 2 : 1) * brightest;
 }
 
 // Sets the RDP up for a ribbon's triangles, which must be drawn next.
@@ -400,7 +403,11 @@ static void add_band(glow64_stage *stage, glow64_art art, const glow64_knot *kno
     const surface_t *texture = glow64_stage_art(stage, art);
     const float scale = stage->technique == GLOW64_HALF ? 0.5f : stage->technique == GLOW64_QUARTER ? 0.25f : 1;
     const float repeat = art == ART_LINE ? 0 : 32.0f * texture->height; // a line is the same all the way down
-    static glow64_vertex edges[STAGE_MOST_KNOTS][2];                    // the left and right vertex at each knot
+    // The left and right vertex at each knot. Some libdragons' flags would fill all of it with a pattern first.
+#if __has_attribute(uninitialized)
+    __attribute__((uninitialized))
+#endif
+    glow64_vertex edges[STAGE_MOST_KNOTS][2];
     float t = fraction(scroll) * repeat;
     for (int i = 0; i < count; i++) {
         const glow64_knot *knot = &knots[i], *before = &knots[i ? i - 1 : i], *after = &knots[i + (i + 1 < count)];

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { RINGS = 30, AT_ONCE = 96 }; // few enough to stay in the CPU's cache
+enum { RINGS = 30, AT_ONCE = 112 }; // few enough to stay in the CPU's cache
 
 static const uint32_t hues[] = {0xE8C060, 0xF06820, 0xE02858, 0x9030E0, 0x3058F0, 0x18B0E0};
 

@@ -29,9 +29,11 @@ else
 LIBDRAGON_PREVIEW = 2
 include $(N64_INST)/include/n64.mk
 
-# Without -ffast-math, so that the pixels are those that glow64's host draws.
+# Without -ffast-math, so that the pixels are those that glow64's host draws, and without the cost of filling
+# local variables with a pattern.
 objects: CC = $(N64_CC)
-objects: CFLAGS = $(N64_CFLAGS) -fno-fast-math -fno-math-errno -ffp-contract=off -fno-strict-aliasing \
+objects: CFLAGS = $(filter-out -ftrivial-auto-var-init=%,$(N64_CFLAGS)) \
+                  -fno-fast-math -fno-math-errno -ffp-contract=off -fno-strict-aliasing \
                   -I$(SOURCE_DIR)/../include -I$(SOURCE_DIR)/draw
 objects: RSPASFLAGS = $(N64_RSPASFLAGS)
 .PHONY: objects

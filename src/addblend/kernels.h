@@ -76,7 +76,7 @@ typedef struct {
 } addblend_frames;
 
 enum {
-    ADDBLEND_UPRIGHT_BATCH = 32,    // the most particles in one call
+    ADDBLEND_UPRIGHT_BATCH = 56,    // the most particles in one call
     ADDBLEND_TURNED_BATCH = 8,      // whose commands are six times as long
     ADDBLEND_LARGEST_PARTICLE = 63, // in the layer's pixels, for the microcode's 16-bit numbers
     ADDBLEND_MOST_FRAMES = 128,     // likewise

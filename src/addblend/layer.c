@@ -301,12 +301,8 @@ static void raise_bound(addblend_paint_t paint, float x0, float y0, float x1, fl
         addblend_tiles_cover(&layer->tiles, box, (peak < BRIGHTEST ? peak : BRIGHTEST) >> layer->blending.precision);
         return;
     }
-    for (;;) {
-        int amount = peak >> layer->blending.precision, room = BRIGHTEST - amount;
-        if (room >= 0 && !addblend_tiles_exceed(&layer->tiles, box, room)) {
-            addblend_tiles_add(&layer->tiles, &box, amount, false);
-            return;
-        }
+    while (!addblend_tiles_try_add(&layer->tiles, &box, peak >> layer->blending.precision)) {
+        int room = BRIGHTEST - (peak >> ADDBLEND_COARSE);
         addblend_make_room(room < ADDBLEND_WORTH_CLAMPING ? room : ADDBLEND_WORTH_CLAMPING);
     }
 }

@@ -136,14 +136,14 @@ static inline int pixel_from(int units) { return (units + UNIT - 1) >> 5; }
 
 // Returns false if the RSP cannot draw it.
 static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants *loop,
-                                   const addblend_particle_t *particle) {
+                                   const addblend_particle_t *particle, int turn) {
     if (!addblend_is_below(particle->x, NEAR_LOG2) || !addblend_is_below(particle->y, NEAR_LOG2) ||
         !addblend_is_below(particle->size, NEAR_LOG2) || particle->frame >= loop->quick_frames)
         return false;
     int side = in_units(particle->size, loop->rounder);
     if (side > ADDBLEND_LARGEST_PARTICLE * UNIT) return false;
     int x = in_units(particle->x, loop->rounder), y = in_units(particle->y, loop->rounder);
-    int radius = side >> 1, turn = particle->turn, alpha = particle->color.a;
+    int radius = side >> 1, alpha = particle->color.a;
     if (__builtin_expect(side < 3 * UNIT / 2, 0)) {
         // As a sprite, it must not fall between pixels.
         turn = 0;
@@ -173,23 +173,62 @@ static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants
     return true;
 }
 
-// `upcoming` is the particle to come, or any other.
-static ADDBLEND_IN_LINE void emit(const loop_constants *loop, const addblend_particle_t *particle,
-                                  const addblend_particle_t *upcoming) {
+static ADDBLEND_OUT_OF_LINE void emit(const loop_constants *loop, const addblend_particle_t *particle) {
     placed_particle placed;
-    if (!place(&placed, loop, particle)) {
+    if (!place(&placed, loop, particle, particle->turn)) {
         draw_as_sprite(particle);
-        return;
+    } else if (placed.peak && !try_draw(&placed)) {
+        pending.waiting[addblend_frame.waiting_particles++] = placed;
+        while (addblend_frame.waiting_particles == MOST_WAITING) retry_waiting();
     }
-    // A read that misses the cache waits for every uncached write before it, so miss now.
-    (void)*(const volatile uint8_t *)upcoming;
-    (void)*(const volatile uint16_t *)&upcoming->frame;
-    if (!placed.peak || __builtin_expect(try_draw(&placed), 1)) return;
-    placed_particle *waiting = &pending.waiting[addblend_frame.waiting_particles++];
-    waiting->record = placed.record, waiting->peak = placed.peak;
-    waiting->box.x0 = placed.box.x0, waiting->box.y0 = placed.box.y0;
-    waiting->box.x1 = placed.box.x1, waiting->box.y1 = placed.box.y1;
-    while (addblend_frame.waiting_particles == MOST_WAITING) retry_waiting();
+}
+
+// As emit in a coarse layer, for as long as the particles are upright and small, and need only a place in the batch.
+// Returns the first that it has left. The loop makes no call, and so keeps its numbers in registers: two variables that
+// fell on one line of the CPU's cache would double its time.
+static ADDBLEND_IN_LINE const addblend_particle_t *emit_plain(const loop_constants *constants, bool has_depth,
+                                                              const addblend_particle_t *next,
+                                                              const addblend_particle_t *end) {
+    loop_constants loop = *constants;
+    loop.darkens = false, loop.has_depth = has_depth;
+    addblend_tiles tiles = addblend_frame.layer->tiles;
+    addblend_record *record = pending.upright + pending.upright_count;
+    int room = ADDBLEND_UPRIGHT_BATCH - pending.upright_count;
+    if (end - next > room) end = next + room;
+    for (placed_particle placed; next < end; next++) {
+        if (next->turn || !place(&placed, &loop, next, 0) || placed.peak < ONE_STEP) break;
+        int amount = addblend_glow_amount(ADDBLEND_COARSE, placed.peak);
+        if (!addblend_tiles_try_add_small(&tiles, &placed.box, amount)) break;
+        // A read that misses the cache waits for every uncached write before it, so miss now.
+        if (next + 1 < end) (void)*(const volatile uint16_t *)&next[1].frame;
+        *record++ = placed.record;
+    }
+    pending.upright_count = (int)(record - pending.upright);
+    return next;
+}
+
+static ADDBLEND_OUT_OF_LINE const addblend_particle_t *
+emit_flat(const loop_constants *loop, const addblend_particle_t *next, const addblend_particle_t *end) {
+    return emit_plain(loop, false, next, end);
+}
+
+static ADDBLEND_OUT_OF_LINE const addblend_particle_t *
+emit_deep(const loop_constants *loop, const addblend_particle_t *next, const addblend_particle_t *end) {
+    return emit_plain(loop, true, next, end);
+}
+
+static void emit_all(const loop_constants *loop, const addblend_particle_t *next, int count) {
+    if (!count) return;
+    for (const addblend_particle_t *end = next + count; next < end;) {
+        if (!next->turn && !loop->darkens && addblend_frame.brush.precision == ADDBLEND_COARSE) {
+            if (!pending.upright_count) pending.upright = (addblend_record *)addblend_platform_room();
+            next = (loop->has_depth ? emit_deep : emit_flat)(loop, next, end);
+        }
+        if (pending.upright_count == ADDBLEND_UPRIGHT_BATCH)
+            send_all();
+        else if (next < end)
+            emit(loop, next++);
+    }
 }
 
 static void choose_sheet(const addblend_sheet_t *sheet) {
@@ -235,7 +274,7 @@ static loop_constants start_call(const char *call, const addblend_sheet_t *sheet
 
 void addblend_particles(const addblend_sheet_t *sheet, const addblend_particle_t *particles, int count) {
     const loop_constants loop = start_call(__func__, sheet, particles, count);
-    for (; count > 0; count--, particles++) emit(&loop, particles, count > 1 ? particles + 1 : particles);
+    emit_all(&loop, particles, count);
     finish_call();
 }
 
@@ -279,11 +318,17 @@ bool addblend_project(const addblend_camera_t *camera, addblend_particle_t *part
 
 void addblend_billboards(const addblend_camera_t *camera, const addblend_sheet_t *sheet,
                          const addblend_particle_t *particles, int count) {
+    enum { AT_ONCE = 28 };
     assertf(camera, "addblend: the camera is NULL");
     const loop_constants loop = start_call(__func__, sheet, particles, count);
-    for (int i = 0; i < count; i++) {
-        addblend_particle_t on_screen = particles[i];
-        if (addblend_project(camera, &on_screen)) emit(&loop, &on_screen, &on_screen);
+    for (int i = 0; i < count;) {
+        addblend_particle_t on_screen[AT_ONCE];
+        int in_view = 0;
+        for (; i < count && in_view < AT_ONCE; i++) {
+            on_screen[in_view] = particles[i];
+            in_view += addblend_project(camera, &on_screen[in_view]);
+        }
+        emit_all(&loop, on_screen, in_view);
     }
     finish_call();
 }

@@ -32,7 +32,7 @@ void addblend_platform_queue(addblend_kernel kernel, const surface_t *source, co
 // Commands and particles go round rspq's buffers, which would cost the CPU 80 cycles a word, and would keep it from
 // getting more than 20 turned sprites ahead of the RSP. Write them at addblend_platform_room, which is uncached, and
 // queue them with one of the two calls below. Each notes the draw, and uses the room up.
-enum { ADDBLEND_ROOM_WORDS = 64 };
+enum { ADDBLEND_ROOM_WORDS = 112 };
 uint64_t *addblend_platform_room(void);
 
 static inline uint64_t addblend_word(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }

@@ -197,6 +197,13 @@ static ADDBLEND_OUT_OF_LINE void load(const surface_t *texture, const rdpq_blitp
     addblend_brush_load(&addblend_frame.brush, &crop);
 }
 
+// The box's sides come apart, or the compiler would pack them for every sprite.
+static ADDBLEND_OUT_OF_LINE void raise_bounds(int x0, int y0, int x1, int y1, int peak) {
+    while (!addblend_tiles_try_add(&addblend_frame.layer->tiles, &(addblend_box){x0, y0, x1, y1},
+                                   addblend_glow_amount(addblend_frame.brush.precision, peak)))
+        addblend_make_room(ADDBLEND_WORTH_CLAMPING);
+}
+
 // These three ready the layer and the brush for a sprite in a box of its target, and turn its tint into the primitive
 // colour. They return false if it need not be drawn.
 
@@ -205,8 +212,8 @@ static ADDBLEND_IN_LINE bool prepare_glow(const addblend_box *box, color_t *tint
     tint->a = addblend_glow_alpha(tint->a);
     int peak = addblend_glow_peak(brush->darkens, tint, tint->a);
     if (peak == 0) return false;
-    while (!addblend_tiles_try_add(&addblend_frame.layer->tiles, box, addblend_glow_amount(brush->precision, peak)))
-        addblend_make_room(ADDBLEND_WORTH_CLAMPING);
+    if (!addblend_tiles_try_add_small(&addblend_frame.layer->tiles, box, addblend_glow_amount(brush->precision, peak)))
+        raise_bounds(box->x0, box->y0, box->x1, box->y1, peak);
     addblend_frame.has_glows = true;
     addblend_brush_count_glow(brush, box, peak);
     return true;

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#define TOP_BITS (ADDBLEND_EACH_TILE << 7)
+#define EACH_TILE UINT64_C(0x0101010101010101)
+#define TOP_BITS (EACH_TILE << 7)
 
 bool addblend_tiles_open(addblend_tiles *tiles, int screen_width, int screen_height, addblend_resolution_t resolution) {
     int side_log2 = screen_width > 512 ? 4 : 3; // a row's tiles are also the bits of one word
@@ -20,7 +21,7 @@ static addblend_box tiles_under(const addblend_tiles *tiles, addblend_box box) {
     return (addblend_box){box.x0 >> shift, box.y0 >> shift, ((box.x1 - 1) >> shift) + 1, ((box.y1 - 1) >> shift) + 1};
 }
 
-static uint64_t in_each_tile(int value) { return ADDBLEND_EACH_TILE * (uint64_t)value; }
+static uint64_t in_each_tile(int value) { return EACH_TILE * (uint64_t)value; }
 
 // The top bit of each byte whose tile, in word `index` of a row, is in those columns.
 static uint64_t columns_in(int index, addblend_box under) {
@@ -36,10 +37,6 @@ static uint64_t carries(uint64_t bounds, uint64_t room) {
 // What makes a bound carry if it is above the threshold.
 static uint64_t room_above(int threshold) { return in_each_tile(255 - threshold); }
 
-void addblend_tiles_take_back(addblend_tiles *tiles, int x0, int y0, int x1, int y1, int amount) {
-    addblend_tiles_add(tiles, &(addblend_box){x0, y0, x1, y1}, amount, true);
-}
-
 bool addblend_tiles_exceed(const addblend_tiles *tiles, addblend_box box, int threshold) {
     addblend_box under = tiles_under(tiles, box);
     uint64_t room = room_above(threshold);
@@ -48,6 +45,32 @@ bool addblend_tiles_exceed(const addblend_tiles *tiles, addblend_box box, int th
         for (int y = under.y0; y < under.y1; y++) found |= carries(tiles->bounds[y][index], room);
         if (found & columns_in(index, under)) return true;
     }
+    return false;
+}
+
+// Adds a byte to each bound, or takes it away. Returns whether a bound from 128 up has come out below 128.
+static ADDBLEND_IN_LINE bool add(addblend_tiles *tiles, const addblend_box *box, uint32_t amount, bool takes_away) {
+    int shift = tiles->shift, first = box->x0 >> shift, last = (box->x1 - 1) >> shift;
+    uint64_t *top = tiles->bounds[box->y0 >> shift] + (first >> 3), *bottom = tiles->bounds[(box->y1 - 1) >> shift];
+    uint64_t in_each = EACH_TILE * amount, fell = 0;
+    for (int beyond = last - (first & ~7), skipped = first & 7;; beyond -= 8, skipped = 0, top++) {
+        uint64_t added = in_each << 8 * skipped;
+        if (beyond < 8) added &= in_each >> 8 * (7 - beyond);
+        for (uint64_t *word = top;; word += ADDBLEND_ROW_WORDS) {
+            uint64_t before = *word;
+            *word = takes_away ? before - added : before + added;
+            fell |= before & ~*word;
+            if (word >= bottom) break;
+        }
+        if (beyond < 8) return fell & TOP_BITS;
+    }
+}
+
+bool addblend_tiles_try_add(addblend_tiles *tiles, const addblend_box *box, int amount) {
+    // With more than 128, a bound can wrap and still come out from 128 up.
+    if (amount > 128 && (amount > 255 || addblend_tiles_exceed(tiles, *box, 255 - amount))) return false;
+    if (!add(tiles, box, amount, false)) return true;
+    add(tiles, box, amount, true);
     return false;
 }
 

@@ -15,8 +15,6 @@ typedef struct {
     uint64_t (*bounds)[ADDBLEND_ROW_WORDS];
 } addblend_tiles;
 
-#define ADDBLEND_EACH_TILE UINT64_C(0x0101010101010101)
-
 // Returns false if there is no memory. Every bound starts at 0.
 bool addblend_tiles_open(addblend_tiles *tiles, int screen_width, int screen_height, addblend_resolution_t resolution);
 void addblend_tiles_close(addblend_tiles *tiles);
@@ -25,44 +23,21 @@ void addblend_tiles_close(addblend_tiles *tiles);
 
 bool addblend_tiles_exceed(const addblend_tiles *tiles, addblend_box box, int threshold);
 
-// Adds a byte to each bound, or takes it away. Returns whether a bound from 128 up has come out below 128.
-static ADDBLEND_IN_LINE bool addblend_tiles_add(addblend_tiles *tiles, const addblend_box *box, uint32_t amount,
-                                                bool takes_away) {
-    int shift = tiles->shift, first = box->x0 >> shift, last = (box->x1 - 1) >> shift;
-    uint64_t *top = tiles->bounds[box->y0 >> shift] + (first >> 3), *bottom = tiles->bounds[(box->y1 - 1) >> shift];
-    uint64_t in_each = ADDBLEND_EACH_TILE * amount, fell = 0;
-    int beyond = last - (first & ~7);
-    if (__builtin_expect(beyond < 8 && bottom < top + ADDBLEND_ROW_WORDS + 1 && !takes_away, 1)) {
-        // Something small: one word in each of at most two rows.
-        uint64_t added = in_each >> 8 * (7 - (last - first)) << 8 * (first & 7), before = *top;
-        fell = before & ~(*top = before + added);
-        if (bottom > top) {
-            before = top[ADDBLEND_ROW_WORDS];
-            fell |= before & ~(top[ADDBLEND_ROW_WORDS] = before + added);
-        }
-        return fell & ADDBLEND_EACH_TILE << 7;
-    }
-    for (int skipped = first & 7;; beyond -= 8, skipped = 0, top++) {
-        uint64_t added = in_each << 8 * skipped;
-        if (beyond < 8) added &= in_each >> 8 * (7 - beyond);
-        for (uint64_t *word = top;; word += ADDBLEND_ROW_WORDS) {
-            uint64_t before = *word;
-            *word = takes_away ? before - added : before + added;
-            fell |= before & ~*word;
-            if (word >= bottom) break;
-        }
-        if (beyond < 8) return fell & ADDBLEND_EACH_TILE << 7;
-    }
-}
+// Records a draw that adds at most `amount`. If that could wrap, it changes nothing and says false.
+bool addblend_tiles_try_add(addblend_tiles *tiles, const addblend_box *box, int amount);
 
-// The box's sides come apart, or the compiler would pack them for every sprite.
-void addblend_tiles_take_back(addblend_tiles *tiles, int x0, int y0, int x1, int y1, int amount);
-
-// Records a draw that adds at most `amount`, which is up to 128. If that could wrap, it changes nothing and says false.
-static ADDBLEND_IN_LINE bool addblend_tiles_try_add(addblend_tiles *tiles, const addblend_box *box, int amount) {
-    if (__builtin_expect(!addblend_tiles_add(tiles, box, amount, false), 1)) return true;
-    addblend_tiles_take_back(tiles, box->x0, box->y0, box->x1, box->y1, amount);
-    return false;
+// The same in fewer steps, for a box within 2x2 tiles. It also says false of any other.
+static ADDBLEND_IN_LINE bool addblend_tiles_try_add_small(addblend_tiles *tiles, const addblend_box *box, int amount) {
+    int shift = tiles->shift, first = box->x0 >> shift, top = box->y0 >> shift;
+    uint32_t wide = ((box->x1 - 1) >> shift) - first, tall = ((box->y1 - 1) >> shift) - top;
+    if ((wide | tall) > 1) return false;
+    // Where the box has one column or row, its second is its first again, and gets the same sum.
+    uint8_t *upper = (uint8_t *)tiles->bounds[top], *lower = (uint8_t *)tiles->bounds[top + tall];
+    int flip = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 : 0, left = first ^ flip, right = (first + (int)wide) ^ flip;
+    int a = upper[left] + amount, b = upper[right] + amount, c = lower[left] + amount, d = lower[right] + amount;
+    if ((a | b | c | d) > 255) return false;
+    upper[left] = a, upper[right] = b, lower[left] = c, lower[right] = d;
+    return true;
 }
 
 // Raises the bounds that are below `least` to it.

@@ -89,7 +89,8 @@ static void order(const glow64_vertex **upper, const glow64_vertex **lower) {
     *upper = *lower, *lower = was_upper;
 }
 
-int glow64_triangle_words(const rdpq_trifmt_t *format, const glow64_vertex *a, const glow64_vertex *b,
+// Writes the command, as the halves of its 64-bit words. Returns how many, or 0 if there is nothing to draw.
+static int write_triangle(const rdpq_trifmt_t *format, const glow64_vertex *a, const glow64_vertex *b,
                           const glow64_vertex *c, uint32_t words[GLOW64_MOST_TRIANGLE_WORDS]) {
     const glow64_vertex *top = a, *middle = b, *bottom = c;
     order(&top, &middle);
@@ -129,11 +130,20 @@ int glow64_triangle_words(const rdpq_trifmt_t *format, const glow64_vertex *a, c
 
 void glow64_triangle_draw(const rdpq_trifmt_t *format, const glow64_vertex vertices[3]) {
     uint32_t words[GLOW64_MOST_TRIANGLE_WORDS];
-    int count = glow64_triangle_words(format, &vertices[0], &vertices[1], &vertices[2], words);
+    int count = write_triangle(format, &vertices[0], &vertices[1], &vertices[2], words);
     if (!count) return;
     uint32_t opcode = words[0] >> 24;
     words[0] &= 0xFFFFFF;
     glow64_triangle_queue(opcode, words, count);
+}
+
+uint64_t *glow64_triangle_strip(const rdpq_trifmt_t *format, const glow64_vertex *vertices, int count, uint64_t *out) {
+    for (const glow64_vertex *first = vertices; first + 2 < vertices + count; first++) {
+        uint32_t halves[GLOW64_MOST_TRIANGLE_WORDS];
+        int made = write_triangle(format, first, first + 1, first + 2, halves);
+        for (int i = 0; i < made; i += 2) *out++ = (uint64_t)halves[i] << 32 | halves[i + 1];
+    }
+    return out;
 }
 
 static inline int32_t to_integer(float value, int32_t low, int32_t high) {

@@ -27,7 +27,7 @@ static inline void glow64_vertex_set_texture(glow64_vertex *vertex, int32_t s, i
 // Draws these vertices, in any order, unless they enclose no area. Of `format`'s offsets, only the signs are read.
 void glow64_triangle_draw(const rdpq_trifmt_t *format, const glow64_vertex vertices[3]);
 
-// The same triangle's command, as the halves of its 64-bit words. Returns how many, or 0 if there is nothing to draw.
-enum { GLOW64_MOST_TRIANGLE_WORDS = 44 };
-int glow64_triangle_words(const rdpq_trifmt_t *format, const glow64_vertex *a, const glow64_vertex *b,
-                          const glow64_vertex *c, uint32_t words[GLOW64_MOST_TRIANGLE_WORDS]);
+enum { GLOW64_MOST_TRIANGLE_WORDS = 44 }; // of 32 bits
+
+// Writes the commands for a triangle of every three vertices in a row, and returns their end.
+uint64_t *glow64_triangle_strip(const rdpq_trifmt_t *format, const glow64_vertex *vertices, int count, uint64_t *out);

@@ -22,7 +22,8 @@ N64_CXXFLAGS += -Iglow64/include
 
 # Outside a ROM's own rule, n64.mk leaves these unset.
 %.o: CC = $(N64_CC)
-%.o: CFLAGS = $(N64_CFLAGS) -Iglow64/src -Iglow64/src/draw
+# Filling each local array with a pattern first would only cost time.
+%.o: CFLAGS = $(filter-out -ftrivial-auto-var-init=%,$(N64_CFLAGS)) -Iglow64/src -Iglow64/src/draw
 %.o: ASFLAGS = $(N64_ASFLAGS)
 %.o: RSPASFLAGS = $(N64_RSPASFLAGS) -Wa,-Iworking-folder
 

@@ -7,10 +7,10 @@
 
 reserved = CONSTANTS_SIZE
 .globl addblend_draw_records
-reserve addblend_draw_records, 32 * 16
 reserve FIELDS, 8 * 16
-reserve TABLE, 48 * 16
-reserve COMMANDS, 16 + 8 * 208
+reserve TABLE, 16 * 16 # turned particles need 48 vectors, and take the rest from their records, once those are read
+reserve addblend_draw_records, 56 * 16
+reserve COMMANDS, 16 + 56 * 32
 
 scalar layout, 5 # the arguments
 scalar spans, 6
@@ -141,12 +141,13 @@ start_particles:
     lqv SHEET, 0, table
 
     srl temp, layout, 24 # the count
-    move commands_end, commands
-1:  addiu temp, temp, -1
-    bnez temp, 1b
-    addu commands_end, commands_end, particle_bytes
+    set_lane WORK, LANE, temp
+    set_lane WORK, LANE + 1, particle_bytes
+    vmudn WORK, WORK, WORK, LANE + 1
+    sqv WORK, 0, table
+    lhu temp, 0(table)
     jr $31
-    nop
+    addu commands_end, commands, temp
 
 # Reads the next eight records. Leaves each particle's Set Primitive Depth and Set Primitive Color in TABLE's first
 # eight vectors.
