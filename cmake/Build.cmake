@@ -4,6 +4,8 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(GLOW64_TESTS "Build the tests" ${top_level})
 option(GLOW64_WERROR "Treat warnings as errors" OFF)
 option(GLOW64_FUZZ "Build the fuzzers, with Clang, under ASan and UBSan" OFF)
+option(GLOW64_AVX2 "On x86-64, also compile the RDP and the VI for AVX2, and use that where the processor can" ON)
+option(GLOW64_AVX512 "With GLOW64_AVX2, likewise for AVX-512" ON)
 set(GLOW64_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
 
 if(top_level)
@@ -35,6 +37,11 @@ if(GLOW64_SANITIZE)
   add_link_options(-fsanitize=${GLOW64_SANITIZE})
 endif()
 
+if(GLOW64_AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(has_avx2 ON)
+  set(has_avx512 ${GLOW64_AVX512})
+endif()
+
 # Makes the library glow64_<name>, which other projects call glow64::<name>.
 function(glow64_library name)
   add_library(glow64_${name} STATIC)
@@ -49,6 +56,15 @@ function(glow64_add_folder target)
   list(TRANSFORM ARGN APPEND /*.c)
   file(GLOB sources CONFIGURE_DEPENDS *.c ${ARGN})
   target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+# Compiles SOURCES into the models once more, as the target `name`, with the OPTIONS of one instruction set.
+function(glow64_add_variant name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
+  add_library(${name} OBJECT ${arg_SOURCES})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_options(${name} PRIVATE ${arg_OPTIONS})
+  target_sources(glow64_models PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
 # Makes one test program, <folder>_tests, of every C file in the calling folder. Extra arguments are libraries.

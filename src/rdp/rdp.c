@@ -18,12 +18,12 @@ glow64_rdp *glow64_rdp_create_with(const glow64_rdp_desc *desc, const rdp_stages
 }
 
 const rdp_stages *glow64_rdp_stages(unsigned rank) {
-#ifdef RDP_HAS_AVX512
+#ifdef GLOW64_HAS_AVX512
     const bool has_avx512 =
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq");
     if (has_avx512 && !rank--) return &glow64_stages_avx512;
 #endif
-#ifdef RDP_HAS_AVX2
+#ifdef GLOW64_HAS_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && !rank--) return &glow64_stages_avx2;
 #endif
     return rank ? NULL : &glow64_stages_baseline;

@@ -1,46 +1,7 @@
 // Vectors of bytes, each one channel of one pixel, as wide as the instruction set being compiled for.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#if defined __AVX512VBMI__
-#define VECTOR_BYTES 64
-#define X86(name) _mm512_##name
-#define X86_VECTOR __m512i
-#elif defined __AVX2__
-#define VECTOR_BYTES 32
-#define X86(name) _mm256_##name
-#define X86_VECTOR __m256i
-#else
-#define VECTOR_BYTES 16
-#endif
-#ifdef X86
-#include <immintrin.h>
-#endif
-
-typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));
-typedef uint16_t u16v __attribute__((vector_size(VECTOR_BYTES)));
-typedef int16_t i16v __attribute__((vector_size(VECTOR_BYTES)));
-typedef uint32_t u32v __attribute__((vector_size(VECTOR_BYTES)));
-typedef int32_t i32v __attribute__((vector_size(VECTOR_BYTES)));
-typedef float f32v __attribute__((vector_size(VECTOR_BYTES)));
-
-#define INLINE static inline __attribute__((always_inline))
-
-// The vector whose lane i is `expression`.
-#define LANEWISE(type, expression)                                                                                     \
-    ({                                                                                                                 \
-        type lanewise_ = {0};                                                                                          \
-        for (int i = 0; i < (int)(sizeof(type) / sizeof lanewise_[0]); i++) lanewise_[i] = (expression);               \
-        lanewise_;                                                                                                     \
-    })
-
-#ifdef X86
-#define BINARY(type, instruction, a, b, definition) ((type)X86(instruction)((X86_VECTOR)(a), (X86_VECTOR)(b)))
-#else
-#define BINARY(type, instruction, a, b, definition) LANEWISE(type, definition)
-#endif
+#include "base/simd.h"
 
 typedef u8v unaligned_u8v __attribute__((aligned(1), may_alias));
 INLINE u8v load(const uint8_t *from) { return *(const unaligned_u8v *)from; }
@@ -57,8 +18,8 @@ INLINE u8v join(i16v evens, i16v odds) { return (u8v)((u16v)evens | (u16v)odds <
 
 // Each pair of neighbouring bytes, weighted and added. The weights must be under 128.
 INLINE i16v weigh_pairs(u8v pairs, u8v weights) {
-#ifdef X86
-    return (i16v)X86(maddubs_epi16)((X86_VECTOR)pairs, (X86_VECTOR)weights);
+#ifdef __AVX2__
+    return (i16v)X86(maddubs_epi16)((x86v)pairs, (x86v)weights);
 #else
     return even(pairs) * even(weights) + odd(pairs) * odd(weights);
 #endif

@@ -89,8 +89,10 @@ static void draw(vi_scanner *scan, const vi_field *field, int32_t rows, uint8_t 
 }
 
 void glow64_vi_scanners(vi_scanner *scanners[VI_MOST_SCANNERS + 1]) {
-#ifdef VI_HAS_X86_SCANNERS
+#ifdef GLOW64_HAS_AVX512
     if (__builtin_cpu_supports("avx512vbmi")) *scanners++ = glow64_vi_scan_avx512;
+#endif
+#ifdef GLOW64_HAS_AVX2
     if (__builtin_cpu_supports("avx2")) *scanners++ = glow64_vi_scan_avx2;
 #endif
     *scanners++ = glow64_vi_scan_baseline;

@@ -70,8 +70,8 @@ static void add_advice(glow64_error *error) {
 // The program must make each load and store as it is written, and report it. addr2line misreads the names of files
 // in the next version of DWARF.
 static void add_checking_flags(glow64_strings *command, const glow64_bytes *text) {
-    ADD_WORDS(command, "-nostdinc", "-gdwarf-4", "-fsanitize=thread", "-Werror=sequence-point", "-Wno-format",
-              "-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc", "-fno-builtin-free",
+    ADD_WORDS(command, "-nostdinc", "-gdwarf-4", "-fno-sanitize=all", "-fsanitize=thread", "-Werror=sequence-point",
+              "-Wno-format", "-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc", "-fno-builtin-free",
               "-fno-builtin-strdup");
     if (strstr((const char *)text->data, "glow64_compiled_by_clang")) {
         ADD_WORDS(command, "-O0", "-fno-caret-diagnostics"); // which would quote the rewritten line

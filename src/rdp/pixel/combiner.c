@@ -120,9 +120,11 @@ void find_overflows(pipeline *p) {
             mark_overflows(p, &how->equations[cycle][channel], state->combiner[cycle].color.c);
     // A colour that the blender weighs by an alpha of zero is not seen.
     if (state->modes.force_blend && how->blend[1].selectors.a == BLEND_A_INPUT &&
-        how->blend[1].selectors.p == BLEND_INPUT)
-        FOR_VECTORS(lane, &p->lanes)
-        store(wrapped + lane, load(wrapped + lane) & (load(p->lanes.alpha + lane) >> 3 != 0));
+        how->blend[1].selectors.p == BLEND_INPUT) {
+        FOR_VECTORS(lane, &p->lanes) {
+            store(wrapped + lane, load(wrapped + lane) & (load(p->lanes.alpha + lane) >> 3 != 0));
+        }
+    }
     for (int cycle = 0; cycle < 2; cycle++)
         if (how->overflows.alpha[cycle])
             mark_overflows(p, &how->equations[cycle][ALPHA], state->combiner[cycle].alpha.c);
