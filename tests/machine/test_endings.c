@@ -123,7 +123,7 @@ TEST(a_read_beyond_the_file_is_named) {
     begin_rom();
     peek(V0, 0xB0000000 + ROM_SIZE);
     emit(BREAK);
-    expect_failure("It had read beyond its 16384 bytes: is the file cut short?");
+    expect_failure("it had read beyond its 16384 bytes: is the file cut short");
 
     begin_rom();
     poke(0xA4600004, 0x10000000 + ROM_SIZE - 256);

@@ -79,6 +79,7 @@ bool glow64_caches_may_hold(const machine *m, uint32_t start, uint32_t end);
 // Reads RDRAM as the CPU would see it at a virtual address, with no side effect. What is not there reads as zero, and
 // gives false.
 bool glow64_memory_peek(const machine *m, uint64_t address, void *to, size_t size);
+uint32_t glow64_peek_word(const machine *m, uint32_t address); // 0 where there is no memory
 // Looking ahead changes nothing that matters but m->cpu, and the stores that these two know of.
 bool glow64_memory_unchanged_since(const machine *m, size_t first_store);
 void glow64_memory_undo_lookahead(machine *m);

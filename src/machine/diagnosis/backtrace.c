@@ -11,11 +11,6 @@ enum { OPCODE_REGIMM = 1, OPCODE_J = 2, OPCODE_JAL = 3, OPCODE_BEQ = 4, OPCODE_A
 enum { OPCODE_LW = 35, OPCODE_SW = 43, OPCODE_LD = 55, OPCODE_SD = 63 };
 enum { JR_RA = 0x03E00008, LUI_GP = 0x3C1C, MFC0_EPC = 0x40007000, RT_FIELD = 31 << 16, NOWHERE = -1 };
 
-uint32_t glow64_peek_word(const machine *m, uint32_t address) {
-    uint8_t word[4];
-    return address % 4 == 0 && glow64_memory_peek(m, extend_word(address), word, sizeof word) ? load_be32(word) : 0;
-}
-
 static unsigned rs_of(uint32_t word) { return bit_field(word, 21, 5); }
 static unsigned rt_of(uint32_t word) { return bit_field(word, 16, 5); }
 

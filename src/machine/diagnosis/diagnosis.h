@@ -102,7 +102,6 @@ glow64_call_stack glow64_backtrace_from(machine *m, stack_top top);
 // The address by which the symbols know the code that is now at `pc`.
 uintptr_t glow64_symbol_address(machine *m, uint32_t pc);
 bool glow64_stack_has_function(machine *m, const glow64_call_stack *stack, const char *name);
-uint32_t glow64_peek_word(const machine *m, uint32_t address); // 0 where there is no memory
 
 // origins.c. The last three functions are the RSP's `watches`, `step` and `feed_rdp`.
 origins *glow64_origins_create(void);

@@ -41,12 +41,25 @@ static void report_silence(machine *m, ticks silence, bool printing) {
                             printing ? "" : " and printed nothing", seconds, where);
 }
 
+// libdragon's stack grows down from the top of memory, and `gp` points into the middle of the program's small data.
+static bool stack_has_overflowed(const machine *m) {
+    enum { GPR_GP = 28, SMALL_DATA_REACH = 0x8000 };
+    const diagnosis *d = &m->diagnosis;
+    uint32_t gp = m->cpu.gpr[GPR_GP], sp = d->fault_depth ? d->fault.top.sp : (uint32_t)m->cpu.gpr[GPR_SP];
+    return m->is_libdragon && gp - CACHED_BASE < RDRAM_SIZE && sp && sp < gp - SMALL_DATA_REACH;
+}
+
 void glow64_diagnose_failure(machine *m) {
     const diagnosis *d = &m->diagnosis;
     if (m->desc->ending) m->desc->ending->stack = d->gave_up_at.count ? d->gave_up_at : glow64_backtrace(m);
-    if (!m->error || !m->pi.overrun || strstr(m->error->message, "cut short")) return;
-    glow64_fail(m->error, "%s. It had read beyond its %zu bytes: is the file cut short?", m->error->message,
-                m->pi.rom.size);
+    if (!m->error) return;
+    if (stack_has_overflowed(m))
+        glow64_fail(m->error,
+                    "%s. Its stack has overflowed into the program: look for endless recursion, or a huge local array",
+                    m->error->message);
+    else if (m->pi.overrun && !strstr(m->error->message, "cut short"))
+        glow64_fail(m->error, "%s (it had read beyond its %zu bytes: is the file cut short, or without its assets?)",
+                    m->error->message, m->pi.rom.size);
 }
 
 void glow64_diagnose_progress(machine *m) {

@@ -196,6 +196,18 @@ TEST(a_silent_assertion_has_its_message_filled_in) {
         "the ROM failed an assertion: lives > 0; Mar has -3, 12.50%, 123456789ab at 0x80001234, x |007 %");
 }
 
+TEST(a_stack_that_reaches_the_program_is_named) {
+    enum { GP = 28 };
+    for (unsigned overflowed = 0; overflowed < 2; overflowed++) {
+        begin_rom();
+        pose_as_libdragon();
+        point(GP, ENTRY + 0x10000);
+        point(SP, overflowed ? ENTRY + 0x4000 : ENTRY + 0xC000);
+        crash();
+        assert_int_equal(strstr(run().error.message, "Its stack has overflowed") != NULL, overflowed);
+    }
+}
+
 TEST(a_wait_that_times_out_is_not_the_microcodes_fault) {
     for (unsigned named = 0; named < 2; named++) {
         begin_rom();
@@ -261,6 +273,7 @@ int run_backtrace_tests(void) {
         cmocka_unit_test(a_dynamic_librarys_code_is_found_by_its_calls),
         cmocka_unit_test(a_library_is_found_where_other_code_was_before),
         cmocka_unit_test(a_silent_assertion_has_its_message_filled_in),
+        cmocka_unit_test(a_stack_that_reaches_the_program_is_named),
         cmocka_unit_test(a_wait_that_times_out_is_not_the_microcodes_fault),
         cmocka_unit_test(a_rom_that_stops_swapping_buffers_has_not_hung),
         cmocka_unit_test(a_thread_that_its_handler_stops_has_crashed),

@@ -101,6 +101,14 @@ bool glow64_memory_peek(const machine *m, uint64_t address, void *to, size_t siz
     return found;
 }
 
+// Backtraces read millions of words, nearly all at direct addresses.
+uint32_t glow64_peek_word(const machine *m, uint32_t address) {
+    uint64_t wide = extend_word(address);
+    translation place = is_direct(wide) ? direct_translation(wide) : glow64_translate(m, wide, MODE_WIDE_ADDRESSES);
+    if (address % 4 || place.fault || place.physical >= RDRAM_SIZE) return 0;
+    return load_be32(newest_doubleword(m, wide, place) + address % 8);
+}
+
 // Loads and stores
 
 static void raise_fault(machine *m, uint64_t address, address_fault fault, bool written) {
