@@ -40,7 +40,7 @@ static void begin_layer(glow64_stage *stage, addblend_resolution_t resolution, a
     addblend_begin(*layer, mode, stage->screen, stage->effect->has_depth ? &stage->depth : NULL);
 }
 
-static void draw_kept_solids(glow64_stage *stage, const glow64_shape *kept, color_t lamp);
+static void draw_foreground(glow64_stage *stage, const glow64_shape *kept);
 
 // The RDP has this frame's background to draw, so now is the time for the last frame's composite.
 static void finish_last_frame(glow64_stage *stage) {
@@ -50,7 +50,7 @@ static void finish_last_frame(glow64_stage *stage) {
     addblend_composite(stage->unfinished.layer);
     rdpq_attach(stage->unfinished.screen, NULL);
     stage->unfinished.screen = NULL;
-    if (stage->unfinished.foreground) draw_kept_solids(stage, stage->unfinished.foreground, RGB(0));
+    if (stage->unfinished.foreground) draw_foreground(stage, stage->unfinished.foreground);
     rdpq_detach_show();
     stage->paint = PAINT_NOTHING;
 }
@@ -202,6 +202,16 @@ static void end_screen_glow(glow64_stage *stage, glow64_box area) {
 
 // ---- What effects draw ----
 
+#define SOLID_COMBINER RDPQ_COMBINER1((PRIM, 0, SHADE_ALPHA, SHADE), (0, 0, 0, 1))
+
+static void draw_foreground(glow64_stage *stage, const glow64_shape *kept) {
+    stage->paint = PAINT_NOTHING;
+    set_screen_mode(stage, PAINT_SOLID);
+    rdpq_mode_combiner(SOLID_COMBINER);
+    rdpq_set_prim_color(RGB(0));
+    glow64_kept_mesh_draw(&kept->mesh);
+}
+
 static void begin_solids(glow64_stage *stage) {
     if (stage->paint == PAINT_SOLID) return;
     glow64_stage_flatten(stage);
@@ -209,7 +219,7 @@ static void begin_solids(glow64_stage *stage) {
         addblend_declare(ADDBLEND_SOLID, 0, 0, STAGE_WIDTH, STAGE_HEIGHT, 255);
     else
         set_screen_mode(stage, PAINT_SOLID);
-    rdpq_mode_combiner(RDPQ_COMBINER1((PRIM, 0, SHADE_ALPHA, SHADE), (0, 0, 0, 1)));
+    rdpq_mode_combiner(SOLID_COMBINER);
     rdpq_mode_zbuf(stage->tests_depth, stage->tests_depth);
     stage->paint = PAINT_SOLID;
 }
@@ -242,28 +252,19 @@ static glow64_shape *next_kept(glow64_stage *stage) {
     return &stage->kept[stage->kept_drawn++];
 }
 
-static void begin_scenery(glow64_stage *stage) {
+void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp) {
+    glow64_shape *kept = next_kept(stage);
     stage->paint = PAINT_NOTHING;
     stage->tests_depth = false;
     begin_solids(stage);
-}
-
-static void draw_kept_solids(glow64_stage *stage, const glow64_shape *kept, color_t lamp) {
-    begin_scenery(stage);
+    if (!kept->mesh.words) {
+        draw(stage);
+        kept->mesh = glow64_mesh_keep(&stage->mesh);
+    }
     rdpq_set_prim_color(screen_color(stage, lamp));
     glow64_kept_mesh_draw(&kept->mesh);
     stage->tests_depth = stage->effect->has_depth;
     if (stage->tests_depth) rdpq_mode_zbuf(true, true);
-}
-
-void glow64_stage_scenery(glow64_stage *stage, void (*draw)(glow64_stage *stage), color_t lamp) {
-    glow64_shape *kept = next_kept(stage);
-    if (!kept->mesh.words) {
-        begin_scenery(stage);
-        draw(stage);
-        kept->mesh = glow64_mesh_keep(&stage->mesh);
-    }
-    draw_kept_solids(stage, kept, lamp);
 }
 
 void glow64_stage_foreground(glow64_stage *stage, void (*draw)(glow64_stage *stage)) {

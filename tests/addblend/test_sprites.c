@@ -170,7 +170,7 @@ static void thin_sparks(void) {
                                &(addblend_particle_t){.x = x, .y = y, .size = 1, .color = white, .turn = step}, 1);
         } else {
             const rdpq_blitparms_t parms = {
-                .scale_x = 1.0F / SIZE, .scale_y = 1.0F / SIZE, .theta = (float)(step % 3 / 2 * step)};
+                .scale_x = 1.0F / SIZE, .scale_y = 1.0F / SIZE, .theta = step % 3 == 2 ? (float)step : 0};
             addblend_sprite(&square, x, y, &parms, white);
         }
         end();
@@ -178,7 +178,7 @@ static void thin_sparks(void) {
     }
     for (int step = 0; step < 32; step++) {
         const rdpq_blitparms_t line = {
-            .cx = 8, .scale_x = 4, .scale_y = 0.5F / SIZE, .theta = 0.3926991F * (float)(step / 4)};
+            .cx = 8, .scale_x = 4, .scale_y = 0.5F / SIZE, .theta = 0.3926991F * (float)(step >> 2)};
         begin(ADDBLEND_ADD);
         addblend_sprite(&square, 50 + (float)step / 4, 36 + (float)(step % 4), &line, white);
         end();

@@ -17,6 +17,8 @@ enum { SPRITES, TURNED_SPRITES, PARTICLES, TURNED_PARTICLES, THROUGH_TMEM, THROU
 #define LAYER ADDBLEND_HALF
 #endif
 
+static const int way = WAY;
+
 enum { WIDTH = 320, HEIGHT = 240, TEXELS = ZOOM_LOG2 ? 32 : 8, SIZE = TEXELS << ZOOM_LOG2 };
 
 static addblend_particle_t crowd[COUNT + 1];
@@ -64,10 +66,10 @@ static void draw_through_tmem(const surface_t *screen, const surface_t *glow, in
 
 static void draw_in_layer(const surface_t *screen, const surface_t *glow, addblend_layer_t *layer) {
     addblend_begin(layer, ADDBLEND_ADD, screen, NULL);
-    if (WAY >= PARTICLES) addblend_particles(&(addblend_sheet_t){.texture = glow}, crowd, COUNT);
+    if (way >= PARTICLES) addblend_particles(&(addblend_sheet_t){.texture = glow}, crowd, COUNT);
     rdpq_blitparms_t parms = {.cx = TEXELS / 2, .cy = TEXELS / 2, .scale_x = 1 << ZOOM_LOG2, .scale_y = 1 << ZOOM_LOG2};
-    for (const addblend_particle_t *one = crowd; WAY < PARTICLES && one < crowd + COUNT; one++) {
-        if (WAY == TURNED_SPRITES) parms.theta = (float)one->turn * 0.0001F;
+    for (const addblend_particle_t *one = crowd; way < PARTICLES && one < crowd + COUNT; one++) {
+        if (way == TURNED_SPRITES) parms.theta = (float)one->turn * 0.0001F;
         addblend_sprite(glow, one->x, one->y, &parms, one->color);
     }
     addblend_end();
@@ -83,7 +85,7 @@ int main(void) {
         one->x = (float)(4 + rand() % (WIDTH - 8));
         one->y = (float)(4 + rand() % (HEIGHT - 8));
         one->color.r = rand() % 256, one->color.g = rand() % 256, one->color.b = rand() % 256;
-        if (WAY == TURNED_SPRITES || WAY == TURNED_PARTICLES) one->turn = 1 + rand() % 65535;
+        if (way == TURNED_SPRITES || way == TURNED_PARTICLES) one->turn = 1 + rand() % 65535;
     }
     for (int frame = 0;; frame++) {
 #ifdef MOVING
@@ -92,8 +94,8 @@ int main(void) {
         surface_t *screen = display_get();
         rdpq_attach(screen, NULL);
         rdpq_clear(RGBA32(16, 24, 48, 255));
-        if (WAY >= THROUGH_TMEM)
-            draw_through_tmem(screen, &glow, WAY == THROUGH_TMEM_TWICE ? 2 : 1);
+        if (way >= THROUGH_TMEM)
+            draw_through_tmem(screen, &glow, way == THROUGH_TMEM_TWICE ? 2 : 1);
         else
             draw_in_layer(screen, &glow, layer);
         rdpq_detach_show();
