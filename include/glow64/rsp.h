@@ -95,7 +95,7 @@ typedef struct {
     void (*write_rdram)(void *user, uint32_t rdram_address, const void *from, uint32_t size);
 } glow64_rsp_desc;
 
-// Starts halted, with all state zero. Returns NULL when out of memory.
+// Starts halted, with all state zero. Returns NULL if `desc` has no `rdram`, or memory runs out.
 glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc);
 void glow64_rsp_destroy(glow64_rsp *rsp);
 

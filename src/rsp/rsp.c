@@ -29,6 +29,7 @@ static rsp_handler *const *fastest_handlers(void) {
 }
 
 glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc) {
+    if (!desc->rdram) return NULL;
     glow64_rsp *rsp = calloc(1, sizeof *rsp);
     uint8_t *block_memory = malloc(BLOCK_CACHE_SIZE);
     if (!rsp || !block_memory) {

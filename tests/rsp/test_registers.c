@@ -173,6 +173,8 @@ TEST(microcode_can_time_itself_by_dp_clock) {
     assert_int_equal(scalar(2), 5);
 }
 
+TEST(an_rsp_without_memory_is_refused) { assert_null(glow64_rsp_create(&(glow64_rsp_desc){0})); }
+
 int test_registers(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(dma_works_in_units_of_eight_bytes),
@@ -188,6 +190,7 @@ int test_registers(void) {
         RIG_TEST(a_frozen_rdp_keeps_one_run_and_queues_the_next),
         RIG_TEST(microcode_feeds_the_rdp_from_dmem),
         RIG_TEST(microcode_can_time_itself_by_dp_clock),
+        RIG_TEST(an_rsp_without_memory_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
