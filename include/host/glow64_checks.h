@@ -16,6 +16,11 @@ typedef unsigned long glow64_host_size;
     GLOW64_DECAYED(                                                                                                    \
         __builtin_choose_expr(GLOW64_SAME(__typeof__(*(type)0), GLOW64_DECAYED(*(type)0)), (type)0, *(type)0))
 
+#define GLOW64_HOLDS(type, item) (GLOW64_SAME(type, item) || GLOW64_SAME(type, item[]))
+#define GLOW64_IS_POINTER_TYPE(type) (GLOW64_IS_POINTER(*(type *)0) && GLOW64_SAME(type, GLOW64_DECAYED(*(type *)0)))
+#define GLOW64_IS_UNTYPED(...)                                                                                         \
+    (GLOW64_IS_POINTER(__VA_ARGS__) && GLOW64_SAME(__typeof__(*(GLOW64_POINTER_OR_VOID(__VA_ARGS__))0), void))
+
 // Declares the constant `name`.
 #define GLOW64_DECLARE_KIND(name, ...)                                                                                 \
     typedef GLOW64_POINTER_OR_VOID(__VA_ARGS__) name##_0;                                                              \
@@ -40,7 +45,7 @@ typedef unsigned long glow64_host_size;
     })
 
 // The same for a pointer whose target may be incomplete, where a struct counts as void.
-#define GLOW64_IS(type) (GLOW64_SAME(glow64_target, type) || GLOW64_SAME(glow64_target, type[]))
+#define GLOW64_IS(type) GLOW64_HOLDS(glow64_target, type)
 #define GLOW64_IS_INTEGER(type) (GLOW64_IS(signed type) || GLOW64_IS(unsigned type))
 #define GLOW64_NUMBER_KIND(...)                                                                                        \
     __extension__({                                                                                                    \
@@ -96,7 +101,10 @@ GLOW64_HOOK void __tsan_init(void) {}
 GLOW64_HOOK void __tsan_func_entry(void *caller) {}
 GLOW64_HOOK void __tsan_func_exit(void) {}
 
-#ifdef __clang__
+#ifndef __clang__
+#define GLOW64_ASSIGNS_AS_GCC 1
+#else
+#define GLOW64_ASSIGNS_AS_GCC 0
 // Clang copies and clears a struct by these calls. The program's own go to glow64_memmove and glow64_memset.
 GLOW64_HOOK void *__tsan_memmove(void *to, const void *from, glow64_host_size size) {
     glow64_access_struct(from, size, 0);
@@ -116,6 +124,27 @@ _Noreturn void glow64_host_fail(const char *format, ...);
 GLOW64_HOOK void __ubsan_handle_type_mismatch_v1_abort(void *place, void *address) {
     glow64_host_fail("the program reaches outside a variable, and a console has other variables there");
 }
+GLOW64_HOOK void __ubsan_handle_out_of_bounds_abort(void *place, void *index) {
+    __ubsan_handle_type_mismatch_v1_abort(place, index);
+}
+
+// A console converts through 32 bits, so (uint8_t)300.0f and (unsigned)-1.0f are as here. Beyond those it stops.
+struct glow64_conversion {
+    const char *file;
+    unsigned line, column;
+    const struct { unsigned short kind, bits; } * from;
+};
+GLOW64_HOOK void __ubsan_handle_float_cast_overflow(void *place, void *bits) {
+    union {
+        void *bits;
+        float narrow;
+        double wide;
+    } held = {bits};
+    double value = ((struct glow64_conversion *)place)->from->bits == 32 ? held.narrow : held.wide;
+    if (value >= 0x1p32 || value < -0x1p31)
+        glow64_host_fail("the float %g does not fit in the integer that it is converted to, which stops a console",
+                         value);
+}
 
 // The C library, where its sizes or its order of bytes would show.
 
@@ -123,6 +152,8 @@ void *glow64_memmove(void *to, const void *from, glow64_host_size size);
 void *glow64_memset(void *to, int value, glow64_host_size size);
 int glow64_memcmp(const void *first, const void *second, glow64_host_size size);
 const char *glow64_narrow_format(const char *format);
+// For a format whose result the program gets. libdragon's newlib lacks C99's formats, and prints %zu as "zu".
+const char *glow64_exact_format(const char *format, int scans);
 
 long long glow64_strtoll(const char *text, char **end, int base) __asm__("strtoll");
 static inline int glow64_strtol(const char *text, char **end, int base) {

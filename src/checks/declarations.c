@@ -43,29 +43,50 @@ static void check_included_data(token *start, token *end) {
             (int)bracket[-1].length, bracket[-1].text));
 }
 
-// A union of a number and its parts has members of one size and different alignments. One that only saves room has
-// structs, pointers, or members of different sizes.
-static void check_pair(const syntax *code, token *first, token *second, token *close) {
+// Whether the program names one of the members that [from, to) declares.
+static bool is_used(const syntax *code, const token *from, const token *to) {
+    for (const token *t = code->tokens.first; t < code->tokens.end; t++)
+        for (const token *name = from; t->is_own && token_is(t, ". ->") && name < to; name++)
+            if (token_same(name, t + 1)) return true;
+    return false;
+}
+
+// Whether a union lies in a struct, which may say which of its members is in use.
+static bool may_have_tag(const syntax *code, token *keyword, token *open) {
+    const token *tag = syntax_tag(open), *alias = token_is(keyword - 1, "typedef") ? open->partner + 1 : NULL;
+    for (token *t = keyword; t < code->tokens.end; t++)
+        if ((t == keyword || (tag && token_same(t, tag)) || (alias && token_same(t, alias))) && syntax_is_member(t))
+            return true;
+    return false;
+}
+
+// A union that shows a number's parts has members of different alignments, which are of one size, or are a number and
+// several that fit in it, or are numbers with no tag to choose between them. Any other only saves room.
+static void check_pair(const syntax *code, token *first, token *second, token *close, bool has_tag) {
     token *ends[2] = {token_next(first, ";"), token_next(second, ";")}, *starts[2] = {first, second};
-    bool has_number = false, has_bits = false;
+    int numbers = 0;
+    bool has_bits = false, is_single[2];
     for (int i = 0; i < 2; i++) {
         token *members = syntax_members(starts[i]);
         if (token_find(starts[i], ends[i], "( _Static_assert") && !token_find(starts[i], ends[i], "__attribute__"))
             return;
-        if (token_is(token_next(starts[i], "* ;"), "*") ||
-            (members && members - 1 > starts[i] && members[-1].kind == TOKEN_WORD))
-            return;
-        has_number |= syntax_class_of(code, starts[i], ends[i]) == TYPE_NUMBER;
+        if (token_is(token_next(starts[i], "* ;"), "*") || (members && syntax_tag(members))) return;
+        bool is_number = syntax_class_of(code, starts[i], ends[i]) == TYPE_NUMBER;
+        numbers += is_number;
+        is_single[i] = is_number && !token_find(starts[i], ends[i], "[");
         has_bits |= token_find(starts[i], ends[i], ":") != NULL;
     }
-    if (!has_number) return;
+    if (!numbers) return;
+    bool at_any_size =
+        numbers == 2 && !has_tag && is_used(code, second, ends[1]) && (is_single[1] || is_used(code, first, ends[0]));
+    const char *overlap = is_single[0] == is_single[1] ? "==" : is_single[0] ? ">=" : "<=";
     char *a = tokens_text(first, ends[0]), *b = tokens_text(second, ends[1]);
-    tokens_surround(
-        close, close,
-        glow64_format("_Static_assert(sizeof(struct { %s; }) != sizeof(struct { %s; }) || (%d && __alignof__(struct { "
-                      "%s; }) == __alignof__(struct { %s; })), \"this union shows a number's parts" ORDER_ADVICE "\");",
-                      a, b, !has_bits, a, b),
-        NULL);
+    tokens_surround(close, close,
+                    glow64_format("_Static_assert(!(%d || sizeof(struct { %s; }) %s sizeof(struct { %s; })) || (%d && "
+                                  "__alignof__(struct { %s; }) == __alignof__(struct { %s; })), \"this union shows a "
+                                  "number's parts" ORDER_ADVICE "\");",
+                                  at_any_size, a, overlap, b, !has_bits, a, b),
+                    NULL);
     free(a);
     free(b);
 }
@@ -75,10 +96,11 @@ static token *next_member(token *member) {
     return token_is(end, ";") ? end + 1 : end;
 }
 
-static void check_union(const syntax *code, token *open) {
+static void check_union(const syntax *code, token *keyword, token *open) {
+    bool has_tag = may_have_tag(code, keyword, open);
     for (token *first = open + 1; first < open->partner; first = next_member(first))
         for (token *second = next_member(first); second < open->partner; second = next_member(second))
-            check_pair(code, first, second, open->partner);
+            check_pair(code, first, second, open->partner, has_tag);
 }
 
 // Bit-fields start from the other end on the host. Packed, they are used as structs are, which the host refuses in
@@ -103,7 +125,7 @@ void rewrite_declarations(syntax *code) {
         if (!t->is_own) continue;
         token *members = syntax_members(t);
         if (members) pack_bit_fields(members);
-        if (members && token_is(t, "union")) check_union(code, members);
+        if (members && token_is(t, "union")) check_union(code, t, members);
         if (token_is(t, "static") && syntax_statement_start(t)[-1].runs) record_statics(code, t, token_next(t, ";"));
         if (includes_data && token_is(t, "extern")) check_included_data(t, token_next(t, ";"));
     }

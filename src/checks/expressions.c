@@ -4,6 +4,8 @@
 #include "base/bits.h"
 #include "checks/hooks.h"
 
+#include <glow64_libc.h>
+
 #include <stdlib.h>
 
 // Sets `ends` to the comma or bracket after each argument, and returns their count; or 0 if there are too many.
@@ -80,7 +82,7 @@ static bool can_repeat(token *from, const token *to) { return from < to && !toke
 // The host's functions that must know what their first so many arguments point to.
 static int typed_arguments(const token *callee) {
     if (token_is(callee, "memcpy memmove memcmp")) return 2;
-    return token_is(callee, "fread dfs_read surface_make surface_make_linear rdpq_exec");
+    return token_is(callee, "memset fread dfs_read surface_make surface_make_linear rdpq_exec");
 }
 
 // Those that take a format, and its place among their arguments.
@@ -90,15 +92,66 @@ static int format_argument(const token *callee) {
     return token_is(callee, "snprintf vsnprintf") ? 2 : MOST_ARGUMENTS;
 }
 
+// Whether [from, to) is a variable or a member that may be a `void *`.
+static bool may_be_untyped(const syntax *code, token *from, token *to) {
+    return from < to && from->kind == TOKEN_WORD && syntax_after_operand(code, from) == to &&
+           syntax_may_be_untyped(code, to - 1) && !token_find(from, to, "(");
+}
+
+// If it is one, it becomes a pointer of the same type as `target` without a cast.
+static void check_conversion(token *from, token *to, const char *target) {
+    char *copy = tokens_text(from, to);
+    tokens_surround(from, to - 1,
+                    glow64_format("__builtin_choose_expr(GLOW64_IS_UNTYPED(%s), glow64_cast(GLOW64_AS_POINTER(%s), 0, "
+                                  "GLOW64_NUMBER_KIND(%s)),",
+                                  copy, copy, target),
+                    glow64_format(")"));
+    free(copy);
+}
+
+// The `(` of the parameters of the user's function of this name, or NULL.
+static token *find_parameters(const syntax *code, const token *name) {
+    for (token *t = code->tokens.first; t < name; t = token_skip(t))
+        if (t->is_own && token_same(t, name) && token_is(t + 1, "(")) return t + 1;
+    return NULL;
+}
+
+static void check_untyped_argument(const syntax *code, token *open, token *const *ends, int argument) {
+    token *start = start_of(open, ends, argument), *parameter_ends[MOST_ARGUMENTS];
+    token *parameters = may_be_untyped(code, start, ends[argument]) ? find_parameters(code, open - 1) : NULL;
+    if (!parameters || argument >= find_arguments(parameters, parameter_ends)) return;
+    token *first = start_of(parameters, parameter_ends, argument), *end = parameter_ends[argument];
+    token *mark = token_find(first, end, "* ["), *name = mark && token_is(mark, "[") ? mark - 1 : mark;
+    if (!mark || token_find(mark + 1, end, "*") || syntax_class_of(code, first, name) != TYPE_NUMBER) return;
+    char *item = tokens_text(token_is(first, "register") ? first + 1 : first, name),
+         *target = glow64_format("(%s *)0", item);
+    check_conversion(start, ends[argument], target);
+    free(target);
+    free(item);
+}
+
+// The C library's `long` and size_t have the host's size.
+static void narrow_result(token *callee) {
+    bool is_signed = token_is(callee, "ftell lround lroundf lrint lrintf");
+    if ((is_signed || token_is(callee, "fread fwrite strspn strcspn strnlen")) &&
+        !token_is(callee - 1, "; { } ) : else"))
+        tokens_surround(callee, callee, glow64_format("(%s)", is_signed ? "int" : "unsigned"), NULL);
+}
+
 static void rewrite_call(const syntax *code, token *callee, token *open) {
     token *ends[MOST_ARGUMENTS];
     int count = find_arguments(open, ends);
+    if (callee + 1 == open) narrow_result(callee);
     order_arguments(code, callee, open, ends, count);
     if (callee + 1 != open) return;
+    for (int i = 0; i < count; i++) check_untyped_argument(code, open, ends, i);
     int format = format_argument(callee);
+    bool logs = token_is(callee, "printf vprintf fprintf vfprintf"),
+         scans = token_is(callee, "sscanf vsscanf fscanf vfscanf");
     if (format < count && start_of(open, ends, format) < ends[format])
-        tokens_surround(start_of(open, ends, format), ends[format] - 1, glow64_format("glow64_narrow_format("),
-                        glow64_format(")"));
+        tokens_surround(start_of(open, ends, format), ends[format] - 1,
+                        glow64_format("glow64_%s_format(", logs ? "narrow" : "exact"),
+                        logs ? glow64_format(")") : glow64_format(", %d)", scans));
     for (int i = 0; i < min32(typed_arguments(callee), count); i++) {
         token *start = start_of(open, ends, i);
         if (!can_repeat(start, ends[i]) || is_pointer_cast(code, start)) continue; // a cast tells the type before it
@@ -135,7 +188,7 @@ static bool is_passed_on(const syntax *code, token *open, const token *end) {
         outer = outer->partner && outer->partner < outer ? outer->partner - 1 : outer - 1;
     if (!token_is(outer, "(")) return false;
     bool is_recast = token_is(outer - 1, ")") && is_pointer_cast(code, outer[-1].partner) && token_is(end, "+ -");
-    return is_recast || (token_is(open - 1, "( ,") && (typed_arguments(outer - 1) || token_is(outer - 1, "memset")));
+    return is_recast || (token_is(open - 1, "( ,") && typed_arguments(outer - 1));
 }
 
 // An address may be tested or rounded for its alignment, and taken from another.
@@ -186,6 +239,52 @@ static void rewrite_initializer(const syntax *code, token *equals) {
     free(type);
 }
 
+static void rewrite_assignment(const syntax *code, token *equals) {
+    token *start = equals, *end = token_next(equals, ", ;");
+    while (token_is(start - 1, "] . ->") ||
+           (start[-1].kind == TOKEN_WORD && (start == equals || token_is(start, "[ . ->"))))
+        start = token_is(start - 1, "]") ? start[-1].partner : start - 1;
+    if (start->kind != TOKEN_WORD || !token_is(start - 1, "; { } ( ) else") || !can_repeat(start, equals)) return;
+    if (may_be_untyped(code, equals + 1, end)) {
+        char *target = tokens_text(start, equals);
+        check_conversion(equals + 1, end, target);
+        free(target);
+    }
+    // In a[next()] = next(), GCC makes the left call first, and Clang the right.
+    if (!token_is(equals + 2, "(") || token_skip(equals + 2) != end || syntax_callee(code, equals + 2) != equals + 1)
+        return;
+    token *same = start;
+    while (same < equals && !token_same(same, equals + 1)) same++;
+    if (same < equals && token_is(same + 1, "("))
+        tokens_surround(
+            equals + 1, end - 1,
+            glow64_format(
+                "__builtin_choose_expr(sizeof(struct { _Static_assert(GLOW64_ASSIGNS_AS_GCC, \"Clang makes "
+                "this assignment's calls in another order than a console: use two statements. " GLOW64_RUNS_AS_ROM
+                "\"); }), 0,"),
+            glow64_format(")"));
+}
+
+// The difference of two pointers has 32 bits, which shows when it meets an unsigned number.
+static void narrow_difference(const syntax *code, token *open) {
+    if (syntax_starts_type(code, open + 1) || token_is(open - 1, ") ]") ||
+        (open[-1].kind == TOKEN_WORD && !token_is(open - 1, "return")))
+        return;
+    token *minus = syntax_after_operand(code, open + 1), *close = open->partner;
+    if (!token_is(minus, "-") || syntax_after_operand(code, minus + 1) != close || !has_name(minus, close) ||
+        !can_repeat(open, close))
+        return;
+    char *right = tokens_text(minus + 1, close), *whole = tokens_text(open, close + 1);
+    tokens_surround(
+        open, close,
+        glow64_format(
+            "__builtin_choose_expr(GLOW64_IS_POINTER(%s), (int)__builtin_choose_expr(GLOW64_IS_POINTER(%s), %s, 0),",
+            right, right, whole),
+        glow64_format(")"));
+    free(whole);
+    free(right);
+}
+
 void rewrite_expressions(syntax *code) {
     for (token *t = code->tokens.first; t < code->tokens.end; t++) {
         if (!t->is_own || !t->runs) continue;
@@ -196,7 +295,9 @@ void rewrite_expressions(syntax *code) {
             rewrite_call(code, callee, t);
         else if (syntax_is_cast(code, t))
             rewrite_cast(code, t);
+        else if (token_is(t, "("))
+            narrow_difference(code, t);
         else if (token_is(t, "="))
-            rewrite_initializer(code, t);
+            rewrite_initializer(code, t), rewrite_assignment(code, t);
     }
 }

@@ -3,12 +3,15 @@
 #include "host/memory/mirror.h"
 #include "host/memory/sharing.h"
 #include "host/system/libc.h"
+#include "io/conversions.h"
 #include "io/text.h"
 #include "order/dirty.h"
 #include "order/widths.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define ANOTHER_SIZE "the program looks at numbers through a pointer to another size"
 
 // Loads and stores
 
@@ -20,6 +23,7 @@ static void access_slowly(const void *address, unsigned width, bool writes) {
     unsigned state = *glow64_state_of(address);
     if (!(state & GLOW64_SHARED)) {
         if (writes) glow64_set_states(address, width, width);
+        if (!writes && state & GLOW64_MISVIEWED && glow64_number_width(state) != width) REFUSE_ORDER(ANOTHER_SIZE);
         return;
     }
     if (state & GLOW64_CONSTANT && glow64_number_width(state) != width)
@@ -70,8 +74,12 @@ void *glow64_cast(const void *pointer, unsigned from, unsigned to) {
     if (glow64_in_program && to & GLOW64_KIND_NESTED && (to & GLOW64_WIDTH_MASK) > 1 &&
         *glow64_state_of(pointer) & GLOW64_SHARED)
         REFUSE_ORDER("the program takes an image or a file's data for a struct of structs");
-    if (glow64_in_program && pointer && to && !can_view(pointer, from, to))
-        REFUSE_ORDER("the program looks at numbers through a pointer to another size");
+    if (glow64_in_program && pointer && to && !can_view(pointer, from, to)) REFUSE_ORDER(ANOTHER_SIZE);
+    // The program may be about to write over these numbers, so only a read is refused.
+    if (glow64_in_program && pointer && !from && (to == 2 || to == 4)) {
+        unsigned other = to == 2 ? 4 : 2;
+        if (*glow64_state_of(pointer) == other) glow64_set_states(pointer, other, GLOW64_MISVIEWED | other);
+    }
     return glow64_declare((void *)pointer, from);
 }
 
@@ -94,10 +102,27 @@ static uint8_t *console_bytes(const void *start, size_t size) {
     return bytes;
 }
 
+// The width of the numbers at `start`, if `size` bytes end inside one; or 0. Shared memory is reordered instead.
+static unsigned cut_width(const void *start, size_t size) {
+    unsigned width = glow64_width_of_kind(glow64_declared_kind(start));
+    return width > 1 && (uintptr_t)start % width == 0 && size % width && !any_shared(start, size) ? width : 0;
+}
+
+// Stores a console's bytes in such numbers. The last one keeps its low bytes.
+static void store_cut(uint8_t *to, const uint8_t *bytes, size_t size, unsigned state) {
+    size_t width = glow64_number_width(state), whole = size - size % width + width;
+    glow64_check_use(to, whole, true);
+    for (size_t i = 0; i < size; i++) to[i ^ (width - 1)] = bytes[i];
+    glow64_set_states(to, whole, state);
+}
+
 // Whether the two agree on the order of their bytes, or one is only storage for the other.
 static bool agree(const void *first, const void *second, size_t size) {
     unsigned a = glow64_declared_kind(first), b = glow64_declared_kind(second);
     if (any_shared(first, size) || any_shared(second, size)) return false;
+    bool is_text = b == 1 && glow64_width_of_kind(a) > 1 && *glow64_state_of(second) == GLOW64_UNKNOWN &&
+                   glow64_sharing_of(second) & GLOW64_CONSTANT;
+    if (is_text) return false;
     // Bytes are storage until they have been written as bytes.
     if (b <= 1 && (b == 1 || !glow64_is_on_stack(second)) && *glow64_state_of(second) == 1)
         b = 1;
@@ -111,9 +136,14 @@ void *glow64_memmove(void *to, const void *from, size_t size) {
     if (!glow64_in_program || !size) return memmove(to, from, size);
     glow64_check_use(from, size, true);
     glow64_note_stores(to, size);
-    if (!agree(to, from, size)) {
+    unsigned cut = cut_width(to, size);
+    if (cut || !agree(to, from, size)) {
         uint8_t *bytes = glow64_program_owns(console_bytes(from, size));
-        glow64_store_bytes(to, bytes, size);
+        if (cut)
+            store_cut(to, bytes, size,
+                      glow64_is_on_stack(to) ? cut : GLOW64_SHARED | cut); // which may be used as bytes
+        else
+            glow64_store_bytes(to, bytes, size);
         glow64_free(bytes);
         return to;
     }
@@ -131,6 +161,12 @@ void *glow64_memset(void *to, int value, size_t size) {
     if (!glow64_in_program || !size) return memset(to, value, size);
     glow64_check_use(to, size, true);
     if (value) glow64_note_stores(to, size);
+    unsigned cut = cut_width(to, size);
+    if (cut) {
+        uint8_t bytes[sizeof(uint64_t)];
+        store_cut((uint8_t *)to + size - size % cut, memset(bytes, value, sizeof bytes), size % cut, cut);
+        size -= size % cut;
+    }
     glow64_split_ends(to, size);
     size_t length;
     FOR_EACH_RUN(run, length, to, size) {
@@ -149,4 +185,14 @@ int glow64_memcmp(const void *first, const void *second, size_t size) {
     free(b);
     glow64_free(a);
     return order;
+}
+
+// Formats
+
+const char *glow64_exact_format(const char *format, int scans) {
+    for (const char *at = glow64_next_conversion(format); at; at = glow64_next_conversion(at + 1))
+        if (strchr("ztjaAFp", *at) || (scans && at[0] == 'h' && at[1] == 'h'))
+            glow64_host_refuse("a console's C library gives another result for the %%%.*s in this format",
+                               1 + (*at == 'h'), at);
+    return glow64_narrow_format(format);
 }

@@ -13,3 +13,4 @@ void *glow64_as_number(const void *pointer);
 void *glow64_memmove(void *to, const void *from, size_t size);
 void *glow64_memset(void *to, int value, size_t size);
 int glow64_memcmp(const void *first, const void *second, size_t size);
+const char *glow64_exact_format(const char *format, int scans);

@@ -45,6 +45,13 @@ token *syntax_members(token *t) {
     return token_is(t, "{") ? t : NULL;
 }
 
+bool syntax_is_member(token *t) {
+    token *open = token_next(t, "")->partner;
+    if (!open || !token_is(open, "{")) return false;
+    token *keyword = token_find(syntax_statement_start(open), open, "struct union");
+    return keyword && syntax_members(keyword) == open;
+}
+
 bool syntax_starts_type(const syntax *code, const token *t) {
     return t->kind == TOKEN_WORD &&
            (token_is(t, "void struct union __auto_type " NUMBER_WORDS " " QUALIFIERS " " TYPEOF) ||
@@ -80,6 +87,14 @@ type_class syntax_class_of(const syntax *code, token *from, const token *to) {
     return class;
 }
 
+bool syntax_is_resized(const syntax *code, token *from, const token *to) {
+    for (token *t = from; t < to; t = token_is(t, "[") ? token_skip(t) : t + 1)
+        if (token_is(t, "* :") || look_up(&code->resized, t)) return true;
+    return false;
+}
+
+bool syntax_may_be_untyped(const syntax *code, const token *name) { return look_up(&code->untyped, name); }
+
 // The name is a declarator's last word outside its brackets, or else the first inside "(*".
 static void learn_typedef(syntax *code, token *keyword) {
     const token *specifiers_end = NULL;
@@ -97,6 +112,7 @@ static void learn_typedef(syntax *code, token *keyword) {
         bool is_plain = name && !token_is(name - 1, "*") && !token_is(name + 1, "(");
         if (name)
             learn(&code->typedefs, name, is_plain ? syntax_class_of(code, keyword + 1, specifiers_end) : TYPE_OTHER);
+        if (name && syntax_is_resized(code, start, end)) learn(&code->resized, name, TYPE_OTHER);
         if (!token_is(end, ",")) return;
     }
 }
@@ -120,8 +136,14 @@ void syntax_read(syntax *code) {
     token_list *list = &code->tokens;
     for (token *t = list->first; t < list->end; t++) {
         token *members = syntax_members(t);
-        if (members && members[-1].kind == TOKEN_WORD && members - 1 > t)
+        if (members && syntax_tag(members)) {
             learn(&code->tags, members - 1, class_of_members(code, members));
+            if (syntax_is_resized(code, members, members->partner)) learn(&code->resized, members - 1, TYPE_OTHER);
+        }
+        if (token_is(t, "void") && token_is(t + 1, "*")) {
+            token *name = token_is(t + 2, QUALIFIERS) ? t + 3 : t + 2;
+            if (name->kind == TOKEN_WORD) learn(&code->untyped, name, TYPE_OTHER);
+        }
         if (token_is(t, "typedef")) learn_typedef(code, t);
     }
     for (token *t = list->first; t < list->end; t = token_skip(t)) {
@@ -138,6 +160,8 @@ void syntax_read(syntax *code) {
 void syntax_free(syntax *code) {
     tdestroy(code->typedefs, free);
     tdestroy(code->tags, free);
+    tdestroy(code->resized, free);
+    tdestroy(code->untyped, free);
 }
 
 static bool holds_type(const syntax *code, const token *open) {

@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     token_list tokens;
-    void *typedefs, *tags; // search trees
+    void *typedefs, *tags, *resized, *untyped; // search trees of names
 } syntax;
 
 // Learns the types, and sets each token's `runs`.
@@ -25,6 +25,11 @@ bool syntax_starts_type(const syntax *code, const token *t);
 // Of the type that [from, to) names, which has no declarator.
 type_class syntax_class_of(const syntax *code, token *from, const token *to);
 
+// Whether these members, or this typedef, hold a pointer or a bit-field, and so have another size on a console.
+bool syntax_is_resized(const syntax *code, token *from, const token *to);
+// Whether something of this name is declared as `void *`, in any scope.
+bool syntax_may_be_untyped(const syntax *code, const token *name);
+
 bool syntax_is_cast(const syntax *code, const token *open);
 // The token after the operand that starts here, as of a cast.
 token *syntax_after_operand(const syntax *code, token *t);
@@ -33,6 +38,12 @@ token *syntax_callee(const syntax *code, token *open);
 
 // The `{` of a struct's or a union's members, if `t` is the keyword that defines one; or NULL.
 token *syntax_members(token *t);
+// The tag of the struct or union whose members open here, or NULL.
+static inline token *syntax_tag(token *members) {
+    return members[-1].kind == TOKEN_WORD && !token_is(members - 1, "struct union") ? members - 1 : NULL;
+}
+// Whether `t` stands among the members of a struct or a union.
+bool syntax_is_member(token *t);
 // The first token of the statement or declaration that holds `t`.
 token *syntax_statement_start(token *t);
 

@@ -119,6 +119,10 @@ bool token_is(const token *t, const char *choices) {
     return false;
 }
 
+bool token_same(const token *a, const token *b) {
+    return a->length == b->length && !memcmp(a->text, b->text, a->length);
+}
+
 token *token_find(token *from, const token *to, const char *choices) {
     for (; from < to; from++)
         if (token_is(from, choices)) return from;

@@ -31,6 +31,7 @@ void tokens_write(token_list *list, FILE *to);
 
 // `choices` has spaces between them.
 bool token_is(const token *t, const char *choices);
+bool token_same(const token *a, const token *b);
 // The first of [from, to) that is one of the choices, at any depth; or NULL.
 token *token_find(token *from, const token *to, const char *choices);
 // The same, outside any brackets that open from `from` on. Stops at a closing bracket or the end, and returns that.

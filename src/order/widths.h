@@ -17,7 +17,8 @@ enum {
     GLOW64_FREED = 6,  // or just past the end of a block
     GLOW64_WIDTH_MASK = 15,
     GLOW64_SHARED = 16,
-    GLOW64_CONSTANT = 32, // shared, but in memory that cannot be written
+    GLOW64_CONSTANT = 32,  // shared, but in memory that cannot be written
+    GLOW64_MISVIEWED = 64, // not shared, and a `void *` to it has become a pointer to another width
 };
 enum { GLOW64_UNSET_BYTE = 0xA5 };
 

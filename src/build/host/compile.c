@@ -58,7 +58,7 @@ static void add_advice(glow64_error *error) {
     if (strncmp(error->message, "cannot run", strlen("cannot run")) == 0)
         glow64_fail(error, "%s. A program needs a C compiler: install gcc or clang, or name one in GLOW64_CC",
                     error->message);
-    if (strstr(error->message, "-Werror=uninitialized") || strstr(error->message, "-Werror=sequence-point"))
+    if (strstr(error->message, "uninitialized]") || strstr(error->message, "-Werror=sequence-point"))
         glow64_fail(error, "%s. A console may give it another value. " GLOW64_RUNS_AS_ROM, error->message);
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
         if (!strstr(error->message, signs[i])) continue;
@@ -72,14 +72,16 @@ static void add_advice(glow64_error *error) {
 static void add_checking_flags(glow64_strings *command, const glow64_bytes *text) {
     ADD_WORDS(command, "-nostdinc", "-gdwarf-4", "-fno-sanitize=all", "-fsanitize=thread", "-Werror=sequence-point",
               "-Wno-format", "-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc", "-fno-builtin-free",
-              "-fno-builtin-strdup");
+              "-fno-builtin-strdup", "-Werror=uninitialized", "-fsanitize=float-cast-overflow",
+              "-fsanitize-recover=float-cast-overflow");
     if (strstr((const char *)text->data, "glow64_compiled_by_clang")) {
         ADD_WORDS(command, "-O0", "-fno-caret-diagnostics"); // which would quote the rewritten line
+        ADD_WORDS(command, "-fsanitize=array-bounds", "-fno-sanitize-recover=array-bounds",
+                  "-Wno-sometimes-uninitialized", "-Wno-uninitialized-const-reference");
         return;
     }
     ADD_WORDS(command, "-fsanitize=object-size", "-fno-sanitize-recover=object-size", "-fno-expensive-optimizations",
-              "--param=tsan-instrument-func-entry-exit=0", "-fstack-reuse=none", "-Werror=uninitialized",
-              "-Wno-maybe-uninitialized");
+              "--param=tsan-instrument-func-entry-exit=0", "-fstack-reuse=none", "-Wno-maybe-uninitialized");
     if (strstr((const char *)text->data, "glow64_compiled_by_gcc_12"))
         ADD_WORDS(command, "-ftrivial-auto-var-init=pattern");
 }

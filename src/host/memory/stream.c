@@ -3,6 +3,7 @@
 #include "host/context.h"
 #include "host/memory/queue.h"
 #include "host/memory/sharing.h"
+#include "host/system/libc.h"
 #include "order/widths.h"
 
 #include "base/bits.h"
@@ -88,6 +89,11 @@ static glow64_area target_area(const glow64_host_image *image, struct targets ta
     return (glow64_area){corner, (targets.right - targets.left) * word, stride, targets.bottom - targets.top, word};
 }
 
+// For a draw that reads its target. One row shows whether that was ever cleared.
+static void require_cleared(const glow64_area *part) {
+    if (glow64_has_freed() && !glow64_mirror_being_drawn(part)) glow64_require_set(part->start, part->row_bytes);
+}
+
 static void use_targets(struct targets targets) {
     const glow64_host_image *color = &stream.images[GLOW64_COLOR_IMAGE], *depth = &stream.images[GLOW64_DEPTH_IMAGE];
     bool has_depth = targets.depth_modes && depth->pixels, writes_depth = targets.depth_modes & SOM_Z_WRITE;
@@ -96,6 +102,10 @@ static void use_targets(struct targets targets) {
     glow64_area color_area = color->rows ? area_of(color) : target_area(color, targets);
     glow64_area depth_area = depth->rows ? area_of(depth) : target_area(depth, targets);
 
+    bool blends =
+        stream.state.modes.cycle_type < CYCLE_COPY && stream.state.modes.force_blend && stream.state.modes.image_read;
+    if (blends) require_cleared(&color_part);
+    if (has_depth && targets.depth_modes & SOM_Z_COMPARE) require_cleared(&depth_part);
     // Placing one can move the other, if they are neighbours in the program's own memory.
     if (has_depth) glow64_mirror_place(&depth_area, writes_depth);
     refresh(color, &color_area, true);

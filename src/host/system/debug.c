@@ -1,6 +1,7 @@
 #include "host/context.h"
 #include "host/system/libc.h"
 
+#include "io/conversions.h"
 #include "io/text.h"
 
 #include <debug.h>

@@ -3,7 +3,7 @@
 #include "host/context.h"
 
 #include "base/bits.h"
-#include "io/text.h"
+#include "io/conversions.h"
 
 #include <stdlib.h>
 
@@ -25,17 +25,4 @@ void glow64_srand(unsigned seed) { random_state = seed; }
 void glow64_exit(int status) {
     if (glow64_in_program) glow64_host_end(status);
     exit(status);
-}
-
-const char *glow64_narrow_format(const char *format) {
-    static _Thread_local char *narrowed;
-    free(narrowed);
-    narrowed = format ? glow64_format("%s", format) : NULL;
-    for (char *at = narrowed ? strchr(narrowed, '%') : NULL; at && at[1]; at = strchr(at + 1, '%')) {
-        at += 1 + strspn(at + 1, "-+ #0123456789.*");
-        if (!*at) break;
-        if (strchr("lz", at[0]) && at[1] && strchr("diouxXn", at[1])) memmove(at, at + 1, strlen(at));
-        if (at[0] == 'L') at[0] = 'l';
-    }
-    return narrowed;
 }

@@ -29,8 +29,5 @@ void *glow64_program_owns(void *start);
 FILE *glow64_fopen(const char *path, const char *mode);
 size_t glow64_fread(void *buffer, size_t size, size_t count, FILE *file);
 
-// A format of printf's or scanf's, with the console's sizes for long, size_t and long double. It lasts until the next.
-const char *glow64_narrow_format(const char *format);
-
 _Noreturn void glow64_exit(int status);
 _Noreturn void glow64_assert_fail(const char *condition, const char *file, unsigned line, const char *function);
