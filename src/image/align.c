@@ -27,7 +27,7 @@ static double likeness_at(const glow64_grid *seen, const float (*placed)[3], int
             square += expected * expected;
         }
     }
-    return square > 0 ? product / sqrt(square) : 0;
+    return square > 0 ? product / sqrtf(square) : 0;
 }
 
 static glow64_ruler search_axis(const glow64_image *picture, const glow64_image *screenshot, int axis,
