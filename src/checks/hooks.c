@@ -109,11 +109,11 @@ static unsigned cut_width(const void *start, size_t size) {
 }
 
 // Stores a console's bytes in such numbers. The last one keeps its low bytes.
-static void store_cut(uint8_t *to, const uint8_t *bytes, size_t size, unsigned state) {
-    size_t width = glow64_number_width(state), whole = size - size % width + width;
+static void store_cut(uint8_t *to, const uint8_t *bytes, size_t size, unsigned width) {
+    size_t whole = size - size % width + width;
     glow64_check_use(to, whole, true);
     for (size_t i = 0; i < size; i++) to[i ^ (width - 1)] = bytes[i];
-    glow64_set_states(to, whole, state);
+    glow64_set_states(to, whole, width);
 }
 
 // Whether the two agree on the order of their bytes, or one is only storage for the other.
@@ -140,10 +140,11 @@ void *glow64_memmove(void *to, const void *from, size_t size) {
     if (cut || !agree(to, from, size)) {
         uint8_t *bytes = glow64_program_owns(console_bytes(from, size));
         if (cut)
-            store_cut(to, bytes, size,
-                      glow64_is_on_stack(to) ? cut : GLOW64_SHARED | cut); // which may be used as bytes
+            store_cut(to, bytes, size, cut);
         else
             glow64_store_bytes(to, bytes, size);
+        // Bytes that make no whole numbers may well be used as bytes.
+        if (cut && !glow64_is_on_stack(to)) glow64_set_states(to, size - size % cut + cut, GLOW64_SHARED | cut);
         glow64_free(bytes);
         return to;
     }
