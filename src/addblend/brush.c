@@ -99,14 +99,14 @@ static void draw_piece(const void *outline, glow64_texel_range s, glow64_texel_r
 
 static bool same_range(glow64_texel_range a, glow64_texel_range b) { return a.start == b.start && a.end == b.end; }
 
+static ADDBLEND_IN_LINE bool holds(const addblend_brush *brush, const addblend_crop *crop) {
+    return addblend_brush_has_texture(brush, crop->texture) && same_range(brush->loaded.s, crop->s) &&
+           same_range(brush->loaded.t, crop->t);
+}
+
 // `outline` may be NULL.
 static void load_and_draw(addblend_brush *brush, const addblend_crop *crop, const addblend_outline *outline) {
     const surface_t *texture = crop->texture;
-    if (addblend_brush_has_texture(brush, texture) && same_range(brush->loaded.s, crop->s) &&
-        same_range(brush->loaded.t, crop->t)) {
-        draw_piece(outline, crop->s, crop->t);
-        return;
-    }
     tex_format_t format = surface_get_format(texture);
     bool indexed = format == FMT_CI4 || format == FMT_CI8;
     assertf(brush->palette || !indexed, "addblend: a %s texture needs addblend_palette first", tex_format_name(format));
@@ -129,14 +129,19 @@ static void load_and_draw(addblend_brush *brush, const addblend_crop *crop, cons
                                       .palette = indexed ? brush->palette : NULL};
 }
 
-void addblend_brush_load(addblend_brush *brush, const addblend_crop *crop) { load_and_draw(brush, crop, NULL); }
+void addblend_brush_load(addblend_brush *brush, const addblend_crop *crop) {
+    if (!holds(brush, crop)) load_and_draw(brush, crop, NULL);
+}
 
 void addblend_brush_draw_outline(addblend_brush *brush, const addblend_crop *crop, const addblend_outline *outline,
                                  color_t color) {
     uint64_t *words = addblend_platform_room();
     words[0] = addblend_primitive_color(color);
     addblend_platform_send(words + 1);
-    load_and_draw(brush, crop, outline);
+    if (holds(brush, crop))
+        addblend_outline_draw(outline, crop->s, crop->t);
+    else
+        load_and_draw(brush, crop, outline);
 }
 
 // ---- Glows ----

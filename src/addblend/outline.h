@@ -80,7 +80,7 @@ typedef struct {
 } addblend_triangle;
 
 // Returns the command's end.
-uint64_t *addblend_write_triangle(uint64_t *restrict words, const addblend_triangle *triangle);
+uint64_t *addblend_write_triangle(uint64_t *words, const addblend_triangle *triangle);
 
 // ---- Any sprite ----
 

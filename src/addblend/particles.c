@@ -22,16 +22,26 @@ typedef struct {
     int peak;         // 0 if it is not to be drawn
 } placed_particle;
 
+// What a call's loop keeps in registers.
+typedef struct {
+    float rounder; // see in_units
+    uint32_t rounder_bits;
+    int width, height;
+    int quick_frames; // that the RSP can draw
+    bool darkens, has_depth;
+} loop_constants;
+
 // The particles of one sheet that are not yet queued. Only the waiting ones outlast a call.
 static struct {
     surface_t texture; // a copy, since the caller's may be a temporary
     addblend_crop sheet;
     addblend_frames frames;
     bool fits_tmem;
+    loop_constants loop;
     addblend_record *upright; // in the platform's room
-    addblend_record turned[ADDBLEND_TURNED_BATCH];
     int upright_count, turned_count;
-    placed_particle waiting[MOST_WAITING];
+    addblend_record turned[ADDBLEND_TURNED_BATCH];
+    addblend_particle_t waiting[MOST_WAITING];
 } pending;
 
 static void draw_room(bool turned, int count) {
@@ -66,28 +76,6 @@ static ADDBLEND_IN_LINE bool try_draw(const placed_particle *placed) {
     return true;
 }
 
-// Makes room, and draws those of the waiting particles that then fit.
-static ADDBLEND_OUT_OF_LINE void retry_waiting(void) {
-    send_all();
-    addblend_make_room(WORTH_CLAMPING);
-    const placed_particle *end = pending.waiting + addblend_frame.waiting_particles;
-    addblend_frame.waiting_particles = 0;
-    for (const placed_particle *p = pending.waiting; p < end; p++) {
-        if (!try_draw(p)) pending.waiting[addblend_frame.waiting_particles++] = *p;
-    }
-}
-
-static void finish_call(void) {
-    send_all();
-    addblend_brush_set_depth(&addblend_frame.brush, addblend_frame.brush.depth); // in place of the last particle's
-}
-
-void addblend_draw_waiting_particles(void) {
-    if (!addblend_frame.waiting_particles) return;
-    while (addblend_frame.waiting_particles) retry_waiting();
-    finish_call();
-}
-
 // From 0 to 1, where a NaN is 1.
 static inline float depth_of(const addblend_particle_t *particle) {
     if (!addblend_is_below(particle->z, 0)) return addblend_is_below(particle->z, 128) && particle->z < 0 ? 0 : 1;
@@ -117,19 +105,11 @@ static ADDBLEND_OUT_OF_LINE void draw_as_sprite(const addblend_particle_t *parti
     brush->depth = sprites_depth;
 }
 
-// What a call's loop keeps in registers.
-typedef struct {
-    float rounder; // see in_units
-    int width, height;
-    int quick_frames; // that the RSP can draw
-    bool darkens, has_depth;
-} loop_constants;
-
 // Adding a large enough number rounds a float to whole units, and leaves them in the sum's low bits. That takes a third
 // of the time of multiplying and converting.
 static inline float rounder_for(float zoom) { return 0x1.8p23F / (zoom * UNIT); }
-static inline int in_units(float pixels, float rounder) {
-    return (int32_t)(addblend_bits_of(pixels + rounder) - addblend_bits_of(rounder));
+static inline int in_units(float pixels, const loop_constants *loop) {
+    return (int32_t)(addblend_bits_of(pixels + loop->rounder) - loop->rounder_bits);
 }
 
 static inline int pixel_from(int units) { return (units + UNIT - 1) >> 5; }
@@ -137,12 +117,14 @@ static inline int pixel_from(int units) { return (units + UNIT - 1) >> 5; }
 // Returns false if the RSP cannot draw it.
 static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants *loop,
                                    const addblend_particle_t *particle, int turn) {
-    if (!addblend_is_below(particle->x, NEAR_LOG2) || !addblend_is_below(particle->y, NEAR_LOG2) ||
-        !addblend_is_below(particle->size, NEAR_LOG2) || particle->frame >= loop->quick_frames)
-        return false;
-    int side = in_units(particle->size, loop->rounder);
+    int is_quick = particle->frame < loop->quick_frames; // one branch for all four
+    is_quick &= addblend_is_below(particle->x, NEAR_LOG2);
+    is_quick &= addblend_is_below(particle->y, NEAR_LOG2);
+    is_quick &= addblend_is_below(particle->size, NEAR_LOG2);
+    if (!is_quick) return false;
+    int side = in_units(particle->size, loop);
     if (side > ADDBLEND_LARGEST_PARTICLE * UNIT) return false;
-    int x = in_units(particle->x, loop->rounder), y = in_units(particle->y, loop->rounder);
+    int x = in_units(particle->x, loop), y = in_units(particle->y, loop);
     int radius = side >> 1, alpha = particle->color.a;
     if (__builtin_expect(side < 3 * UNIT / 2, 0)) {
         // As a sprite, it must not fall between pixels.
@@ -173,62 +155,101 @@ static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants
     return true;
 }
 
-static ADDBLEND_OUT_OF_LINE void emit(const loop_constants *loop, const addblend_particle_t *particle) {
-    placed_particle placed;
-    if (!place(&placed, loop, particle, particle->turn)) {
-        draw_as_sprite(particle);
-    } else if (placed.peak && !try_draw(&placed)) {
-        pending.waiting[addblend_frame.waiting_particles++] = placed;
-        while (addblend_frame.waiting_particles == MOST_WAITING) retry_waiting();
-    }
+static ADDBLEND_IN_LINE void keep_waiting(const addblend_particle_t *particle) {
+    pending.waiting[addblend_frame.waiting_particles++] = *particle;
 }
 
-// As emit in a coarse layer, for as long as the particles are upright and small, and need only a place in the batch.
-// Returns the first that it has left. The loop makes no call, and so keeps its numbers in registers: two variables that
-// fell on one line of the CPU's cache would double its time.
-static ADDBLEND_IN_LINE const addblend_particle_t *emit_plain(const loop_constants *constants, bool has_depth,
-                                                              const addblend_particle_t *next,
+static ADDBLEND_OUT_OF_LINE void emit(const addblend_particle_t *particle) {
+    placed_particle placed;
+    if (!place(&placed, &pending.loop, particle, particle->turn))
+        draw_as_sprite(particle);
+    else if (placed.peak && !try_draw(&placed))
+        keep_waiting(particle);
+}
+
+// As emit in a coarse layer, for as long as the particles are upright and small, and need only a place in the batch or
+// among the waiting. Returns the first that it has left. The loop makes no call, and so keeps its numbers in registers:
+// two variables that fell on one line of the CPU's cache would double its time.
+static ADDBLEND_IN_LINE const addblend_particle_t *emit_plain(bool has_depth, const addblend_particle_t *next,
                                                               const addblend_particle_t *end) {
-    loop_constants loop = *constants;
+    loop_constants loop = pending.loop;
     loop.darkens = false, loop.has_depth = has_depth;
     addblend_tiles tiles = addblend_frame.layer->tiles;
     addblend_record *record = pending.upright + pending.upright_count;
-    int room = ADDBLEND_UPRIGHT_BATCH - pending.upright_count;
-    if (end - next > room) end = next + room;
-    for (placed_particle placed; next < end; next++) {
+    const addblend_record *batch_end = pending.upright + ADDBLEND_UPRIGHT_BATCH;
+    for (placed_particle placed; next != end && record != batch_end; next++) {
         if (next->turn || !place(&placed, &loop, next, 0) || placed.peak < ONE_STEP) break;
+        if (!addblend_tiles_are_few(&tiles, &placed.box)) break;
         int amount = addblend_glow_amount(ADDBLEND_COARSE, placed.peak);
-        if (!addblend_tiles_try_add_small(&tiles, &placed.box, amount)) break;
+        if (__builtin_expect(!addblend_tiles_try_add_small(&tiles, &placed.box, amount), 0)) {
+            keep_waiting(next);
+            if (addblend_frame.waiting_particles == MOST_WAITING) end = next + 1;
+            continue;
+        }
         // A read that misses the cache waits for every uncached write before it, so miss now.
-        if (next + 1 < end) (void)*(const volatile uint16_t *)&next[1].frame;
+        if (next + 1 != end) {
+            (void)*(const volatile char *)&next[1];
+            (void)*(const volatile char *)&next[1].frame;
+        }
         *record++ = placed.record;
     }
     pending.upright_count = (int)(record - pending.upright);
     return next;
 }
 
-static ADDBLEND_OUT_OF_LINE const addblend_particle_t *
-emit_flat(const loop_constants *loop, const addblend_particle_t *next, const addblend_particle_t *end) {
-    return emit_plain(loop, false, next, end);
+static ADDBLEND_OUT_OF_LINE const addblend_particle_t *emit_flat(const addblend_particle_t *next,
+                                                                 const addblend_particle_t *end) {
+    return emit_plain(false, next, end);
 }
 
-static ADDBLEND_OUT_OF_LINE const addblend_particle_t *
-emit_deep(const loop_constants *loop, const addblend_particle_t *next, const addblend_particle_t *end) {
-    return emit_plain(loop, true, next, end);
+static ADDBLEND_OUT_OF_LINE const addblend_particle_t *emit_deep(const addblend_particle_t *next,
+                                                                 const addblend_particle_t *end) {
+    return emit_plain(true, next, end);
 }
 
-static void emit_all(const loop_constants *loop, const addblend_particle_t *next, int count) {
-    if (!count) return;
-    for (const addblend_particle_t *end = next + count; next < end;) {
-        if (!next->turn && !loop->darkens && addblend_frame.brush.precision == ADDBLEND_COARSE) {
+static inline bool can_wait(void) { return addblend_frame.waiting_particles < MOST_WAITING; }
+
+// Stops when no more can wait. Returns the first that it has left.
+static const addblend_particle_t *emit_some(const addblend_particle_t *next, const addblend_particle_t *end) {
+    while (next < end && can_wait()) {
+        if (!next->turn && !pending.loop.darkens && addblend_frame.brush.precision == ADDBLEND_COARSE) {
             if (!pending.upright_count) pending.upright = (addblend_record *)addblend_platform_room();
-            next = (loop->has_depth ? emit_deep : emit_flat)(loop, next, end);
+            next = (pending.loop.has_depth ? emit_deep : emit_flat)(next, end);
         }
         if (pending.upright_count == ADDBLEND_UPRIGHT_BATCH)
             send_all();
-        else if (next < end)
-            emit(loop, next++);
+        else if (next < end && can_wait())
+            emit(next++);
     }
+    return next;
+}
+
+// Makes room, and draws those of the waiting particles that then fit. The others move up in their array.
+static ADDBLEND_OUT_OF_LINE void retry_waiting(void) {
+    send_all();
+    addblend_make_room(WORTH_CLAMPING);
+    const addblend_particle_t *end = pending.waiting + addblend_frame.waiting_particles;
+    addblend_frame.waiting_particles = 0;
+    emit_some(pending.waiting, end);
+}
+
+static void emit_all(const addblend_particle_t *next, int count) {
+    if (!count) return;
+    for (const addblend_particle_t *end = next + count; next < end;) {
+        next = emit_some(next, end);
+        while (!can_wait()) retry_waiting();
+    }
+}
+
+static void finish_call(void) {
+    send_all();
+    addblend_brush_set_depth(&addblend_frame.brush, addblend_frame.brush.depth); // in place of the last particle's
+}
+
+void addblend_draw_waiting_particles(void) {
+    if (!addblend_frame.waiting_particles) return;
+    while (addblend_frame.waiting_particles) retry_waiting();
+    finish_call();
 }
 
 static void choose_sheet(const addblend_sheet_t *sheet) {
@@ -252,8 +273,8 @@ static void choose_sheet(const addblend_sheet_t *sheet) {
     pending.fits_tmem = pending.frames.count <= ADDBLEND_MOST_FRAMES && addblend_fits_tmem(&pending.sheet);
 }
 
-static loop_constants start_call(const char *call, const addblend_sheet_t *sheet, const addblend_particle_t *particles,
-                                 int count) {
+static void start_call(const char *call, const addblend_sheet_t *sheet, const addblend_particle_t *particles,
+                       int count) {
     addblend_check_drawing(call);
     assertf(count >= 0 && (particles || !count), "addblend: there is no array of %d particles", count);
     pending.upright_count = pending.turned_count = 0;
@@ -264,17 +285,19 @@ static loop_constants start_call(const char *call, const addblend_sheet_t *sheet
         peaks += addblend_glow_peak(brush->darkens, &particles[i].color, particles[i].color.a);
         if (peaks > FINE_BUDGET) addblend_make_room(WORTH_CLAMPING);
     }
-    return (loop_constants){.rounder = rounder_for(addblend_frame.zoom),
-                            .width = brush->layer->width,
-                            .height = brush->layer->height,
-                            .darkens = brush->darkens,
-                            .has_depth = brush->layer_depth != NULL,
-                            .quick_frames = pending.fits_tmem ? pending.frames.count : 0};
+    float rounder = rounder_for(addblend_frame.zoom);
+    pending.loop = (loop_constants){.rounder = rounder,
+                                    .rounder_bits = addblend_bits_of(rounder),
+                                    .width = brush->layer->width,
+                                    .height = brush->layer->height,
+                                    .darkens = brush->darkens,
+                                    .has_depth = brush->layer_depth != NULL,
+                                    .quick_frames = pending.fits_tmem ? pending.frames.count : 0};
 }
 
 void addblend_particles(const addblend_sheet_t *sheet, const addblend_particle_t *particles, int count) {
-    const loop_constants loop = start_call(__func__, sheet, particles, count);
-    emit_all(&loop, particles, count);
+    start_call(__func__, sheet, particles, count);
+    emit_all(particles, count);
     finish_call();
 }
 
@@ -320,7 +343,7 @@ void addblend_billboards(const addblend_camera_t *camera, const addblend_sheet_t
                          const addblend_particle_t *particles, int count) {
     enum { AT_ONCE = 28 };
     assertf(camera, "addblend: the camera is NULL");
-    const loop_constants loop = start_call(__func__, sheet, particles, count);
+    start_call(__func__, sheet, particles, count);
     for (int i = 0; i < count;) {
         addblend_particle_t on_screen[AT_ONCE];
         int in_view = 0;
@@ -328,7 +351,7 @@ void addblend_billboards(const addblend_camera_t *camera, const addblend_sheet_t
             on_screen[in_view] = particles[i];
             in_view += addblend_project(camera, &on_screen[in_view]);
         }
-        emit_all(&loop, on_screen, in_view);
+        emit_all(on_screen, in_view);
     }
     finish_call();
 }

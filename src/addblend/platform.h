@@ -33,12 +33,35 @@ void addblend_platform_queue(addblend_kernel kernel, const surface_t *source, co
 // getting more than 20 turned sprites ahead of the RSP. Write them at addblend_platform_room, which is uncached, and
 // queue them with one of the two calls below. Each notes the draw, and uses the room up.
 enum { ADDBLEND_ROOM_WORDS = 112 };
-uint64_t *addblend_platform_room(void);
 
 static inline uint64_t addblend_word(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
 
-// Queues the RDP commands up to `end`: at most 31 words.
+// addblend_platform_send queues the RDP commands up to `end`: at most 31 words.
+#ifdef N64
+// Every sprite takes both. In line, they cannot fall on the same lines of the CPU's cache as their caller. Nor can
+// these variables on those of rspq's, as the linker keeps small ones together.
+extern uint64_t *addblend_ring_next, *addblend_ring_part_end;
+extern uint32_t addblend_send_command;
+
+void addblend_platform_start_next_part(void);
+
+static inline uint64_t *addblend_platform_room(void) {
+    if (addblend_ring_part_end - addblend_ring_next < ADDBLEND_ROOM_WORDS) addblend_platform_start_next_part();
+    return addblend_ring_next;
+}
+
+static inline void addblend_platform_send(uint64_t *end) {
+    // One word says both the address and the count. Its top bit falls in the command, which so has two numbers.
+    uint32_t both = PhysicalAddr(addblend_ring_next) << 2 | (uint32_t)(end - addblend_ring_next);
+    addblend_ring_next = end;
+    MEMORY_BARRIER();
+    rspq_write(addblend_send_command, 0, both);
+    addblend_note_draw();
+}
+#else
+uint64_t *addblend_platform_room(void);
 void addblend_platform_send(uint64_t *end);
+#endif
 
 // A particle as the RSP reads it: eight fields of 16 bits, from the highest. Lengths are in 1/32 of a layer's pixel.
 typedef struct {

@@ -43,6 +43,24 @@ typedef struct {
     int texel, step; // at the first, in s10.5, and for each further one, in s5.10
 } rectangle_side;
 
+// The step for a texel of some length. A division takes 37 cycles, and most sides are scaled as the one before was.
+typedef struct {
+    int32_t per_texel;
+    int16_t step;
+    bool is_exact;
+} texel_step;
+
+static ADDBLEND_IN_LINE const texel_step *step_for(int32_t per_texel) {
+    static texel_step last;
+    if (last.per_texel != per_texel) {
+        uint32_t half = (uint32_t)per_texel / 2, rounded = 1024 * PIXEL + half;
+        last.per_texel = per_texel;
+        last.step = (int16_t)(rounded / per_texel);
+        last.is_exact = rounded % per_texel == half;
+    }
+    return &last;
+}
+
 // Returns false if it is thinner than a pixel, or if the step's few bits would move the texture by a quarter of one.
 static ADDBLEND_IN_LINE bool fit_side(rectangle_side *side, const sprite_axis *axis, float position, float units) {
     int32_t per_texel = (int32_t)(axis->scale * units), start = (int32_t)(position * units) - axis->hotspot * per_texel;
@@ -50,9 +68,9 @@ static ADDBLEND_IN_LINE bool fit_side(rectangle_side *side, const sprite_axis *a
     bool backwards = axis->flipped;
     if (per_texel < 0) start += length, length = -length, per_texel = -per_texel, backwards = !backwards;
     if (length < PIXEL || per_texel <= PIXEL / 31) return false;
-    uint32_t rounded = 1024 * PIXEL + (uint32_t)per_texel / 2;
-    int32_t step = (int32_t)(rounded / per_texel);
-    if (length >> 15 > step && rounded % per_texel != (uint32_t)per_texel / 2) return false;
+    const texel_step *found = step_for(per_texel);
+    int32_t step = found->step;
+    if (length >> 15 > step && !found->is_exact) return false;
 
     side->first = pixel_at(start);
     side->end = round_up(start + length);
@@ -212,7 +230,9 @@ static ADDBLEND_IN_LINE bool prepare_glow(const addblend_box *box, color_t *tint
     tint->a = addblend_glow_alpha(tint->a);
     int peak = addblend_glow_peak(brush->darkens, tint, tint->a);
     if (peak == 0) return false;
-    if (!addblend_tiles_try_add_small(&addblend_frame.layer->tiles, box, addblend_glow_amount(brush->precision, peak)))
+    addblend_tiles *tiles = &addblend_frame.layer->tiles;
+    if (!addblend_tiles_are_few(tiles, box) ||
+        !addblend_tiles_try_add_small(tiles, box, addblend_glow_amount(brush->precision, peak)))
         raise_bounds(box->x0, box->y0, box->x1, box->y1, peak);
     addblend_frame.has_glows = true;
     addblend_brush_count_glow(brush, box, peak);
@@ -312,7 +332,7 @@ static ADDBLEND_IN_LINE uint32_t along_edge(const addblend_ramp *ramp, const add
     return (uint32_t)(ramp->per_y + ((int64_t)ramp->per_x * triangle->left.slope >> 16));
 }
 
-ADDBLEND_OUT_OF_LINE uint64_t *addblend_write_triangle(uint64_t *restrict words, const addblend_triangle *triangle) {
+ADDBLEND_OUT_OF_LINE uint64_t *addblend_write_triangle(uint64_t *words, const addblend_triangle *triangle) {
     const uint32_t textured_with_major_edge_on_left = 0xCA800000;
     // Rows are in quarters.
     words[0] = addblend_word(textured_with_major_edge_on_left | TILE0 << 16 | 4 * triangle->end_row,
@@ -321,6 +341,7 @@ ADDBLEND_OUT_OF_LINE uint64_t *addblend_write_triangle(uint64_t *restrict words,
     words[2] = addblend_word(triangle->left.x, triangle->left.slope);
     words[3] = addblend_word(triangle->upper_right.x, triangle->upper_right.slope);
     const addblend_ramp *s = &triangle->s, *t = &triangle->t;
+    // The CPU queues only four uncached writes. In this order, it multiplies while they go out.
     write_pair(words + 4, at_start(s, triangle), at_start(t, triangle));
     write_pair(words + 5, s->per_x, t->per_x);
     write_pair(words + 8, along_edge(s, triangle), along_edge(t, triangle));

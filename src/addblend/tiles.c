@@ -117,12 +117,6 @@ static inline uint64_t row_above(const uint64_t *bounds, int words, uint64_t roo
     return found;
 }
 
-static int count_bits(uint64_t bits) {
-    int count = 0;
-    for (; bits; bits &= bits - 1) count++;
-    return count;
-}
-
 // Rows that are searched together, as the union of their tiles.
 typedef struct {
     int top, bottom;
@@ -152,8 +146,8 @@ void addblend_tiles_search(const addblend_tiles *tiles, const addblend_search *s
         next = y + 1 < under.y1 ? row_above(tiles->bounds[y + 1], tiles->words, room) & inside : 0;
         if (search->spreads) columns |= next, columns |= columns >> 1;
         if (rows.columns && columns) {
-            rows.needless +=
-                count_bits(rows.columns & ~columns) + count_bits(columns & ~rows.columns) * (rows.bottom - rows.top);
+            rows.needless += __builtin_popcountll(rows.columns & ~columns) +
+                             __builtin_popcountll(columns & ~rows.columns) * (rows.bottom - rows.top);
             if (rows.needless <= search->slack) {
                 rows.columns |= columns;
                 rows.bottom++;

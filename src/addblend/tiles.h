@@ -26,14 +26,20 @@ bool addblend_tiles_exceed(const addblend_tiles *tiles, addblend_box box, int th
 // Records a draw that adds at most `amount`. If that could wrap, it changes nothing and says false.
 bool addblend_tiles_try_add(addblend_tiles *tiles, const addblend_box *box, int amount);
 
-// The same in fewer steps, for a box within 2x2 tiles. It also says false of any other.
+// Whether a box is within 2x2 tiles.
+static ADDBLEND_IN_LINE bool addblend_tiles_are_few(const addblend_tiles *tiles, const addblend_box *box) {
+    int shift = tiles->shift;
+    uint32_t wide = ((box->x1 - 1) >> shift) - (box->x0 >> shift), tall = ((box->y1 - 1) >> shift) - (box->y0 >> shift);
+    return (wide | tall) <= 1;
+}
+
+// As addblend_tiles_try_add in fewer steps, for such a box.
 static ADDBLEND_IN_LINE bool addblend_tiles_try_add_small(addblend_tiles *tiles, const addblend_box *box, int amount) {
-    int shift = tiles->shift, first = box->x0 >> shift, top = box->y0 >> shift;
-    uint32_t wide = ((box->x1 - 1) >> shift) - first, tall = ((box->y1 - 1) >> shift) - top;
-    if ((wide | tall) > 1) return false;
+    int shift = tiles->shift, first = box->x0 >> shift, last = (box->x1 - 1) >> shift;
     // Where the box has one column or row, its second is its first again, and gets the same sum.
-    uint8_t *upper = (uint8_t *)tiles->bounds[top], *lower = (uint8_t *)tiles->bounds[top + tall];
-    int flip = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 : 0, left = first ^ flip, right = (first + (int)wide) ^ flip;
+    uint8_t *upper = (uint8_t *)tiles->bounds[box->y0 >> shift];
+    uint8_t *lower = (uint8_t *)tiles->bounds[(box->y1 - 1) >> shift];
+    int flip = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 : 0, left = first ^ flip, right = last ^ flip;
     int a = upper[left] + amount, b = upper[right] + amount, c = lower[left] + amount, d = lower[right] + amount;
     if ((a | b | c | d) > 255) return false;
     upper[left] = a, upper[right] = b, lower[left] = c, lower[right] = d;

@@ -11,14 +11,17 @@ enum { RING_PARTS = 4, PART_WORDS = 2048 };
 
 static uint32_t draw_overlay, composite_overlay;
 static struct {
-    uint64_t *words, *next, *part_end;
+    uint64_t *words;
     bool queued[RING_PARTS];
     rspq_syncpoint_t read[RING_PARTS]; // after which the RSP has finished with a part that was queued
 } ring;
+uint64_t *addblend_ring_next, *addblend_ring_part_end;
+uint32_t addblend_send_command;
 
 void addblend_platform_open(void) {
     draw_overlay = rspq_overlay_register(&rsp_addblend_draw);
     composite_overlay = rspq_overlay_register(&rsp_addblend_composite);
+    addblend_send_command = draw_overlay + (COMMAND_SEND << 24);
 }
 
 void addblend_platform_close(void) {
@@ -26,6 +29,7 @@ void addblend_platform_close(void) {
     rspq_overlay_unregister(draw_overlay);
     if (ring.words) free_uncached(ring.words);
     ring = (__typeof__(ring)){0};
+    addblend_ring_next = addblend_ring_part_end = NULL;
 }
 
 void addblend_platform_resume_rdp(void) { rspq_write(draw_overlay, COMMAND_RESUME); }
@@ -39,10 +43,10 @@ void addblend_platform_queue(addblend_kernel kernel, const surface_t *source, co
 }
 
 // The ring is made on first use: a program that only converts has no need of it.
-static __attribute__((noinline)) void start_next_part(void) {
+void addblend_platform_start_next_part(void) {
     int part = 0;
     if (ring.words) {
-        int full = (int)(ring.part_end - ring.words) / PART_WORDS - 1;
+        int full = (int)(addblend_ring_part_end - ring.words) / PART_WORDS - 1;
         ring.read[full] = rspq_syncpoint_new();
         ring.queued[full] = true;
         part = (full + 1) % RING_PARTS;
@@ -51,28 +55,14 @@ static __attribute__((noinline)) void start_next_part(void) {
         ring.words = malloc_uncached(RING_PARTS * PART_WORDS * sizeof *ring.words);
         assertf(ring.words, "addblend: no memory for its commands");
     }
-    ring.next = ring.words + part * PART_WORDS;
-    ring.part_end = ring.next + PART_WORDS;
-}
-
-uint64_t *addblend_platform_room(void) {
-    if (ring.part_end - ring.next < ADDBLEND_ROOM_WORDS) start_next_part();
-    return ring.next;
-}
-
-void addblend_platform_send(uint64_t *end) {
-    // One word says both the address and the count. Its top bit falls in the command, which so has two numbers.
-    uint32_t both = PhysicalAddr(ring.next) << 2 | (uint32_t)(end - ring.next);
-    ring.next = end;
-    MEMORY_BARRIER();
-    rspq_write(draw_overlay, COMMAND_SEND, both);
-    addblend_note_draw();
+    addblend_ring_next = ring.words + part * PART_WORDS;
+    addblend_ring_part_end = addblend_ring_next + PART_WORDS;
 }
 
 void addblend_platform_draw(bool turned, int count, const uint32_t arguments[3]) {
     MEMORY_BARRIER();
-    rspq_write(draw_overlay, turned ? COMMAND_TURNED : COMMAND_UPRIGHT, PhysicalAddr(ring.next), arguments[0],
+    rspq_write(draw_overlay, turned ? COMMAND_TURNED : COMMAND_UPRIGHT, PhysicalAddr(addblend_ring_next), arguments[0],
                arguments[1], arguments[2]);
-    ring.next += 2 * count;
+    addblend_ring_next += 2 * count;
     addblend_note_draw();
 }
