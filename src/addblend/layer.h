@@ -23,7 +23,7 @@ extern struct addblend_frame {
     bool has_glows;          // false only while the layer is black
     int waiting_particles;   // that could wrap until the next clamp
     addblend_brush brush;
-} addblend_frame;
+} addblend_frame ADDBLEND_CLEAR_OF_STACK;
 
 static inline bool addblend_holds_whole_frame(addblend_mode_t mode) {
     return mode == ADDBLEND_REPLACE || mode == ADDBLEND_KEEP;

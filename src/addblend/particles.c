@@ -7,7 +7,8 @@
 #include <math.h>
 
 enum {
-    UNIT = 32, // a record's lengths count 1/32 of a layer's pixel
+    UNIT_LOG2 = 5, // a record's lengths count 1/32 of a layer's pixel
+    UNIT = 1 << UNIT_LOG2,
     MOST_WAITING = 96,
     ONE_STEP = 8, // of 5 bits, in 8
     FAINT_BATCH = 4,
@@ -26,8 +27,8 @@ typedef struct {
 typedef struct {
     float rounder; // see in_units
     uint32_t rounder_bits;
-    int width, height;
-    int quick_frames; // that the RSP can draw
+    int last_x, last_y; // of the layer's pixels
+    int quick_frames;   // that the RSP can draw
     bool darkens, has_depth;
 } loop_constants;
 
@@ -112,8 +113,6 @@ static inline int in_units(float pixels, const loop_constants *loop) {
     return (int32_t)(addblend_bits_of(pixels + loop->rounder) - loop->rounder_bits);
 }
 
-static inline int pixel_from(int units) { return (units + UNIT - 1) >> 5; }
-
 // Returns false if the RSP cannot draw it.
 static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants *loop,
                                    const addblend_particle_t *particle, int turn) {
@@ -137,20 +136,23 @@ static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants
     }
     // A corner reaches less than 23/16 of the radius, and the RDP keeps an edge to a quarter of a pixel.
     int reach = turn ? (radius * 23 >> 4) + UNIT / 4 : radius;
-    addblend_box box = {pixel_from(x - reach), pixel_from(y - reach), pixel_from(x + reach), pixel_from(y + reach)};
-    if (__builtin_expect((box.x0 | box.y0 | (loop->width - box.x1) | (loop->height - box.y1)) < 0, 0)) {
-        if (box.x0 < 0) box.x0 = 0;
-        if (box.y0 < 0) box.y0 = 0;
-        if (box.x1 > loop->width) box.x1 = loop->width;
-        if (box.y1 > loop->height) box.y1 = loop->height;
-        if (box.x0 >= box.x1 || box.y0 >= box.y1) alpha = 0;
+    // It covers the pixels whose top left corners are inside.
+    int before = reach - (UNIT - 1), after = reach - 1;
+    int left = (x - before) >> UNIT_LOG2, right = (x + after) >> UNIT_LOG2;
+    int top = (y - before) >> UNIT_LOG2, bottom = (y + after) >> UNIT_LOG2;
+    if (__builtin_expect((left | top | (loop->last_x - right) | (loop->last_y - bottom)) < 0, 0)) {
+        if (left < 0) left = 0;
+        if (top < 0) top = 0;
+        if (right > loop->last_x) right = loop->last_x;
+        if (bottom > loop->last_y) bottom = loop->last_y;
+        if (left > right || top > bottom) alpha = 0;
     }
     alpha = addblend_glow_alpha(alpha);
     uint32_t depth = loop->has_depth ? (uint32_t)(int)(depth_of(particle) * 0x7FFF) : 0;
     uint32_t color = (color_to_packed32(particle->color) & ~255U) | alpha;
     placed->record.shape = addblend_word((uint32_t)x << 16 | (uint16_t)y, radius << 16 | turn);
     placed->record.look = addblend_word(color, depth << 16 | particle->frame);
-    placed->box.x0 = box.x0, placed->box.y0 = box.y0, placed->box.x1 = box.x1, placed->box.y1 = box.y1;
+    placed->box.x0 = left, placed->box.y0 = top, placed->box.x1 = right + 1, placed->box.y1 = bottom + 1;
     placed->peak = addblend_glow_peak(loop->darkens, &particle->color, alpha);
     return true;
 }
@@ -288,8 +290,8 @@ static void start_call(const char *call, const addblend_sheet_t *sheet, const ad
     float rounder = rounder_for(addblend_frame.zoom);
     pending.loop = (loop_constants){.rounder = rounder,
                                     .rounder_bits = addblend_bits_of(rounder),
-                                    .width = brush->layer->width,
-                                    .height = brush->layer->height,
+                                    .last_x = brush->layer->width - 1,
+                                    .last_y = brush->layer->height - 1,
                                     .darkens = brush->darkens,
                                     .has_depth = brush->layer_depth != NULL,
                                     .quick_frames = pending.fits_tmem ? pending.frames.count : 0};

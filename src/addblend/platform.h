@@ -10,15 +10,31 @@ void addblend_platform_close(void);
 // The block being recorded. libdragon exports it, and has no function that asks.
 extern rspq_block_t *rspq_block;
 static inline bool addblend_platform_in_block(void) { return rspq_block != NULL; }
+
+// Likewise, the start of rdpq's record of what needs a sync.
+extern struct addblend_tracking { uint32_t in_use : 17; } rdpq_tracking;
+
+// Variables 8 KiB apart share a line of the CPU's cache, and a sprite takes up to half as long again if two of its own
+// do. The constants and rspq's variables lie with this section, whose alignment keeps them off the lines of the stack's
+// top. That costs 4 to 8 KiB of padding.
+#define ADDBLEND_CLEAR_OF_STACK __attribute__((section(".sdata"), aligned(4096)))
 #else
 bool addblend_platform_in_block(void);
+#define ADDBLEND_CLEAR_OF_STACK
 #endif
 
 // Both of libdragon's branches export this, but declare it only in a header that they do not install.
 void __rdpq_autosync_use(uint32_t resources); // NOLINT(bugprone-reserved-identifier,readability-redundant-declaration)
 
 // Tells rdpq of a draw that it did not see, so that it syncs before it next changes a mode, a tile or TMEM.
-static inline void addblend_note_draw(void) { __rdpq_autosync_use(AUTOSYNC_PIPE | AUTOSYNC_TILES | AUTOSYNC_TMEMS); }
+static inline void addblend_note_draw(void) {
+    const uint32_t everything = AUTOSYNC_PIPE | AUTOSYNC_TILES | AUTOSYNC_TMEMS;
+#ifdef N64
+    // It mostly knows already, and a call could evict a sprite's code from the cache.
+    if (rdpq_tracking.in_use == everything) return;
+#endif
+    __rdpq_autosync_use(everything);
+}
 
 // Has the RDP start on what is queued, even though a Sync Full came before it. So do the kernels on pixels.
 void addblend_platform_resume_rdp(void);

@@ -125,8 +125,8 @@ static ADDBLEND_IN_LINE void set_ramp(addblend_ramp *ramp, const sprite_axis *ax
         at_middle - (uint32_t)(((int64_t)ramp->per_x * middle->x + (int64_t)ramp->per_y * middle->y) >> 16);
 }
 
-static ADDBLEND_OUT_OF_LINE uint64_t *write_turned(uint64_t *words, addblend_box *box, const surface_t *texture,
-                                                   const rdpq_blitparms_t *parms, float x, float y, float zoom) {
+static ADDBLEND_IN_LINE uint64_t *write_turned(uint64_t *words, addblend_box *box, const surface_t *texture,
+                                               const rdpq_blitparms_t *parms, float x, float y, float zoom) {
     enum { SHALLOWEST_LOG2 = -9, RDP_REACH = 1500 * PIXEL }; // with a row of the shallowest edge, under 2048
     const sprite_axis s = s_axis(texture, parms), t = t_axis(texture, parms);
     if (!is_usual(&s, x) || !is_usual(&t, y) || !addblend_is_below(parms->theta, 24)) return NULL;

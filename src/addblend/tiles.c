@@ -82,7 +82,7 @@ static void replace(addblend_tiles *tiles, addblend_box box, int threshold, bool
         uint64_t columns = columns_in(index, under);
         for (int y = under.y0; y < under.y1; y++) {
             uint64_t *word = &tiles->bounds[y][index], chosen = (carries(*word, room) ^ inverted) & columns;
-            *word ^= (*word ^ replacement) & ((chosen << 1) - (chosen >> 7));
+            if (chosen) *word ^= (*word ^ replacement) & ((chosen << 1) - (chosen >> 7));
         }
     }
 }
@@ -127,6 +127,7 @@ typedef struct {
 static void visit_band(const addblend_tiles *tiles, const addblend_search *search, band rows) {
     int shift = tiles->shift, widest_gap = search->slack / (rows.bottom - rows.top) + search->gap;
     for (int x = 0; rows.columns;) {
+        for (; !(rows.columns & 15); rows.columns >>= 4) x += 4;
         for (; !(rows.columns & 1); rows.columns >>= 1) x++;
         int start = x, end = x;
         for (; rows.columns && x - end <= widest_gap; rows.columns >>= 1, x++)
