@@ -38,8 +38,11 @@ static inline uint32_t addblend_bits_of(float value) {
 }
 
 // Whether |value| < 2^power. A comparison of floats would be slower, and with a NaN is an exception on the console.
+static inline bool addblend_bits_are_below(uint32_t bits, int power) {
+    return bits << 1 < (uint32_t)(127 + power) << 24;
+}
 static inline bool addblend_is_below(float value, int power) {
-    return addblend_bits_of(value) << 1 < (uint32_t)(127 + power) << 24;
+    return addblend_bits_are_below(addblend_bits_of(value), power);
 }
 
 // The texture's s runs along (cosine, -sine), and its t along (sine, cosine).

@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     addblend_record record;
-    addblend_box box; // of the layer's pixels that it can touch
+    addblend_box box; // in units, within the layer's pixels that it can touch
     int peak;         // 0 if it is not to be drawn
 } placed_particle;
 
@@ -27,8 +27,9 @@ typedef struct {
 typedef struct {
     float rounder; // see in_units
     uint32_t rounder_bits;
-    int last_x, last_y; // of the layer's pixels
-    int quick_frames;   // that the RSP can draw
+    int last_x, last_y;   // of the layer, in units
+    addblend_tiles tiles; // the layer's, for boxes in units
+    int quick_frames;     // that the RSP can draw
     bool darkens, has_depth;
 } loop_constants;
 
@@ -62,7 +63,7 @@ static ADDBLEND_OUT_OF_LINE void send_all(void) {
 
 static ADDBLEND_IN_LINE bool try_draw(const placed_particle *placed) {
     int amount = addblend_glow_amount(addblend_frame.brush.precision, placed->peak);
-    if (!addblend_tiles_try_add(&addblend_frame.layer->tiles, &placed->box, amount)) return false;
+    if (!addblend_tiles_try_add(&pending.loop.tiles, &placed->box, amount)) return false;
     int count, most;
     if ((uint16_t)placed->record.shape) {
         count = pending.turned_count++, most = ADDBLEND_TURNED_BATCH;
@@ -113,20 +114,25 @@ static inline int in_units(float pixels, const loop_constants *loop) {
     return (int32_t)(addblend_bits_of(pixels + loop->rounder) - loop->rounder_bits);
 }
 
+static ADDBLEND_IN_LINE bool is_near(const addblend_particle_t *particle) {
+    // The three numbers' bits together have an exponent no less than any of theirs, which mostly settles it at once.
+    uint32_t all = addblend_bits_of(particle->x) | addblend_bits_of(particle->y) | addblend_bits_of(particle->size);
+    if (__builtin_expect(addblend_bits_are_below(all, NEAR_LOG2), 1)) return true;
+    return addblend_is_below(particle->x, NEAR_LOG2) && addblend_is_below(particle->y, NEAR_LOG2) &&
+           addblend_is_below(particle->size, NEAR_LOG2);
+}
+
 // Returns false if the RSP cannot draw it.
 static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants *loop,
                                    const addblend_particle_t *particle, int turn) {
-    int is_quick = particle->frame < loop->quick_frames; // one branch for all four
-    is_quick &= addblend_is_below(particle->x, NEAR_LOG2);
-    is_quick &= addblend_is_below(particle->y, NEAR_LOG2);
-    is_quick &= addblend_is_below(particle->size, NEAR_LOG2);
-    if (!is_quick) return false;
+    int frame = particle->frame;
+    if (!is_near(particle) || frame >= loop->quick_frames) return false;
     int side = in_units(particle->size, loop);
-    if (side > ADDBLEND_LARGEST_PARTICLE * UNIT) return false;
     int x = in_units(particle->x, loop), y = in_units(particle->y, loop);
     int radius = side >> 1, alpha = particle->color.a;
-    if (__builtin_expect(side < 3 * UNIT / 2, 0)) {
-        // As a sprite, it must not fall between pixels.
+    if (__builtin_expect(side < 3 * UNIT / 2 || side > ADDBLEND_LARGEST_PARTICLE * UNIT, 0)) {
+        if (side > ADDBLEND_LARGEST_PARTICLE * UNIT) return false;
+        // As a sprite, a small one must not fall between pixels.
         turn = 0;
         if (side < UNIT) {
             alpha = side > 0 ? (alpha * side * side + UNIT * UNIT / 2) / (UNIT * UNIT) : 0;
@@ -134,24 +140,26 @@ static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants
             x = (x + UNIT / 2) & -UNIT, y = (y + UNIT / 2) & -UNIT;
         }
     }
+    placed->record.shape = addblend_word((uint32_t)x << 16 | (uint16_t)y, turn) | (uint64_t)radius << 16;
     // A corner reaches less than 23/16 of the radius, and the RDP keeps an edge to a quarter of a pixel.
     int reach = turn ? (radius * 23 >> 4) + UNIT / 4 : radius;
     // It covers the pixels whose top left corners are inside.
     int before = reach - (UNIT - 1), after = reach - 1;
-    int left = (x - before) >> UNIT_LOG2, right = (x + after) >> UNIT_LOG2;
-    int top = (y - before) >> UNIT_LOG2, bottom = (y + after) >> UNIT_LOG2;
+    int left = x - before, right = x + after, top = y - before, bottom = y + after;
     if (__builtin_expect((left | top | (loop->last_x - right) | (loop->last_y - bottom)) < 0, 0)) {
         if (left < 0) left = 0;
         if (top < 0) top = 0;
         if (right > loop->last_x) right = loop->last_x;
         if (bottom > loop->last_y) bottom = loop->last_y;
-        if (left > right || top > bottom) alpha = 0;
+        if (left >> UNIT_LOG2 > right >> UNIT_LOG2 || top >> UNIT_LOG2 > bottom >> UNIT_LOG2) {
+            placed->peak = 0;
+            return true;
+        }
     }
     alpha = addblend_glow_alpha(alpha);
     uint32_t depth = loop->has_depth ? (uint32_t)(int)(depth_of(particle) * 0x7FFF) : 0;
     uint32_t color = (color_to_packed32(particle->color) & ~255U) | alpha;
-    placed->record.shape = addblend_word((uint32_t)x << 16 | (uint16_t)y, radius << 16 | turn);
-    placed->record.look = addblend_word(color, depth << 16 | particle->frame);
+    placed->record.look = addblend_word(color, depth << 16) + frame;
     placed->box.x0 = left, placed->box.y0 = top, placed->box.x1 = right + 1, placed->box.y1 = bottom + 1;
     placed->peak = addblend_glow_peak(loop->darkens, &particle->color, alpha);
     return true;
@@ -176,14 +184,13 @@ static ADDBLEND_IN_LINE const addblend_particle_t *emit_plain(bool has_depth, co
                                                               const addblend_particle_t *end) {
     loop_constants loop = pending.loop;
     loop.darkens = false, loop.has_depth = has_depth;
-    addblend_tiles tiles = addblend_frame.layer->tiles;
     addblend_record *record = pending.upright + pending.upright_count;
     const addblend_record *batch_end = pending.upright + ADDBLEND_UPRIGHT_BATCH;
     for (placed_particle placed; next != end && record != batch_end; next++) {
         if (next->turn || !place(&placed, &loop, next, 0) || placed.peak < ONE_STEP) break;
-        if (!addblend_tiles_are_few(&tiles, &placed.box)) break;
+        if (!addblend_tiles_are_few(&loop.tiles, &placed.box)) break;
         int amount = addblend_glow_amount(ADDBLEND_COARSE, placed.peak);
-        if (__builtin_expect(!addblend_tiles_try_add_small(&tiles, &placed.box, amount), 0)) {
+        if (__builtin_expect(!addblend_tiles_try_add_small(&loop.tiles, &placed.box, amount), 0)) {
             keep_waiting(next);
             if (addblend_frame.waiting_particles == MOST_WAITING) end = next + 1;
             continue;
@@ -290,11 +297,13 @@ static void start_call(const char *call, const addblend_sheet_t *sheet, const ad
     float rounder = rounder_for(addblend_frame.zoom);
     pending.loop = (loop_constants){.rounder = rounder,
                                     .rounder_bits = addblend_bits_of(rounder),
-                                    .last_x = brush->layer->width - 1,
-                                    .last_y = brush->layer->height - 1,
+                                    .last_x = brush->layer->width * UNIT - 1,
+                                    .last_y = brush->layer->height * UNIT - 1,
+                                    .tiles = addblend_frame.layer->tiles,
                                     .darkens = brush->darkens,
                                     .has_depth = brush->layer_depth != NULL,
                                     .quick_frames = pending.fits_tmem ? pending.frames.count : 0};
+    pending.loop.tiles.shift += UNIT_LOG2;
 }
 
 void addblend_particles(const addblend_sheet_t *sheet, const addblend_particle_t *particles, int count) {

@@ -110,9 +110,10 @@ void addblend_tiles_coarsen(addblend_tiles *tiles) {
 static inline uint64_t row_above(const uint64_t *bounds, int words, uint64_t room) {
     const uint64_t gathers_low_bits = UINT64_C(0x0102040810204080); // into the product's top byte
     uint64_t found = 0;
-    for (int index = 0; index < words; index++) {
-        uint64_t above = carries(bounds[index], room) & TOP_BITS;
-        if (above) found |= (above >> 7) * gathers_low_bits >> 56 << 8 * index;
+    for (const uint64_t *word = bounds + words; word != bounds;) {
+        uint64_t above = carries(*--word, room) & TOP_BITS;
+        found <<= 8;
+        if (above) found |= (above >> 7) * gathers_low_bits >> 56;
     }
     return found;
 }
@@ -147,8 +148,9 @@ void addblend_tiles_search(const addblend_tiles *tiles, const addblend_search *s
         next = y + 1 < under.y1 ? row_above(tiles->bounds[y + 1], tiles->words, room) & inside : 0;
         if (search->spreads) columns |= next, columns |= columns >> 1;
         if (rows.columns && columns) {
-            rows.needless += __builtin_popcountll(rows.columns & ~columns) +
-                             __builtin_popcountll(columns & ~rows.columns) * (rows.bottom - rows.top);
+            if (columns != rows.columns)
+                rows.needless += __builtin_popcountll(rows.columns & ~columns) +
+                                 __builtin_popcountll(columns & ~rows.columns) * (rows.bottom - rows.top);
             if (rows.needless <= search->slack) {
                 rows.columns |= columns;
                 rows.bottom++;
