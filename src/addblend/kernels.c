@@ -54,9 +54,11 @@ static surface_t part(const surface_t *parent, int x, int y, int width, int heig
 // A column no wider than a chunk. Each DMA moves as many rows as fit, and fewer for the rows left over.
 static void stream_column(addblend_kernel kernel, addblend_clamping clamping, surface_t source, surface_t target) {
     bool can_skip = source.stride <= MAX_DMA_SKIP && target.stride <= MAX_DMA_SKIP;
-    for (int rows_log2 = can_skip ? 6 : 0, y = 0; y < target.height; rows_log2--) {
+    int rows_log2 = 0;
+    while (can_skip && rows_log2 < 6 && target.width << (rows_log2 + 1) <= CHUNK_PIXELS) rows_log2++;
+    for (int y = 0; y < target.height; rows_log2--) {
         int rows = (target.height - y) >> rows_log2 << rows_log2;
-        if (rows == 0 || target.width << rows_log2 > CHUNK_PIXELS) continue;
+        if (rows == 0) continue;
         const surface_t from = part(&source, 0, y, target.width, rows), to = part(&target, 0, y, target.width, rows);
         const uint32_t arguments[] = {0, (uint32_t)(clamping << 3 | rows_log2) << 24,
                                       (uint32_t)from.stride << 16 | to.stride, (uint32_t)to.width << 16 | rows};

@@ -43,7 +43,7 @@ static struct {
     addblend_record *upright; // in the platform's room
     int upright_count, turned_count;
     addblend_record turned[ADDBLEND_TURNED_BATCH];
-    addblend_particle_t waiting[MOST_WAITING];
+    addblend_record waiting[MOST_WAITING];
 } pending;
 
 static void draw_room(bool turned, int count) {
@@ -63,7 +63,10 @@ static ADDBLEND_OUT_OF_LINE void send_all(void) {
 
 static ADDBLEND_IN_LINE bool try_draw(const placed_particle *placed) {
     int amount = addblend_glow_amount(addblend_frame.brush.precision, placed->peak);
-    if (!addblend_tiles_try_add(&pending.loop.tiles, &placed->box, amount)) return false;
+    addblend_tiles *tiles = &pending.loop.tiles;
+    if (addblend_tiles_are_few(tiles, &placed->box) ? !addblend_tiles_try_add_small(tiles, &placed->box, amount)
+                                                    : !addblend_tiles_try_add(tiles, &placed->box, amount))
+        return false;
     int count, most;
     if ((uint16_t)placed->record.shape) {
         count = pending.turned_count++, most = ADDBLEND_TURNED_BATCH;
@@ -114,6 +117,25 @@ static inline int in_units(float pixels, const loop_constants *loop) {
     return (int32_t)(addblend_bits_of(pixels + loop->rounder) - loop->rounder_bits);
 }
 
+// Returns false if it is off the layer.
+static ADDBLEND_IN_LINE bool find_box(addblend_box *box, const loop_constants *loop, int x, int y, int radius,
+                                      int turn) {
+    // A corner reaches less than 23/16 of the radius, and the RDP keeps an edge to a quarter of a pixel.
+    int reach = turn ? (radius * 23 >> 4) + UNIT / 4 : radius;
+    // It covers the pixels whose top left corners are inside.
+    int before = reach - (UNIT - 1), after = reach - 1;
+    int left = x - before, right = x + after, top = y - before, bottom = y + after;
+    if (__builtin_expect((left | top | (loop->last_x - right) | (loop->last_y - bottom)) < 0, 0)) {
+        if (left < 0) left = 0;
+        if (top < 0) top = 0;
+        if (right > loop->last_x) right = loop->last_x;
+        if (bottom > loop->last_y) bottom = loop->last_y;
+        if (left >> UNIT_LOG2 > right >> UNIT_LOG2 || top >> UNIT_LOG2 > bottom >> UNIT_LOG2) return false;
+    }
+    box->x0 = left, box->y0 = top, box->x1 = right + 1, box->y1 = bottom + 1;
+    return true;
+}
+
 static ADDBLEND_IN_LINE bool is_near(const addblend_particle_t *particle) {
     // The three numbers' bits together have an exponent no less than any of theirs, which mostly settles it at once.
     uint32_t all = addblend_bits_of(particle->x) | addblend_bits_of(particle->y) | addblend_bits_of(particle->size);
@@ -141,32 +163,20 @@ static ADDBLEND_IN_LINE bool place(placed_particle *placed, const loop_constants
         }
     }
     placed->record.shape = addblend_word((uint32_t)x << 16 | (uint16_t)y, turn) | (uint64_t)radius << 16;
-    // A corner reaches less than 23/16 of the radius, and the RDP keeps an edge to a quarter of a pixel.
-    int reach = turn ? (radius * 23 >> 4) + UNIT / 4 : radius;
-    // It covers the pixels whose top left corners are inside.
-    int before = reach - (UNIT - 1), after = reach - 1;
-    int left = x - before, right = x + after, top = y - before, bottom = y + after;
-    if (__builtin_expect((left | top | (loop->last_x - right) | (loop->last_y - bottom)) < 0, 0)) {
-        if (left < 0) left = 0;
-        if (top < 0) top = 0;
-        if (right > loop->last_x) right = loop->last_x;
-        if (bottom > loop->last_y) bottom = loop->last_y;
-        if (left >> UNIT_LOG2 > right >> UNIT_LOG2 || top >> UNIT_LOG2 > bottom >> UNIT_LOG2) {
-            placed->peak = 0;
-            return true;
-        }
+    if (!find_box(&placed->box, loop, x, y, radius, turn)) {
+        placed->peak = 0;
+        return true;
     }
     alpha = addblend_glow_alpha(alpha);
     uint32_t depth = loop->has_depth ? (uint32_t)(int)(depth_of(particle) * 0x7FFF) : 0;
     uint32_t color = (color_to_packed32(particle->color) & ~255U) | alpha;
     placed->record.look = addblend_word(color, depth << 16) + frame;
-    placed->box.x0 = left, placed->box.y0 = top, placed->box.x1 = right + 1, placed->box.y1 = bottom + 1;
     placed->peak = addblend_glow_peak(loop->darkens, &particle->color, alpha);
     return true;
 }
 
-static ADDBLEND_IN_LINE void keep_waiting(const addblend_particle_t *particle) {
-    pending.waiting[addblend_frame.waiting_particles++] = *particle;
+static ADDBLEND_IN_LINE void keep_waiting(const placed_particle *placed) {
+    pending.waiting[addblend_frame.waiting_particles++] = placed->record;
 }
 
 static ADDBLEND_OUT_OF_LINE void emit(const addblend_particle_t *particle) {
@@ -174,7 +184,7 @@ static ADDBLEND_OUT_OF_LINE void emit(const addblend_particle_t *particle) {
     if (!place(&placed, &pending.loop, particle, particle->turn))
         draw_as_sprite(particle);
     else if (placed.peak && !try_draw(&placed))
-        keep_waiting(particle);
+        keep_waiting(&placed);
 }
 
 // As emit in a coarse layer, for as long as the particles are upright and small, and need only a place in the batch or
@@ -191,7 +201,7 @@ static ADDBLEND_IN_LINE const addblend_particle_t *emit_plain(bool has_depth, co
         if (!addblend_tiles_are_few(&loop.tiles, &placed.box)) break;
         int amount = addblend_glow_amount(ADDBLEND_COARSE, placed.peak);
         if (__builtin_expect(!addblend_tiles_try_add_small(&loop.tiles, &placed.box, amount), 0)) {
-            keep_waiting(next);
+            keep_waiting(&placed);
             if (addblend_frame.waiting_particles == MOST_WAITING) end = next + 1;
             continue;
         }
@@ -216,37 +226,37 @@ static ADDBLEND_OUT_OF_LINE const addblend_particle_t *emit_deep(const addblend_
     return emit_plain(true, next, end);
 }
 
-static inline bool can_wait(void) { return addblend_frame.waiting_particles < MOST_WAITING; }
+// Makes room, and draws those of the waiting particles that then fit.
+static ADDBLEND_OUT_OF_LINE void retry_waiting(void) {
+    send_all();
+    addblend_make_room(WORTH_CLAMPING);
+    const addblend_record *end = pending.waiting + addblend_frame.waiting_particles;
+    addblend_frame.waiting_particles = 0;
+    for (const addblend_record *record = pending.waiting; record < end; record++) {
+        const uint64_t shape = record->shape;
+        const color_t color = color_from_packed32((uint32_t)(record->look >> 32));
+        placed_particle placed;
+        placed.record = *record;
+        placed.peak = addblend_glow_peak(pending.loop.darkens, &color, color.a);
+        if (find_box(&placed.box, &pending.loop, (int16_t)(shape >> 48), (int16_t)(shape >> 32),
+                     (uint16_t)(shape >> 16), (uint16_t)shape) &&
+            !try_draw(&placed))
+            keep_waiting(&placed);
+    }
+}
 
-// Stops when no more can wait. Returns the first that it has left.
-static const addblend_particle_t *emit_some(const addblend_particle_t *next, const addblend_particle_t *end) {
-    while (next < end && can_wait()) {
+static void emit_all(const addblend_particle_t *next, int count) {
+    if (!count) return;
+    for (const addblend_particle_t *end = next + count; next < end;) {
         if (!next->turn && !pending.loop.darkens && addblend_frame.brush.precision == ADDBLEND_COARSE) {
             if (!pending.upright_count) pending.upright = (addblend_record *)addblend_platform_room();
             next = (pending.loop.has_depth ? emit_deep : emit_flat)(next, end);
         }
         if (pending.upright_count == ADDBLEND_UPRIGHT_BATCH)
             send_all();
-        else if (next < end && can_wait())
+        else if (next < end && addblend_frame.waiting_particles < MOST_WAITING)
             emit(next++);
-    }
-    return next;
-}
-
-// Makes room, and draws those of the waiting particles that then fit. The others move up in their array.
-static ADDBLEND_OUT_OF_LINE void retry_waiting(void) {
-    send_all();
-    addblend_make_room(WORTH_CLAMPING);
-    const addblend_particle_t *end = pending.waiting + addblend_frame.waiting_particles;
-    addblend_frame.waiting_particles = 0;
-    emit_some(pending.waiting, end);
-}
-
-static void emit_all(const addblend_particle_t *next, int count) {
-    if (!count) return;
-    for (const addblend_particle_t *end = next + count; next < end;) {
-        next = emit_some(next, end);
-        while (!can_wait()) retry_waiting();
+        while (addblend_frame.waiting_particles == MOST_WAITING) retry_waiting();
     }
 }
 

@@ -78,10 +78,11 @@ bool addblend_tiles_try_add(addblend_tiles *tiles, const addblend_box *box, int 
 static void replace(addblend_tiles *tiles, addblend_box box, int threshold, bool above, int bound) {
     addblend_box under = tiles_under(tiles, box);
     uint64_t room = room_above(threshold), replacement = in_each_tile(bound), inverted = above ? 0 : TOP_BITS;
+    uint64_t(*bounds)[ADDBLEND_ROW_WORDS] = tiles->bounds;
     for (int index = under.x0 / 8; 8 * index < under.x1; index++) {
         uint64_t columns = columns_in(index, under);
         for (int y = under.y0; y < under.y1; y++) {
-            uint64_t *word = &tiles->bounds[y][index], chosen = (carries(*word, room) ^ inverted) & columns;
+            uint64_t *word = &bounds[y][index], chosen = (carries(*word, room) ^ inverted) & columns;
             if (chosen) *word ^= (*word ^ replacement) & ((chosen << 1) - (chosen >> 7));
         }
     }
@@ -118,6 +119,12 @@ static inline uint64_t row_above(const uint64_t *bounds, int words, uint64_t roo
     return found;
 }
 
+static int count_bits(uint64_t bits) {
+    int count = 0;
+    for (; bits; bits &= bits - 1) count++;
+    return count;
+}
+
 // Rows that are searched together, as the union of their tiles.
 typedef struct {
     int top, bottom;
@@ -148,9 +155,9 @@ void addblend_tiles_search(const addblend_tiles *tiles, const addblend_search *s
         next = y + 1 < under.y1 ? row_above(tiles->bounds[y + 1], tiles->words, room) & inside : 0;
         if (search->spreads) columns |= next, columns |= columns >> 1;
         if (rows.columns && columns) {
-            if (columns != rows.columns)
-                rows.needless += __builtin_popcountll(rows.columns & ~columns) +
-                                 __builtin_popcountll(columns & ~rows.columns) * (rows.bottom - rows.top);
+
+            rows.needless +=
+                count_bits(rows.columns & ~columns) + count_bits(columns & ~rows.columns) * (rows.bottom - rows.top);
             if (rows.needless <= search->slack) {
                 rows.columns |= columns;
                 rows.bottom++;
