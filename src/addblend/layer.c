@@ -214,7 +214,10 @@ void addblend_begin(addblend_layer_t *layer, addblend_mode_t mode, const surface
                                                        .screen = &layer->screen,
                                                        .screen_depth = depth,
                                                        .precision = layer->blending.precision,
-                                                       .darkens = mode == ADDBLEND_MULTIPLY}};
+                                                       .darkens = mode == ADDBLEND_MULTIPLY},
+                                             .tiles = layer->tiles,
+                                             .width = layer->surface.width,
+                                             .height = layer->surface.height};
     addblend_brush_start(&addblend_frame.brush);
     rspq_flush();
 }

@@ -23,6 +23,9 @@ extern struct addblend_frame {
     bool has_glows;          // false only while the layer is black
     int waiting_particles;   // that could wrap until the next clamp
     addblend_brush brush;
+    // Copies of what each sprite needs of the layer, which may itself share a line of the CPU's cache with the stack.
+    addblend_tiles tiles;
+    int width, height;
 } addblend_frame ADDBLEND_CLEAR_OF_STACK;
 
 static inline bool addblend_holds_whole_frame(addblend_mode_t mode) {

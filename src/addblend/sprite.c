@@ -217,7 +217,7 @@ static ADDBLEND_OUT_OF_LINE void load(const surface_t *texture, const rdpq_blitp
 
 // The box's sides come apart, or the compiler would pack them for every sprite.
 static ADDBLEND_OUT_OF_LINE void raise_bounds(int x0, int y0, int x1, int y1, int peak) {
-    while (!addblend_tiles_try_add(&addblend_frame.layer->tiles, &(addblend_box){x0, y0, x1, y1},
+    while (!addblend_tiles_try_add(&addblend_frame.tiles, &(addblend_box){x0, y0, x1, y1},
                                    addblend_glow_amount(addblend_frame.brush.precision, peak)))
         addblend_make_room(ADDBLEND_WORTH_CLAMPING);
 }
@@ -230,7 +230,7 @@ static ADDBLEND_IN_LINE bool prepare_glow(const addblend_box *box, color_t *tint
     tint->a = addblend_glow_alpha(tint->a);
     int peak = addblend_glow_peak(brush->darkens, tint, tint->a);
     if (peak == 0) return false;
-    addblend_tiles *tiles = &addblend_frame.layer->tiles;
+    addblend_tiles *tiles = &addblend_frame.tiles;
     if (!addblend_tiles_are_few(tiles, box) ||
         !addblend_tiles_try_add_small(tiles, box, addblend_glow_amount(brush->precision, peak)))
         raise_bounds(box->x0, box->y0, box->x1, box->y1, peak);
@@ -253,10 +253,11 @@ static bool prepare_layer_smoke(const addblend_box *box, color_t *tint) {
 }
 
 static ADDBLEND_IN_LINE bool prepare(addblend_brush_modes modes, addblend_box *box, color_t *tint) {
-    const addblend_layer_t *layer = addblend_frame.layer;
-    const surface_t *target = modes == ADDBLEND_BRUSH_SCREEN_SMOKE ? &layer->screen : &layer->surface;
-    if (box->x1 > target->width) box->x1 = target->width;
-    if (box->y1 > target->height) box->y1 = target->height;
+    bool on_screen = modes == ADDBLEND_BRUSH_SCREEN_SMOKE;
+    int width = on_screen ? addblend_frame.layer->screen.width : addblend_frame.width;
+    int height = on_screen ? addblend_frame.layer->screen.height : addblend_frame.height;
+    if (box->x1 > width) box->x1 = width;
+    if (box->y1 > height) box->y1 = height;
     if (box->x0 >= box->x1 || box->y0 >= box->y1) return false;
     if (modes == ADDBLEND_BRUSH_GLOWS && !prepare_glow(box, tint)) return false;
     if (modes == ADDBLEND_BRUSH_LAYER_SMOKE && !prepare_layer_smoke(box, tint)) return false;
