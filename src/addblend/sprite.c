@@ -52,7 +52,7 @@ typedef struct {
 
 static ADDBLEND_IN_LINE const texel_step *step_for(int32_t per_texel) {
     static texel_step last;
-    if (last.per_texel != per_texel) {
+    if (__builtin_expect(last.per_texel != per_texel, 0)) {
         uint32_t half = (uint32_t)per_texel / 2, rounded = 1024 * PIXEL + half;
         last.per_texel = per_texel;
         last.step = (int16_t)(rounded / per_texel);
@@ -86,8 +86,9 @@ static ADDBLEND_IN_LINE uint64_t *write_upright(uint64_t *words, addblend_box *b
                                                 const rdpq_blitparms_t *parms, float x, float y, float zoom) {
     const sprite_axis s = s_axis(texture, parms), t = t_axis(texture, parms);
     rectangle_side across, down;
-    if (!is_usual(&s, x) || !is_usual(&t, y) || !fit_side(&across, &s, x, zoom * PIXEL) ||
-        !fit_side(&down, &t, y, zoom * PIXEL))
+    if (__builtin_expect(!is_usual(&s, x) || !is_usual(&t, y) || !fit_side(&across, &s, x, zoom * PIXEL) ||
+                             !fit_side(&down, &t, y, zoom * PIXEL),
+                         0))
         return NULL;
     box->x0 = across.first, box->y0 = down.first, box->x1 = across.end, box->y1 = down.end;
     // Pixels are in quarters. The right edge stops one short, or the RDP would spend time on one more pixel in each
@@ -107,10 +108,15 @@ typedef struct {
     int32_t x, y;
 } point;
 
+// The low 32 bits of a number times one in s15.16. Shifting first lets the CPU use one wide multiplication.
+static inline uint32_t times(int32_t number, int32_t fixed) {
+    return (uint32_t)(((uint64_t)number << 16) * (uint64_t)fixed >> 32);
+}
+
 // The RDP also walks the quarters of a row, where a shallow edge would only make the row's span longer.
 static ADDBLEND_IN_LINE void set_edge(addblend_edge *edge, const point *through, int32_t slope, int first_row,
                                       int end_row) {
-    edge->x = (int32_t)(through->x + ((int64_t)slope * (first_row * PIXEL - through->y) >> 16));
+    edge->x = (int32_t)((uint32_t)through->x + times(slope, first_row * PIXEL - through->y));
     edge->slope = end_row - first_row > 1 ? slope : 0;
 }
 
@@ -283,14 +289,14 @@ static ADDBLEND_IN_LINE void draw(addblend_brush_modes modes, const surface_t *t
     bool loaded = is_loaded(texture, parms);
     uint64_t *words = addblend_platform_room(), *end = NULL;
     addblend_box box;
-    if (loaded || fits_tmem(texture, parms)) {
+    if (__builtin_expect(loaded, 1) || fits_tmem(texture, parms)) {
         end = addblend_is_below(parms->theta, -14) ? write_upright(words + 1, &box, texture, parms, x, y, zoom)
                                                    : write_turned(words + 1, &box, texture, parms, x, y, zoom);
     }
     if (__builtin_expect(!end, 0)) {
         draw_unusual(modes, texture, parms, tint, x, y, zoom);
     } else if (prepare(modes, &box, &tint)) {
-        if (!loaded) load(texture, parms);
+        if (__builtin_expect(!loaded, 0)) load(texture, parms);
         words[0] = addblend_primitive_color(tint);
         addblend_platform_send(end);
     }
@@ -325,12 +331,12 @@ static ADDBLEND_IN_LINE void write_pair(uint64_t *words, uint32_t s, uint32_t t)
 }
 
 static ADDBLEND_IN_LINE uint32_t at_start(const addblend_ramp *ramp, const addblend_triangle *triangle) {
-    return ramp->at_origin + (uint32_t)((int64_t)ramp->per_x * triangle->left.x >> 16) +
+    return ramp->at_origin + times(ramp->per_x, triangle->left.x) +
            (uint32_t)ramp->per_y * (uint32_t)triangle->first_row;
 }
 
 static ADDBLEND_IN_LINE uint32_t along_edge(const addblend_ramp *ramp, const addblend_triangle *triangle) {
-    return (uint32_t)(ramp->per_y + ((int64_t)ramp->per_x * triangle->left.slope >> 16));
+    return (uint32_t)ramp->per_y + times(ramp->per_x, triangle->left.slope);
 }
 
 ADDBLEND_OUT_OF_LINE uint64_t *addblend_write_triangle(uint64_t *words, const addblend_triangle *triangle) {
