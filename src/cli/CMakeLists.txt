@@ -1,5 +1,5 @@
 add_executable(glow64)
-glow64_add_folder(glow64)
+glow64_add_folder(glow64 options rsp)
 target_include_directories(glow64 PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(glow64 PRIVATE GLOW64_VERSION="${PROJECT_VERSION}")
 target_link_libraries(glow64 PRIVATE glow64_tools)

@@ -1,6 +1,6 @@
 #include "base/bits.h"
 #include "bench/measure.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "play/source.h"
 #include "process/tool.h"
 

@@ -1,5 +1,5 @@
 #include "build/program.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "cli/compare_options.h"
+#include "cli/options/compare_options.h"
 #include "golden/pictures.h"
 #include "image/png.h"
-#include "image/screenshot.h"
+#include "image/screenshot/screenshot.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

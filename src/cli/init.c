@@ -1,6 +1,6 @@
 // glow64 init: gives a game a test file, and `make test`.
 #include "build/data_folder.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "io/file.h"
 #include "script/test_file.h"
 

@@ -1,5 +1,5 @@
 #include "catalog.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 #include "base/bits.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "io/file.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "render/render.h"
 #include "cli/test_file.h"
 #include "golden/owners.h"
-#include "render/changes.h"
 #include "render/clip.h"
-#include "render/preview.h"
+#include "render/watch/changes.h"
+#include "render/watch/preview.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "io/file.h"
 #include "render/render.h"
 

@@ -1,4 +1,4 @@
-#include "cli/source_options.h"
+#include "cli/options/source_options.h"
 #include "io/file.h"
 
 #include <glow64/console.h>

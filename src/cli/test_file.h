@@ -1,8 +1,8 @@
 // Gives a test file's settings their meaning, which is that of the options with the same names.
 #pragma once
 
-#include "cli/compare_options.h"
-#include "cli/source_options.h"
+#include "cli/options/compare_options.h"
+#include "cli/options/source_options.h"
 #include "golden/suite.h"
 
 // What a test file may set, for a glow64_case and its glow64_source_options.

@@ -1,5 +1,5 @@
 // glow64 verify: compares the log of the gallery ROM's self-check with what the host draws.
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "golden/pictures.h"
 #include "image/compare.h"
 #include "io/file.h"

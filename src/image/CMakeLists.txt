@@ -1,4 +1,4 @@
-glow64_add_folder(glow64_tools)
+glow64_add_folder(glow64_tools screenshot)
 target_link_libraries(glow64_tools PRIVATE deflate m png stb)
 
 # Compiles text files of the calling folder into glow64_tools: page.css becomes `const char glow64_page_css[]`.

@@ -1,2 +1,2 @@
-glow64_add_folder(glow64_tools)
-glow64_embed(preview.js)
+glow64_add_folder(glow64_tools watch)
+glow64_embed(watch/preview.js)

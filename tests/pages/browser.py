@@ -37,9 +37,11 @@ class Browser:
         if not program:
             print('skipped: Chromium is not installed')
             sys.exit(77)
+        as_root = ['--no-sandbox'] if os.geteuid() == 0 else []  # it refuses to start otherwise
         # It reads commands from descriptor 3, and answers on 4.
         self.process = subprocess.Popen(
-            ['sh', '-c', 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', 'sh', program, '--headless', '--no-sandbox',
+            ['sh', '-c', 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', 'sh', program, '--headless', *as_root,
+             '--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run',
              '--disable-gpu', '--disable-smooth-scrolling', '--remote-debugging-pipe',
              '--host-resolver-rules=MAP * ~NOTFOUND', f'--user-data-dir={work}/profile'],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)

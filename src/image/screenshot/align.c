@@ -1,6 +1,6 @@
 // Each axis is first searched whole, on the means of the columns or rows. The best match is then refined on both
 // pictures, from coarse cells to fine ones, by following the slopes of their colours (Lucas and Kanade's method).
-#include "image/align.h"
+#include "image/screenshot/align.h"
 
 #include "base/bits.h"
 

@@ -1,7 +1,7 @@
 // Finds where a picture lies in a screenshot of it.
 #pragma once
 
-#include "image/grid.h"
+#include "image/screenshot/grid.h"
 
 typedef struct {
     glow64_ruler x, y; // where the picture's pixels fall in the screenshot

@@ -1,4 +1,4 @@
-#include "cli/compare_options.h"
+#include "cli/options/compare_options.h"
 
 #include <string.h>
 

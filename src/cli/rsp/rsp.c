@@ -1,7 +1,7 @@
 // `glow64 rsp`: runs microcode on its own.
 #include "base/bits.h"
-#include "cli/options.h"
-#include "cli/rsp_watch.h"
+#include "cli/options/options.h"
+#include "cli/rsp/rsp_watch.h"
 #include "io/file.h"
 
 #include <inttypes.h>

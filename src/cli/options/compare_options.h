@@ -1,7 +1,7 @@
 // The options that `test` and `diff` share.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "image/compare.h"
 
 cli_reader cli_region; // adds to the `ignored` of glow64_compare_rules, which the caller frees

@@ -2,8 +2,8 @@
 // perhaps saved as JPEG.
 #pragma once
 
-#include "image/align.h"
 #include "image/compare.h"
+#include "image/screenshot/align.h"
 
 // What a capture can do to black and white.
 typedef enum { GLOW64_LEVELS_FULL, GLOW64_LEVELS_NARROWED, GLOW64_LEVELS_WIDENED, GLOW64_LEVELS_COUNT } glow64_levels;

@@ -1,4 +1,4 @@
-#include "render/preview.h"
+#include "render/watch/preview.h"
 
 #include "image/page.h"
 #include "io/text.h"
@@ -12,6 +12,6 @@ bool glow64_write_preview(const char *page_path, const char *picture, const char
     glow64_page_begin(&page, glow64_file_name(picture));
     glow64_markup(page.out, "<pre id=problem>%s</pre><div id=picture data-name=\"%s\" data-version=\"%.2f\"></div>",
                   problem ? problem : "", glow64_file_name(picture), glow64_seconds());
-    glow64_page_end(&page, style, glow64_preview_js);
+    glow64_page_end(&page, style, glow64_watch_preview_js);
     return glow64_page_save(&page, page_path, error);
 }

@@ -1,6 +1,6 @@
 // `glow64 rsp --profile`: where the cycles went, by instruction.
 #include "base/bits.h"
-#include "cli/rsp_watch.h"
+#include "cli/rsp/rsp_watch.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // The options of every command that takes a SOURCE.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "play/source.h"
 
 cli_reader cli_presses; // adds to a glow64_presses

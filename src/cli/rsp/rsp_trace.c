@@ -1,6 +1,6 @@
 // `glow64 rsp --trace`: a line for each instruction, with what it changed.
 #include "base/bits.h"
-#include "cli/rsp_watch.h"
+#include "cli/rsp/rsp_watch.h"
 
 #include <inttypes.h>
 #include <stdio.h>

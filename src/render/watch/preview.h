@@ -6,4 +6,4 @@
 // The page must be in the picture's folder. `problem`, unless NULL, is shown above the last good picture.
 bool glow64_write_preview(const char *page_path, const char *picture, const char *problem, glow64_error *error);
 
-extern const char glow64_preview_js[];
+extern const char glow64_watch_preview_js[];

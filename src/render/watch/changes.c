@@ -1,4 +1,4 @@
-#include "render/changes.h"
+#include "render/watch/changes.h"
 
 #include "io/file.h"
 

@@ -1,4 +1,4 @@
-#include "image/grid.h"
+#include "image/screenshot/grid.h"
 
 #include "base/bits.h"
 #include "io/text.h"

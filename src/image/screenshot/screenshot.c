@@ -1,4 +1,4 @@
-#include "image/screenshot.h"
+#include "image/screenshot/screenshot.h"
 
 #include "base/bits.h"
 #include "image/png.h"
