@@ -19,8 +19,7 @@ glow64_strings glow64_program_asset_folders(const glow64_program *program) {
     if (folders.count || !program->files.count) return folders;
     const char *first = program->files.items[0];
     static const char *const usual[] = {"filesystem", "assets"};
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        glow64_strings_take(&folders, glow64_format("%.*s%s", (int)(glow64_file_name(first) - first), first, usual[i]));
+    for (size_t i = 0; i < COUNT_OF(usual); i++) glow64_strings_take(&folders, glow64_path_beside(first, usual[i]));
     return folders;
 }
 

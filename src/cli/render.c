@@ -68,7 +68,21 @@ static bool render(const request *wanted, const glow64_source *source, glow64_er
     return true;
 }
 
-// Returns only if watching cannot start or go on. A render that fails is reported, and tried again at the next change.
+// A render that fails is only reported. `page` may be NULL.
+static bool render_and_preview(const request *wanted, const glow64_source *source, const char *page,
+                               glow64_error *error) {
+    const double start = glow64_seconds();
+    glow64_error problem;
+    const bool rendered = render(wanted, source, &problem);
+    if (!rendered) cli_fail("%s", problem.message);
+    if (page && !glow64_write_preview(page, wanted->output, rendered ? NULL : problem.message, error)) return false;
+    if (rendered) fprintf(stderr, "Wrote %s in %.1f s. ", wanted->output, glow64_seconds() - start);
+    if (page) fprintf(stderr, "Open %s to see each new one. ", page);
+    fputs("Watching for changes; Ctrl-C stops.\n", stderr);
+    return true;
+}
+
+// Returns only if watching cannot start or go on.
 static bool render_at_each_change(const request *wanted, const glow64_source *source, glow64_error *error) {
     if (source->kind == GLOW64_SOURCE_SCENE)
         return glow64_fail(error, "--watch needs files to watch, and %s is built in", source->name);
@@ -76,20 +90,11 @@ static bool render_at_each_change(const request *wanted, const glow64_source *so
     char *page = writes_folder(wanted) ? NULL : glow64_format("%s.html", wanted->output);
     for (bool going = true; going;) {
         glow64_inputs inputs = glow64_inputs_of(source);
-        going = !glow64_inputs_cover(&inputs, wanted->output) ||
-                glow64_fail(error, "%s is among the files that are watched: write it somewhere else", wanted->output);
-        const double start = glow64_seconds();
-        glow64_error problem;
-        const bool rendered = going && render(wanted, source, &problem);
-        if (going && !rendered) cli_fail("%s", problem.message);
         going =
-            going && (!page || glow64_write_preview(page, wanted->output, rendered ? NULL : problem.message, error));
-        if (going) {
-            if (rendered) fprintf(stderr, "Wrote %s in %.1f s. ", wanted->output, glow64_seconds() - start);
-            if (page) fprintf(stderr, "Open %s to see each new one. ", page);
-            fputs("Watching for changes; Ctrl-C stops.\n", stderr);
-            glow64_inputs_await_change(&inputs);
-        }
+            glow64_inputs_cover(&inputs, wanted->output)
+                ? glow64_fail(error, "%s is among the files that are watched: write it somewhere else", wanted->output)
+                : render_and_preview(wanted, source, page, error);
+        if (going) glow64_inputs_await_change(&inputs);
         glow64_strings_free(&inputs.paths);
     }
     free(page);
@@ -122,8 +127,7 @@ exit_status command_render(int argc, char **argv) {
         {0},
     };
     const char *about = "Draws SOURCE to PNG, or to a clip. It is a scene's name, a libdragon program (one or more .c "
-                        "files), a ROM or a "
-                        "capture.";
+                        "files), a ROM or a capture.";
     cli_operands words = cli_parse_source(&(cli_syntax){"SOURCE... -o PATH [options]", about, options, 1, INT_MAX},
                                           argc, argv, &wanted.source);
 

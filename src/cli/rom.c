@@ -10,7 +10,7 @@ static bool check_output(const char *path, glow64_error *error) {
     if (!path) return glow64_fail(error, "rom needs -o, to say where the ROM goes");
     // A slip such as `-o game.c` must not cost a file.
     if (!glow64_ends_with(path, ".z64")) return glow64_fail(error, "%s: a ROM's name ends in .z64", path);
-    char *folder = glow64_format("%.*s.", (int)(glow64_file_name(path) - path), path);
+    char *folder = glow64_path_beside(path, ".");
     bool has_folder = !access(folder, F_OK) || glow64_fail(error, "there is no folder to hold %s", path);
     free(folder);
     return has_folder;

@@ -65,6 +65,10 @@ char *glow64_folder_of(const char *path) {
     return length ? glow64_format("%.*s", length - (length > 1), path) : glow64_format(".");
 }
 
+char *glow64_path_beside(const char *file, const char *name) {
+    return glow64_format("%.*s%s", (int)(glow64_file_name(file) - file), file, name);
+}
+
 char *glow64_join_path(const char *folder, const char *name) {
     return glow64_format("%s%s%s", folder, glow64_ends_with(folder, "/") ? "" : "/", name);
 }

@@ -24,6 +24,7 @@ bool glow64_ends_with(const char *text, const char *end);     // in either case
 const char *glow64_file_name(const char *path);               // what follows the last slash
 char *glow64_stem(const char *path);                          // the file name without its suffix; the caller frees it
 char *glow64_folder_of(const char *path);                     // "." if it names none; the caller frees it
+char *glow64_path_beside(const char *file, const char *name); // `name` in the file's folder; the caller frees it
 char *glow64_join_path(const char *folder, const char *name); // the caller frees it
 // A dot and what a kind of file is called, as in ".png"; or NULL, also for endings such as ".2" and mktemp's.
 const char *glow64_suffix(const char *path);

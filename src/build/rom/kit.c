@@ -42,7 +42,7 @@ bool glow64_libdragon_installed(glow64_error *error) {
 
 bool glow64_add_link(const char *folder, const char *name, const char *target, glow64_error *error) {
     char *path = glow64_format("%s/%s", folder, name), *absolute = realpath(target, NULL);
-    char *parent = glow64_format("%.*s", (int)(glow64_file_name(path) - path), path);
+    char *parent = glow64_path_beside(path, "");
     bool made = absolute
                     ? glow64_make_folder(parent, error) &&
                           (!symlink(absolute, path) || glow64_fail(error, "cannot write %s: %s", path, strerror(errno)))

@@ -32,12 +32,10 @@ static void add_included(glow64_strings *paths, const char *file, const regex_t 
     if (!glow64_read_file(file, LARGEST_SOURCE, "a source", &text, NULL)) return;
     regmatch_t match[3];
     for (const char *rest = (const char *)text.data; !regexec(line, rest, 3, match, 0); rest += match[0].rm_eo) {
-        const char *name = rest + match[2].rm_so;
-        const int length = match[2].rm_eo - match[2].rm_so;
-        add_path(paths, glow64_format("%.*s", length, name));
-        add_path(paths, glow64_format("%.*s%.*s", (int)(glow64_file_name(file) - file), file, length, name));
-        for (size_t i = 0; i < folders->count; i++)
-            add_path(paths, glow64_format("%s/%.*s", folders->items[i], length, name));
+        char *name = glow64_format("%.*s", (int)(match[2].rm_eo - match[2].rm_so), rest + match[2].rm_so);
+        add_path(paths, glow64_path_beside(file, name));
+        for (size_t i = 0; i < folders->count; i++) add_path(paths, glow64_join_path(folders->items[i], name));
+        add_path(paths, name);
     }
     free(text.data);
 }
