@@ -51,6 +51,7 @@ uint64_t glow64_rdp_full_syncs(const glow64_rdp *rdp) { return rdp->full_syncs; 
 void glow64_rdp_set_frame(glow64_rdp *rdp, uint32_t frame) {
     if (frame != rdp->frame) glow64_rdp_close_job(rdp);
     rdp->frame = frame;
+    glow64_rdp_set_unwatched(rdp, rdp->is_told_unwatched);
 }
 
 uint64_t glow64_rdp_end_pass(glow64_rdp *rdp) {

@@ -18,6 +18,7 @@ typedef struct {
     glow64_rdram *rdram;
     glow64_rdp *rdp;
     uint64_t random;
+    uint32_t frame;
 } twin;
 
 static uint32_t pick(twin *self, uint32_t count) {
@@ -69,7 +70,8 @@ static void touch_memory(twin *self) {
     uint8_t bytes[BUFFER_SIZE];
     const uint32_t offset = pick(self, 2) * pick(self, BUFFER_SIZE), address = any_buffer(self) + offset;
     const uint32_t size = offset ? pick(self, BUFFER_SIZE - offset) : BUFFER_SIZE, way = pick(self, 4);
-    memset(bytes, (int)pick(self, 256), size);
+    const uint32_t period = pick(self, 2) ? 8 : 24; // the queue keeps a word that repeats only once
+    for (uint32_t i = 0; i < size; i++) bytes[i] = i < period ? pick(self, 256) : bytes[i - period];
     if (way == 0) {
         glow64_rdp_wait(self->rdp, address, size, GLOW64_READS);
         assert_false(glow64_rdp_uses(self->rdp, address, size, GLOW64_READS));
@@ -81,7 +83,9 @@ static void touch_memory(twin *self) {
         glow64_rdp_wait(self->rdp, address, size, GLOW64_WRITES);
         glow64_rdram_write(self->rdram, address, bytes, size);
     } else {
-        glow64_rdp_queue_write(self->rdp, address, bytes, size);
+        const uint32_t first = way == 2 ? size : size / 2; // as the rows of a DMA come
+        glow64_rdp_queue_write(self->rdp, address, bytes, first);
+        glow64_rdp_queue_write(self->rdp, address + first, bytes + first, size - first);
     }
 }
 
@@ -103,6 +107,8 @@ static void take_a_step(twin *self) {
         glow64_rdp_set_unwatched(self->rdp, pick(self, 4));
     } else if (choice < 14) {
         touch_memory(self);
+    } else if (choice == 14) {
+        glow64_rdp_set_frame(self->rdp, self->frame += pick(self, 8));
     } else {
         draw_something(self);
     }

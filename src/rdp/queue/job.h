@@ -21,12 +21,13 @@ typedef struct {
     bool divisible;   // threads may each take a band of rows
 } rdp_target;
 
-typedef enum { JOB_COMMANDS, JOB_WRITE, JOB_END_PASS } rdp_job_kind;
+// A JOB_FILL is a JOB_WRITE of one word over and over, which is how a DMA clears an image.
+typedef enum { JOB_COMMANDS, JOB_WRITE, JOB_FILL, JOB_END_PASS } rdp_job_kind;
 
 typedef struct {
     rdp_job_kind kind;
     uint64_t *words;   // commands, or the bytes to write
-    uint64_t position; // of `words`, counted without wrapping
+    uint64_t position; // how many words all earlier jobs have
     uint32_t count, frame;
     uint64_t pass;
 

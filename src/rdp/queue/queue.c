@@ -1,12 +1,11 @@
 // Opens, closes and releases jobs, and waits for them.
 #include "rdp/queue/queue.h"
 
-// Held jobs may fill this much of either ring. The rest is for those that are being drawn.
-enum { MOST_HELD_WORDS = QUEUE_WORDS / 4 * 3, MOST_HELD_JOBS = JOB_CAPACITY / 4 * 3 };
-
-static uint64_t words_since(glow64_rdp *rdp, rdp_mark mark) {
-    return mark < rdp->closed ? rdp->position - rdp_job_at(&rdp->ring, mark)->position : 0;
-}
+// Held jobs may have this much. The rest of the room is for those that are being drawn.
+enum { MOST_HELD_WORDS = CHUNKS / 5 * 4 * (CHUNK_WORDS - JOB_MOST_WORDS), MOST_HELD_JOBS = JOB_CAPACITY / 4 * 3 };
+// A framebuffer is cleared again within the first count of frames, or else seldom. With other threads to draw them,
+// jobs are not held for longer than the second.
+enum { FRAMES_TO_CLEAR = 4, MOST_HELD_FRAMES = 16 };
 
 // Shows a job's commands to the observer, and draws each in turn if it wants to see the pixels too.
 static void observe_job(glow64_rdp *rdp, rdp_job *job) {
@@ -36,7 +35,8 @@ static void release(glow64_rdp *rdp, rdp_mark mark) {
 static void end_job(glow64_rdp *rdp) {
     if (!rdp->open) return;
     rdp->position += rdp->open->count;
-    rdp->closed++;
+    rdp->chunk_used += rdp->open->count;
+    rdp->chunk_ends[rdp->chunk] = ++rdp->closed;
     rdp->open = NULL;
 }
 
@@ -50,32 +50,43 @@ void glow64_rdp_wait_for_mark(glow64_rdp *rdp, uint64_t mark) {
     glow64_rdp_end_claims(&rdp->claims, mark);
 }
 
+// Whether the held jobs take more than one part in `parts` of their room.
+static bool holds_more_than(const glow64_rdp *rdp, unsigned parts) {
+    const rdp_job *oldest = &rdp->ring.jobs[rdp->released % JOB_CAPACITY];
+    return rdp->released < rdp->closed && (rdp->closed - rdp->released > MOST_HELD_JOBS / parts ||
+                                           rdp->position - oldest->position > MOST_HELD_WORDS / parts);
+}
+
+static bool has_held_too_long(glow64_rdp *rdp) {
+    return rdp->desc.threads > 1 && !rdp->desc.queue.on_demand &&
+           rdp->frame - rdp_job_at(&rdp->ring, rdp->released)->frame > MOST_HELD_FRAMES;
+}
+
 void glow64_rdp_close_job(glow64_rdp *rdp) {
     if (!rdp->open) return;
     const bool holds = rdp->unwatched || rdp->desc.queue.on_demand || rdp->released < rdp->closed;
     end_job(rdp);
-    const rdp_mark held = rdp->closed - rdp->released;
     if (!holds)
         release(rdp, rdp->closed);
-    else if (held > MOST_HELD_JOBS || words_since(rdp, rdp->released) > MOST_HELD_WORDS)
-        release(rdp, rdp->released + (held + 1) / 2);
+    else if (holds_more_than(rdp, 1) || has_held_too_long(rdp))
+        release(rdp, (rdp->released + rdp->closed + 1) / 2);
     else
         return;
     glow64_rdp_crew_start(rdp->crew);
 }
 
-bool glow64_rdp_is_full(const glow64_rdp *rdp) {
-    const rdp_job *oldest = &rdp->ring.jobs[rdp->released % JOB_CAPACITY];
-    return rdp->released < rdp->closed &&
-           (rdp->closed - rdp->released > MOST_HELD_JOBS / 2 || rdp->position - oldest->position > MOST_HELD_WORDS / 2);
+bool glow64_rdp_is_full(const glow64_rdp *rdp) { return holds_more_than(rdp, 2); }
+
+static bool take_free_chunk(glow64_rdp *rdp, rdp_mark done) {
+    for (rdp->chunk = rdp->chunk_used = 0; rdp->chunk < CHUNKS; rdp->chunk++)
+        if (rdp->chunk_ends[rdp->chunk] <= done) return true;
+    return false;
 }
 
 static void make_room(glow64_rdp *rdp) {
     rdp_mark done = glow64_rdp_crew_done(rdp->crew);
-    // An empty ring starts again, in memory that the caches still hold.
-    if (done == rdp->closed || rdp->position % QUEUE_WORDS > QUEUE_WORDS - JOB_MOST_WORDS)
-        rdp->position = (rdp->position + QUEUE_WORDS - 1) / QUEUE_WORDS * QUEUE_WORDS;
-    while (rdp->closed - done >= JOB_CAPACITY || words_since(rdp, done) > QUEUE_WORDS - JOB_MOST_WORDS) {
+    const bool wants_chunk = done == rdp->closed || rdp->chunk_used > CHUNK_WORDS - JOB_MOST_WORDS;
+    while (rdp->closed - done >= JOB_CAPACITY || (wants_chunk && !take_free_chunk(rdp, done))) {
         release(rdp, ++done);
         glow64_rdp_crew_wait(rdp->crew, done);
     }
@@ -86,7 +97,7 @@ rdp_job *glow64_rdp_open_job(glow64_rdp *rdp, rdp_job_kind kind) {
     make_room(rdp);
     rdp->open = rdp_job_at(&rdp->ring, rdp->closed);
     *rdp->open = (rdp_job){.kind = kind,
-                           .words = rdp->words + rdp->position % QUEUE_WORDS,
+                           .words = rdp->words[rdp->chunk] + rdp->chunk_used,
                            .position = rdp->position,
                            .frame = rdp->frame,
                            .unwatched = rdp->unwatched && kind != JOB_END_PASS};
@@ -121,12 +132,24 @@ bool glow64_rdp_uses(const glow64_rdp *rdp, uint32_t address, uint32_t size, glo
     return mark_to_wait_for(rdp, bytes_in_memory(rdp, address, size), access);
 }
 
+// Nothing can be skipped for a caller that wants the memory of every frame or two, whatever it says. Its jobs are better
+// drawn at once, by other threads, than when it is waiting for them.
+static void note_wanted(glow64_rdp *rdp, rdp_mark mark) {
+    if (rdp->frame - rdp_job_at(&rdp->ring, mark - 1)->frame > FRAMES_TO_CLEAR || rdp->desc.threads < 2) return;
+    if (rdp->frame != rdp->wanted_in_frame && rdp->frame - rdp->wanted_in_frame <= FRAMES_TO_CLEAR)
+        rdp->eager_until = rdp->frame + 2 * FRAMES_TO_CLEAR;
+    rdp->wanted_in_frame = rdp->frame;
+    glow64_rdp_set_unwatched(rdp, rdp->is_told_unwatched);
+}
+
 void glow64_rdp_wait(glow64_rdp *rdp, uint32_t address, uint32_t size, glow64_access access) {
     const rdp_extent extent = bytes_in_memory(rdp, address, size);
     rdp_mark mark = mark_to_wait_for(rdp, extent, access);
+    if (!mark) return;
     // A heap has its next block right after an image. Reading that need not wait for jobs that have not started.
-    if (access == GLOW64_READS && mark > rdp->released && rdp->unwatched &&
-        !glow64_rdp_may_change(&rdp->claims, extent))
+    if (access == GLOW64_WRITES || !rdp->is_told_unwatched || glow64_rdp_may_change(&rdp->claims, extent))
+        note_wanted(rdp, mark);
+    else if (rdp->unwatched && mark > rdp->released)
         mark = rdp->released;
     glow64_rdp_wait_for_mark(rdp, mark);
 }
@@ -138,38 +161,62 @@ uint64_t glow64_rdp_mark(glow64_rdp *rdp) {
     return rdp->closed;
 }
 
-void glow64_rdp_queue_write(glow64_rdp *rdp, uint32_t address, const void *from, uint32_t size) {
+// The open job, if it is of this kind and has written up to the address.
+static rdp_job *job_ending_at(const glow64_rdp *rdp, rdp_job_kind kind, uint32_t address) {
+    rdp_job *job = rdp->open;
+    return job && job->kind == kind && job->color.address + job->color.size == address ? job : NULL;
+}
+
+static void extend_write(glow64_rdp *rdp, rdp_extent added) {
+    rdp_job *job = rdp->open;
+    job->color = rdp_extent_hull(job->color, added);
+    // Hidden bits are set from whole words, so half a word reads its other half.
+    const uint32_t begin = job->color.address, end = begin + job->color.size;
+    const rdp_extent words = {begin & ~1U, ((end + 1) & ~1U) - (begin & ~1U)};
+    const bool whole_words = words.size == job->color.size;
+    job->overwritten = whole_words ? words : (rdp_extent){0};
+    job->reloaded = whole_words ? (rdp_extent){0} : words;
+    glow64_rdp_claim_for_job(rdp, words, words);
+}
+
+static void queue_fill(glow64_rdp *rdp, rdp_extent extent, const uint8_t *word) {
+    rdp_job *job = job_ending_at(rdp, JOB_FILL, extent.address);
+    if (!job || memcmp(job->words, word, sizeof *job->words) != 0) job = glow64_rdp_open_job(rdp, JOB_FILL);
+    memcpy(job->words, word, sizeof *job->words);
+    job->count = 1;
+    extend_write(rdp, extent);
+}
+
+static void queue_bytes(glow64_rdp *rdp, rdp_extent extent, const uint8_t *bytes) {
     enum { MOST_BYTES = JOB_MOST_WORDS * sizeof(uint64_t) };
-    const rdp_extent whole = bytes_in_memory(rdp, address, size);
-    // An observer of pixels may look at memory whenever it likes.
-    if (rdp_sees_drawing(&rdp->desc.observer)) glow64_rdp_wait(rdp, address, size, GLOW64_WRITES);
-    if (!mark_to_wait_for(rdp, whole, GLOW64_WRITES)) {
-        glow64_rdram_write(rdp->desc.rdram, address, from, size);
-        return;
-    }
-    for (uint32_t done = 0, part; done < whole.size; done += part) {
-        rdp_job *job = rdp->open;
-        const bool continues = job && job->kind == JOB_WRITE && job->color.size < MOST_BYTES &&
-                               job->color.address + job->color.size == address + done;
-        if (!continues) {
-            job = glow64_rdp_open_job(rdp, JOB_WRITE);
-            job->color.address = address + done;
-        }
-        part = min32(whole.size - done, MOST_BYTES - job->color.size);
-        memcpy((uint8_t *)job->words + job->color.size, (const uint8_t *)from + done, part);
-        job->color.size += part;
+    for (uint32_t done = 0, part; done < extent.size; done += part) {
+        rdp_job *job = job_ending_at(rdp, JOB_WRITE, extent.address + done);
+        if (!job || job->color.size == MOST_BYTES) job = glow64_rdp_open_job(rdp, JOB_WRITE);
+        part = min32(extent.size - done, MOST_BYTES - job->color.size);
+        memcpy((uint8_t *)job->words + job->color.size, bytes + done, part);
+        extend_write(rdp, (rdp_extent){extent.address + done, part});
         job->count = (job->color.size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-        // Hidden bits are set from whole words, so half a word reads its other half.
-        const uint32_t begin = job->color.address, end = begin + job->color.size;
-        const rdp_extent words = {begin & ~1U, ((end + 1) & ~1U) - (begin & ~1U)};
-        const bool whole_words = words.size == job->color.size;
-        job->overwritten = whole_words ? words : (rdp_extent){0};
-        job->reloaded = whole_words ? (rdp_extent){0} : words;
-        glow64_rdp_claim_for_job(rdp, words, words);
     }
 }
 
+// A short run is more likely a part of other data than a clear, and would only cut that into many jobs.
+static bool is_one_word_repeated(const uint8_t *bytes, uint32_t size) {
+    enum { WORD = sizeof(uint64_t), SHORTEST_FILL = 256 };
+    return size >= SHORTEST_FILL && size % WORD == 0 && memcmp(bytes, bytes + WORD, size - WORD) == 0;
+}
+
+void glow64_rdp_queue_write(glow64_rdp *rdp, uint32_t address, const void *from, uint32_t size) {
+    const rdp_extent whole = bytes_in_memory(rdp, address, size);
+    // An observer of pixels may look at memory whenever it likes.
+    if (rdp_sees_drawing(&rdp->desc.observer)) glow64_rdp_wait(rdp, address, size, GLOW64_WRITES);
+    if (!mark_to_wait_for(rdp, whole, GLOW64_WRITES))
+        glow64_rdram_write(rdp->desc.rdram, address, from, size);
+    else
+        (is_one_word_repeated(from, whole.size) ? queue_fill : queue_bytes)(rdp, whole, from);
+}
+
 void glow64_rdp_set_unwatched(glow64_rdp *rdp, bool unwatched) {
-    rdp->unwatched = unwatched && !rdp->observes_late;
+    rdp->is_told_unwatched = unwatched;
+    rdp->unwatched = unwatched && !rdp->observes_late && rdp->frame >= rdp->eager_until;
     if (rdp->open && !unwatched) rdp->open->unwatched = false;
 }

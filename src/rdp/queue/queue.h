@@ -12,7 +12,8 @@
 #include "rdp/threads/crew.h"
 
 // Enough for the several frames that pass before a framebuffer is cleared again.
-enum { QUEUE_WORDS = 1 << 20 };
+// Words lie in chunks, of which the first free one is always taken: the system and the caches have that one ready.
+enum { CHUNK_WORDS = 4 * JOB_MOST_WORDS, CHUNKS = 40 };
 
 struct glow64_rdp {
     glow64_rdp_desc desc;
@@ -28,20 +29,23 @@ struct glow64_rdp {
     uint64_t full_syncs, passes;
     rdp_mark pass_ends[GLOW64_KEPT_PASSES];
     uint32_t frame;
-    bool unwatched;
+    bool is_told_unwatched, unwatched;
+    uint32_t wanted_in_frame, eager_until; // see note_wanted
 
     rdp_job *open; // job number `closed`, or NULL
     int32_t open_rows;
     rdp_strip open_strip;
     rdp_mark closed, released;
-    uint64_t position; // of the next job's words
+    uint64_t position;           // of the next job
+    uint32_t chunk, chunk_used;  // where its words go
+    rdp_mark chunk_ends[CHUNKS]; // when each is free again
 
     bool observes_late; // commands are shown to the observer when they are drawn, not when they are queued
     rdp_state observed_state;
 
     rdp_claims claims;
     rdp_job_ring ring;
-    uint64_t words[QUEUE_WORDS];
+    uint64_t words[CHUNKS][CHUNK_WORDS];
 };
 
 // Closes the open job, if there is one, and opens another, with room for JOB_MOST_WORDS.

@@ -6,6 +6,7 @@
 
 // A job is handed on at either size: small, so that drawing starts early and a waiting caller soon gets a share.
 enum { JOB_USUAL_WORDS = JOB_MOST_WORDS / 2, JOB_USUAL_ROWS = 2048 };
+enum { PREFETCH_WORDS = 128 };
 
 static rdp_job *job_with_room(glow64_rdp *rdp) {
     rdp_job *job = rdp->open;
@@ -100,10 +101,13 @@ static bool read_command(glow64_rdp *rdp, const uint64_t *words, glow64_error *e
     rdp_job *job = rdp->open;
     uint64_t *to = job->words + job->count;
     job->count += command.count;
+    // Only a triangle is longer than two words, and its length is even.
     if (command.count == 1)
         *to = *words;
     else
-        memcpy(to, words, command.count * sizeof *words);
+        for (size_t i = 0; i < command.count; i += 2) memcpy(to + i, words + i, 2 * sizeof *words);
+    // Held words outgrow the caches.
+    for (size_t line = 0; line < 3; line++) __builtin_prefetch(to + PREFETCH_WORDS + 8 * line, true);
 
     if (command.is_full_sync) {
         rdp->full_syncs++;

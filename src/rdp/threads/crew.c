@@ -20,12 +20,22 @@ struct rdp_crew {
     atomic_bool caller_follows;
 };
 
+static void fill(glow64_rdram *rdram, rdp_extent extent, uint64_t word) {
+    uint64_t words[256];
+    for (size_t i = 0; i < COUNT_OF(words); i++) words[i] = word;
+    for (uint32_t done = 0; done < extent.size; done += sizeof words)
+        glow64_rdram_write(rdram, extent.address + done, words, min32(extent.size - done, sizeof words));
+}
+
 static void run_alone(rdp_crew *crew, const rdp_job *job) {
     rdp_unit *unit = crew->bands.units[0];
     switch (job->kind) {
     case JOB_COMMANDS: glow64_rdp_run_job(&crew->bands, unit, job); break;
     case JOB_WRITE:
         if (!job->skipped) glow64_rdram_write(unit->rdram, job->color.address, job->words, job->color.size);
+        break;
+    case JOB_FILL:
+        if (!job->skipped) fill(unit->rdram, job->color, *job->words);
         break;
     case JOB_END_PASS: crew->passes[job->pass % GLOW64_KEPT_PASSES] = glow64_rdp_collect_wraps(unit->wraps); break;
     }
@@ -77,6 +87,9 @@ void glow64_rdp_crew_destroy(rdp_crew *crew) {
 void glow64_rdp_crew_release(rdp_crew *crew, rdp_mark mark) { crew->released = mark; }
 
 void glow64_rdp_crew_start(rdp_crew *crew) {
+    // The end of a pass is not worth waking a thread for, and is all that a program without the RDP ever queues.
+    const rdp_mark last = crew->released - 1;
+    if (crew->done == last && rdp_job_at(crew->ring, last)->kind == JOB_END_PASS && lead(crew)) return;
     if (!glow64_rdp_workers_wake(crew->bands.workers)) glow64_rdp_crew_wait(crew, crew->released);
 }
 
