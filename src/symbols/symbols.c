@@ -27,10 +27,10 @@ static bool is_in_order(const symbol_table *table) {
 // The program's table is in the ROM's archive and its libraries' are in its filesystem, and both have changed their
 // layout over the years. So the tables are found by their first bytes. A library's addresses start from 0.
 static bool read_tables(glow64_symbols *self, const rom_image *rom, glow64_error *error) {
-    static const char magic[7] = {'S', 'Y', 'M', 'T'}; // and the version's upper bytes
-    const uint8_t *end = rom->bytes + rom->size;
-    for (const uint8_t *at = rom->bytes; (at = memmem(at, end - at - 1, magic, sizeof magic)); at += sizeof magic) {
-        unsigned version = at[sizeof magic];
+    static const char magic[4] = {'S', 'Y', 'M', 'T'};
+    const uint8_t *end = rom->bytes + rom->size, *last = end - sizeof(uint32_t);
+    for (const uint8_t *at = rom->bytes; (at = memmem(at, last - at, magic, sizeof magic)); at += sizeof magic) {
+        uint32_t version = load_be32(at + sizeof magic);
         if (version == 0 || version > NEWEST_VERSION || self->table_count == MOST_TABLES) continue;
         bool damaged = false;
         extent file = {.bytes = at, .size = end - at, .damaged = &damaged};
