@@ -94,15 +94,15 @@ typedef struct {
 } machine_clock;
 
 // idle.c
-// These three run the CPU ahead with the clock stopped at `time`, a branch at a time, and put it back. The second
-// returns false if it cannot go on.
+// These three run the CPU ahead with the clock stopped at `time`, and put it back. The second goes as far as
+// glow64_cpu_run does, and returns false if it cannot go on.
 typedef struct {
     cpu_registers cpu;
     ticks now;
     uint32_t last_branch;
 } checkpoint;
 void glow64_look_ahead(machine *m, ticks time, checkpoint *start);
-bool glow64_look_further(machine *m);
+bool glow64_look_further(machine *m, ticks deadline);
 void glow64_put_back(machine *m, const checkpoint *start);
 // The time, for the instruction at m->cpu.pc that reads a counter.
 ticks glow64_clock_read(machine *m);

@@ -7,7 +7,7 @@
 #include "base/video.h"
 #include "machine/machine.h"
 
-enum { LONGEST_HANDLER = 2000 };    // in branches
+enum { LONGEST_HANDLER = 40000 };   // in cycles
 enum { MOST_FIELDS_A_PICTURE = 8 }; // under a limit on the frame rate
 enum { MOST_PICTURES_AT_ONCE = 4 };
 enum { SITE_PROBES = 8, LOOKS_AFTER_A_PICTURE = 64 };
@@ -28,7 +28,7 @@ static bool rehearse_interrupt(machine *m) {
     m->in_delay_slot = false;
     glow64_mi_set(m, MI_VI, true);
     glow64_cop0_raise(m, EXCEPTION_INTERRUPT);
-    for (unsigned branches = 0; branches < LONGEST_HANDLER && glow64_look_further(m); branches++)
+    for (ticks end = m->now + LONGEST_HANDLER; m->now < end && glow64_look_further(m, end);)
         if (interrupts_enabled(&m->cpu)) return true;
     return false;
 }
@@ -84,7 +84,10 @@ void glow64_clock_note_interrupt(machine *m) {
 
 void glow64_clock_note_status(machine *m) {
     handover_search *search = &m->clock.handover;
-    if (m->ahead.active) return;
+    if (m->ahead.active) {
+        m->deadline = earlier(m->deadline, m->now); // a rehearsal may be over
+        return;
+    }
     bool on = interrupts_enabled(&m->cpu), were_on = search->interrupts_were_on;
     search->interrupts_were_on = on;
     if (!on) {

@@ -28,8 +28,8 @@ void glow64_look_ahead(machine *m, ticks time, checkpoint *start) {
     ahead->time = time;
 }
 
-bool glow64_look_further(machine *m) {
-    m->deadline = m->now + 1;
+bool glow64_look_further(machine *m, ticks deadline) {
+    m->deadline = deadline;
     glow64_cpu_run(m);
     return !m->ahead.spoiled;
 }
@@ -53,7 +53,7 @@ typedef struct {
 } trail;
 
 static bool step(machine *m, trail *so_far) {
-    if (!glow64_look_further(m) || interrupt_pending(&m->cpu)) return false;
+    if (!glow64_look_further(m, m->now + 1) || interrupt_pending(&m->cpu)) return false;
     so_far->places[++so_far->branches] = m->cpu.pc;
     return true;
 }
