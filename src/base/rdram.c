@@ -1,4 +1,4 @@
-#include <glow64/rdram.h>
+#include "base/hidden_bits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,8 +31,17 @@ void glow64_rdram_read(const glow64_rdram *rdram, uint32_t address, void *to, si
 
 void glow64_rdram_write(glow64_rdram *rdram, uint32_t address, const void *from, size_t size) {
     size_t inside = bytes_inside(rdram, address, size);
-    if (inside) memcpy(rdram->bytes + address, from, inside);
-    glow64_rdram_reset_hidden(rdram, address, inside);
+    if ((address | inside) % 2 || inside < sizeof(eight_words)) {
+        if (inside) memcpy(rdram->bytes + address, from, inside);
+        glow64_rdram_reset_hidden(rdram, address, inside);
+        return;
+    }
+    // The last vector may overlap the one before it.
+    const glow64_rdram to = *rdram;
+    const size_t last = inside - sizeof(eight_words);
+    for (size_t at = 0; at < last; at += sizeof(eight_words))
+        write_eight_words(to, address + at, load_eight_words((const uint8_t *)from + at));
+    write_eight_words(to, address + last, load_eight_words((const uint8_t *)from + last));
 }
 
 void glow64_rdram_reset_hidden(glow64_rdram *rdram, uint32_t address, size_t size) {

@@ -48,7 +48,7 @@ struct machine {
     race_search *races; // or NULL
     wrap_ledger wraps;
 
-    uint8_t page_marks[RDRAM_PAGES];
+    uint8_t page_marks[RDRAM_PAGES + PAGES_AT_ONCE];
     cpu_core core;
 };
 

@@ -12,6 +12,7 @@ typedef enum { TV_PAL, TV_NTSC, TV_MPAL } tv_type; // as boot code numbers them
 #define NEVER UINT64_MAX
 
 enum { RDRAM_SIZE = GLOW64_RDRAM_8MIB, PAGE_BITS = 12, RDRAM_PAGES = RDRAM_SIZE >> PAGE_BITS };
+enum { PAGES_AT_ONCE = 4 }; // are read from a table by page, which so needs as many spare entries
 #define CACHED_BASE UINT32_C(0x80000000)
 #define UNCACHED_BASE UINT32_C(0xA0000000)
 enum { PHYSICAL_MASK = 0x1FFFFFFF, SP_MEMORY_BASE = 0x04000000, ROM_BASE = 0x10000000 };

@@ -31,7 +31,14 @@ static bool feed_words(glow64_rsp *rsp, uint32_t count) {
     uint64_t words[WORDS_PER_CALL];
     if (rsp->desc.before_commands && !(dp->status & FROM_DMEM))
         rsp->desc.before_commands(rsp->desc.user, dp->current, 8 * count);
-    for (size_t i = 0; i < count; i++, dp->current += 8) words[i] = command_word(rsp, dp->current);
+    const glow64_rdram *rdram = rsp->desc.rdram;
+    if (!(dp->status & FROM_DMEM) && dp->current + 8 * count <= rdram->size) {
+        const uint8_t *from = rdram->bytes + dp->current;
+        for (size_t i = 0; i < count; i++) words[i] = load_be64(from + 8 * i);
+    } else {
+        for (uint32_t i = 0; i < count; i++) words[i] = command_word(rsp, dp->current + 8 * i);
+    }
+    dp->current += 8 * count;
     dp->status |= PIPE_BUSY | CLOCK_RUNNING;
     bool synced = rsp->desc.feed_rdp && rsp->desc.feed_rdp(rsp->desc.user, words, count);
     if (synced) dp->status &= ~(PIPE_BUSY | CLOCK_RUNNING);

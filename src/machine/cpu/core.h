@@ -40,7 +40,6 @@ typedef struct {
 typedef struct {
     uint8_t *doubleword; // in RDRAM or in the data cache
     uint64_t before;
-    uint32_t physical;
 } undone_store;
 
 // A function that returns bool for the interpreter returns false if the instruction did not complete: it
@@ -74,8 +73,6 @@ void glow64_memory_mark(machine *m, uint32_t start, uint32_t end, uint8_t set, u
 void glow64_memory_prepare(machine *m, memory_range range);
 // Tells the caches that RDRAM is about to be used behind their back, which is where dirty and stale lines are found.
 void glow64_caches_bypass(machine *m, memory_range range);
-// A quick test of whether that could have anything to do.
-bool glow64_caches_may_hold(const machine *m, uint32_t start, uint32_t end);
 // Reads RDRAM as the CPU would see it at a virtual address, with no side effect. What is not there reads as zero, and
 // gives false.
 bool glow64_memory_peek(const machine *m, uint64_t address, void *to, size_t size);

@@ -1,8 +1,9 @@
 // Joins the RDP's queue to the machine. Other threads draw while the CPU and the RSP run ahead, and whatever touches
 // memory that queued commands use waits for them first. The ROM cannot tell this from an RDP that draws at once.
 #include "base/bits.h"
-#include "machine/machine.h"
-#include "rdp/commands/commands.h"
+#include "machine/cpu/memory/pages.h"
+#include "machine/races/uses.h"
+#include "rdp/commands/areas.h"
 
 #include <glow64/rdp_queue.h>
 
@@ -10,17 +11,22 @@
 enum { PICTURES_AHEAD = 3 };
 
 static void claim(void *user, uint32_t address, uint32_t size, bool writes) {
-    glow64_memory_mark(user, address, address + size, writes ? PAGE_RDP_WRITES : PAGE_RDP_READS, PAGE_UNTOUCHED);
+    machine *m = user;
+    for (uint32_t page = address >> PAGE_BITS; page << PAGE_BITS < address + size; page++) {
+        m->page_marks[page] = (m->page_marks[page] & ~PAGE_UNTOUCHED) | (writes ? PAGE_RDP_WRITES : PAGE_RDP_READS);
+        m->drawing.free_blocks[page] = 0;
+    }
 }
 
-static void bypass_caches(machine *m, glow64_rdp_area area, bool written) {
-    if (!area.rows ||
-        !glow64_caches_may_hold(m, area.address, area.address + (area.rows - 1) * area.stride + area.row_size))
-        return;
-    if (area.row_size == area.stride)
-        area = (glow64_rdp_area){area.address, area.rows * area.row_size, 0, area.rows > 0};
+static void bypass_rows(machine *m, glow64_rdp_area area, bool written) {
+    if (area.row_size == area.stride) area = (glow64_rdp_area){area.address, area.rows * area.row_size, 0, 1};
     for (uint32_t row = 0, start = area.address; row < area.rows; row++, start += area.stride)
         glow64_caches_bypass(m, (memory_range){.start = start, .end = start + area.row_size, .written = written});
+}
+
+INLINE void bypass_caches(machine *m, glow64_rdp_area area, bool written) {
+    if (area.rows && marks_in(m, area.address, rdp_end_of_area(area)) & marks_of_caches(written))
+        bypass_rows(m, area, written);
 }
 
 bool glow64_drawing_knows_image(const machine *m, uint32_t address) {
@@ -36,6 +42,12 @@ static void note_sync(machine *m, const glow64_rdp_command *command) {
     glow64_wraps_note_sync(m, command->color_image);
     if (m->races) glow64_races_note_sync(m, command);
 }
+
+// A load may run past its data, into its neighbour in memory: a palette is often loaded whole though its image has
+// fewer colours, and libdragon rounds some textures up by a row.
+typedef struct {
+    glow64_rdp_area sure, spare;
+} loaded_texels;
 
 static loaded_texels split(glow64_rdp_area texels, bool is_palette) {
     enum { FIRST_COLORS = 8 };
@@ -56,18 +68,32 @@ static loaded_texels split(glow64_rdp_area texels, bool is_palette) {
 
 static void note_load(machine *m, const glow64_rdp_command *command) {
     bool is_palette = rdp_opcode_of(command->words[0]) == RDP_LOAD_TLUT;
-    loaded_texels texels = split(glow64_rdp_footprint_of(command).texels, is_palette);
-    if (m->races) glow64_races_note_load(m, texels);
+    loaded_texels texels = split(rdp_texels_of(command->state, command->words[0]), is_palette);
+    if (m->races) {
+        glow64_races_follow_queue(m);
+        races_note_area(m, texels.spare, USE_SPARE_TEXELS);
+        races_note_area(m, texels.sure, USE_TEXELS);
+    }
     bypass_caches(m, texels.sure, false);
     if (texels.spare.rows) glow64_caches_bypass_in_doubt(m, texels.spare.address, texels.spare.row_size);
 }
 
 static void note_primitive(machine *m, const glow64_rdp_command *command) {
-    glow64_wraps_note_draw(m, command->color_image);
-    glow64_rdp_footprint footprint = glow64_rdp_footprint_of(command);
-    if (m->races) glow64_races_note_primitive(m, &footprint);
-    bypass_caches(m, footprint.color, true);
-    bypass_caches(m, footprint.depth, footprint.writes_depth);
+    const rdp_state *state = command->state;
+    if (m->wraps.is_synced || !m->wraps.has_drawn) glow64_wraps_note_draw(m, command->color_image);
+    if (m->races) glow64_races_follow_queue(m);
+    const rdp_pixel_box box = rdp_box_of(state, command->words[0]);
+    if (!box.rows) return;
+    const glow64_rdp_area color = rdp_area_in(rdp_color_layout(state), box),
+                          depth = rdp_area_in(rdp_depth_layout(state), box);
+    const bool writes_depth = rdp_writes_depth(&state->modes),
+               has_depth = writes_depth || rdp_reads_depth(&state->modes);
+    if (m->races) {
+        races_note_area(m, color, USE_IMAGE);
+        if (has_depth) races_note_area(m, depth, writes_depth ? USE_IMAGE : USE_TEXELS);
+    }
+    bypass_caches(m, color, true);
+    if (has_depth) bypass_caches(m, depth, writes_depth);
 }
 
 static void note_command(void *user, const glow64_rdp_command *command) {
@@ -122,24 +148,19 @@ uint32_t glow64_drawing_take_cycles(void *user) {
     return whole;
 }
 
-bool glow64_drawing_may_use(const machine *m, memory_range range) {
-    uint8_t marks = 0;
-    for (uint32_t page = range.start >> PAGE_BITS; page < RDRAM_PAGES && page << PAGE_BITS < range.end; page++)
-        marks |= m->page_marks[page];
-    return marks & (range.written ? PAGE_RDP_READS | PAGE_RDP_WRITES : PAGE_RDP_WRITES);
-}
-
 void glow64_drawing_wait(machine *m, memory_range range) {
-    if (!glow64_drawing_may_use(m, range)) return;
     glow64_rdp_wait(m->rdp, range.start, range.end - range.start, range.written ? GLOW64_WRITES : GLOW64_READS);
 }
 
 void glow64_drawing_wait_for_cpu(machine *m, memory_range range) {
-    uint32_t page = range.start >> PAGE_BITS << PAGE_BITS, size = 1 << PAGE_BITS;
-    if (!glow64_drawing_may_use(m, range)) return;
-    // The CPU moves whole doublewords, whatever the size of its access.
-    glow64_drawing_wait(
-        m, (memory_range){.start = range.start & ~7U, .end = (range.end + 7) & ~7U, .written = range.written});
-    if (!glow64_rdp_uses(m->rdp, page, size, GLOW64_WRITES))
-        glow64_memory_mark(m, page, page + size, 0, PAGE_RDP_READS | PAGE_RDP_WRITES);
+    uint32_t page = range.start >> PAGE_BITS;
+    if (glow64_rdp_uses(m->rdp, range.start >> BLOCK_BITS << BLOCK_BITS, 1 << BLOCK_BITS, GLOW64_WRITES)) {
+        // The CPU moves whole doublewords, whatever the size of its access.
+        glow64_drawing_wait(
+            m, (memory_range){.start = range.start & ~7U, .end = (range.end + 7) & ~7U, .written = range.written});
+    } else if (glow64_rdp_uses(m->rdp, page << PAGE_BITS, PAGE_SIZE, GLOW64_WRITES)) {
+        m->drawing.free_blocks[page] |= block_of(range.start);
+    } else {
+        m->page_marks[page] &= ~(PAGE_RDP_READS | PAGE_RDP_WRITES);
+    }
 }

@@ -1,9 +1,7 @@
 // Joins the RSP to the console. On the steady clock it does all its work inside the write that starts it. On the
 // console clock it runs behind the CPU, and catches up whenever the CPU touches anything that they share.
 #include "base/bits.h"
-#include "machine/machine.h"
-
-#include <string.h>
+#include "machine/cpu/memory/pages.h"
 
 enum { SP_REGISTERS = 0x04040000, SP_PC = 0x04080000, DP_REGISTERS = 0x04100000 };
 
@@ -17,22 +15,26 @@ static void before_dma(void *user, uint32_t address, uint32_t size, bool to_rdra
     if (m->desc->playback.rsp_dma) glow64_rdp_finish(m->rdp); // an observer hears of everything in order
     memory_range range = {.start = address, .end = address + size, .written = to_rdram};
     if (m->races) glow64_races_note_dma(m, range);
-    (to_rdram ? glow64_caches_bypass : glow64_memory_prepare)(m, range);
+    if (!to_rdram) glow64_memory_prepare(m, range);
 }
 
 // Clearing memory that nothing has used would only make the system find pages for it. A row lies in two pages at most.
-static bool changes_nothing(const machine *m, uint32_t address, const uint8_t *bytes, uint32_t size) {
-    return address + size <= RDRAM_SIZE &&
-           m->page_marks[address >> PAGE_BITS] & m->page_marks[(address + size - 1) >> PAGE_BITS] & PAGE_UNTOUCHED &&
-           !bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0;
+static bool changes_nothing(machine *m, uint32_t address, const uint8_t *bytes, uint32_t size) {
+    if (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0)
+        return address + size <= RDRAM_SIZE &&
+               m->page_marks[address >> PAGE_BITS] & m->page_marks[(address + size - 1) >> PAGE_BITS] & PAGE_UNTOUCHED;
+    glow64_memory_mark(m, address, address + size, 0, PAGE_UNTOUCHED);
+    return false;
 }
 
 // libdragon clears the depth buffer by DMA, which need not wait for the frame before to be drawn.
 static void write_rdram(void *user, uint32_t address, const void *from, uint32_t size) {
     machine *m = user;
-    if (changes_nothing(m, address, from, size)) return;
-    glow64_memory_mark(m, address, address + size, 0, PAGE_UNTOUCHED);
-    if (glow64_drawing_may_use(m, (memory_range){.start = address, .end = address + size, .written = true}))
+    unsigned marks = marks_in(m, address, address + size);
+    if (marks & marks_of_caches(true))
+        glow64_caches_bypass(m, (memory_range){.start = address, .end = address + size, .written = true});
+    if (marks & PAGE_UNTOUCHED && changes_nothing(m, address, from, size)) return;
+    if (marks & marks_of_drawing(true))
         glow64_rdp_queue_write(m->rdp, address, from, size);
     else
         glow64_rdram_write(m->rdram, address, from, size);

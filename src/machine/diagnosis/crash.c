@@ -146,10 +146,11 @@ void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vec
         d->gave_up_at.count = 0;
     }
     if (exception == EXCEPTION_SYSCALL) diagnose_system_call(m);
+    bool is_handled = has_handler(m, vector);
     if (d->fault_depth) {
         // While the CPU is still marked as in the first exception, one `eret` returns from both.
         d->fault_depth += !(m->cpu.cop0[COP0_STATUS] & STATUS_IN_EXCEPTION);
-    } else if (!routine || !has_handler(m, vector)) {
+    } else if (!routine || !is_handled) {
         d->fault_depth = 1;
         d->fault.abandoned_at = 0;
         d->fault.exception = exception;
@@ -157,7 +158,7 @@ void glow64_diagnose_exception(machine *m, cpu_exception exception, uint32_t vec
         d->fault.address = m->cpu.cop0[COP0_BAD_ADDRESS];
         if (exception == EXCEPTION_FLOATING_POINT) d->fault.fpu_complaint = glow64_fpu_complaint(&m->cpu);
     }
-    if (!has_handler(m, vector)) glow64_diagnose_giving_up(m);
+    if (!is_handled) glow64_diagnose_giving_up(m);
 }
 
 void glow64_diagnose_return(machine *m) {

@@ -71,8 +71,9 @@ typedef enum { CPU_READS, CPU_WRITES, RSP_READS, RSP_WRITES, CPU_SHOWS, CPU_EVIC
 void glow64_races_note_microcode(machine *m); // the CPU sets the RSP's PC
 void glow64_races_note_rcp_write(machine *m, bool gives_commands);
 void glow64_races_note_dma(machine *m, memory_range range); // the RSP's
-void glow64_races_note_load(machine *m, loaded_texels texels);
-void glow64_races_note_primitive(machine *m, const glow64_rdp_footprint *footprint);
+void glow64_races_follow_queue(machine *m);                 // to the command that the RSP has in hand
+// That command uses memory which its batch is not known to use.
+void glow64_races_begin_use(machine *m, glow64_rdp_area area, memory_use use);
 // A read or a write of any size, by the CPU or by a DMA that it starts.
 void glow64_races_note_transfer(machine *m, memory_range range);
 // The program hands over the picture at `origin`, or with 0, the handler of the RDP's interrupt hands one over.
@@ -82,7 +83,6 @@ bool glow64_races_was_queued_after(machine *m, touch when);
 void glow64_races_begin_run(machine *m, uint64_t run);
 
 // waits.c
-bool glow64_races_is_in_use(const machine *m, glow64_rdp_area area, memory_use use);
 void glow64_races_note_use(machine *m, glow64_rdp_area area, memory_use use);
 void glow64_races_check(machine *m, uint32_t start, uint32_t end, racing_access access);
 void glow64_races_report(const machine *m, racing_access access, memory_use use, uint32_t address,

@@ -68,7 +68,7 @@ static void take_up_command(touch_log *log, uint32_t address) {
 }
 
 // The queue's `gp` is the offset of the command after the one in hand.
-static void follow_queue(machine *m) {
+void glow64_races_follow_queue(machine *m) {
     touch_log *log = &m->races->touches;
     uint32_t offset = glow64_rsp_scalar(m->rsp.model, QUEUE_OFFSET_REGISTER);
     if (log->queue_in_rdram && offset)
@@ -76,7 +76,7 @@ static void follow_queue(machine *m) {
 }
 
 bool glow64_races_was_queued_after(machine *m, touch when) {
-    follow_queue(m);
+    glow64_races_follow_queue(m);
     return m->races->touches.queued_at > when;
 }
 
@@ -129,21 +129,8 @@ static void check_area(machine *m, glow64_rdp_area area, memory_use use, racing_
     }
 }
 
-static void use_area(machine *m, glow64_rdp_area area, memory_use use) {
-    if (!area.rows || glow64_races_is_in_use(m, area, use)) return;
+void glow64_races_begin_use(machine *m, glow64_rdp_area area, memory_use use) {
     check_area(m, area, use, CPU_WRITES);
     if (use == USE_IMAGE) check_area(m, area, use, CPU_READS);
     glow64_races_note_use(m, area, use);
-}
-
-void glow64_races_note_load(machine *m, loaded_texels texels) {
-    follow_queue(m);
-    use_area(m, texels.spare, USE_SPARE_TEXELS);
-    use_area(m, texels.sure, USE_TEXELS);
-}
-
-void glow64_races_note_primitive(machine *m, const glow64_rdp_footprint *footprint) {
-    follow_queue(m);
-    use_area(m, footprint->color, USE_IMAGE);
-    use_area(m, footprint->depth, footprint->writes_depth ? USE_IMAGE : USE_TEXELS);
 }

@@ -6,7 +6,7 @@
 // gets a buffer back which that picture has replaced.
 #include "base/bits.h"
 #include "base/video.h"
-#include "machine/machine.h"
+#include "machine/races/uses.h"
 
 #include <string.h>
 
@@ -45,21 +45,6 @@ void glow64_races_report(const machine *m, racing_access access, memory_use use,
     if (!m->stopped) m->desc->playback.hazard(m->desc->playback.user, &hazard);
 }
 
-static uint16_t mark_of(const wait_log *log, memory_use use) { return (log->ended + 1) << USE_BITS | use; }
-
-static uint32_t end_of(glow64_rdp_area area) { return area.address + (area.rows - 1) * area.stride + area.row_size; }
-
-// A frame loads the same texture again and again, and draws on the same rows. What the batch uses already is known by
-// its corners and its middle.
-bool glow64_races_is_in_use(const machine *m, glow64_rdp_area area, memory_use use) {
-    const wait_log *log = &m->races->waits;
-    uint32_t first = (area.address + 7) / 8, end = min32(end_of(area) / 8, DOUBLEWORDS);
-    if (first >= end) return true;
-    uint32_t middle = (area.address + area.rows / 2 * area.stride + area.row_size / 2) / 8;
-    uint16_t mark = mark_of(log, use);
-    return log->uses[first] == mark && log->uses[end - 1] == mark && log->uses[min32(middle, end - 1)] == mark;
-}
-
 void glow64_races_note_use(machine *m, glow64_rdp_area area, memory_use use) {
     typedef uint16_t eight_marks __attribute__((vector_size(16), aligned(2)));
     wait_log *log = &m->races->waits;
@@ -67,7 +52,7 @@ void glow64_races_note_use(machine *m, glow64_rdp_area area, memory_use use) {
     log->has_drawn = true;
     if (area.row_size == area.stride)
         area = (glow64_rdp_area){.address = area.address, .row_size = area.rows * area.stride, .rows = 1};
-    uint16_t mark = mark_of(log, use);
+    uint16_t mark = use_mark_of(log, use);
     for (uint32_t row = 0, start = area.address; row < area.rows; row++, start += area.stride) {
         uint32_t i = (start + 7) / 8, end = min32((start + area.row_size) / 8, DOUBLEWORDS);
         for (; i + 8 <= end; i += 8) *(eight_marks *)&log->uses[i] = (eight_marks){0} + mark;

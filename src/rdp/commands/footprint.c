@@ -1,19 +1,10 @@
-#include "rdp/commands/footprint.h"
-
-#include "rdp/commands/primitive.h"
-
-#include <glow64/rdp_queue.h>
-
-// Copy and fill mode draw the pixel that a right edge is in, even if the edge only touches it.
-static int32_t end_column(const rdp_state *state, int32_t edge) {
-    return (edge + (state->modes.cycle_type >= CYCLE_COPY ? 4 : 3)) / 4;
-}
+#include "rdp/commands/areas.h"
 
 static rdp_extent scissored_extent(const rdp_state *state, rdp_layout layout) {
     const rdp_scissor *scissor = &state->scissor;
     int32_t width = state->color_image.width;
     int32_t top = scissor->top_left.y / 4, last_row = (scissor->bottom_right.y - 1) / 4;
-    int32_t columns = end_column(state, scissor->bottom_right.x);
+    int32_t columns = rdp_end_column(state, scissor->bottom_right.x);
     uint32_t size = (uint32_t)max32((last_row - top) * width + columns, 0) << layout.pixel_shift;
     return (rdp_extent){rdp_pixel_address(layout, top * width) & RDP_ADDRESS_MASK, size};
 }
@@ -35,7 +26,7 @@ rdp_extent glow64_rdp_reach_of(const rdp_state *state, rdp_extent drawn, uint32_
 bool glow64_rdp_images_are_inside(const rdp_state *state, bool with_depth, uint32_t memory_size) {
     const rdp_corner corner = state->scissor.bottom_right;
     const int32_t width = state->color_image.width;
-    const int32_t pixels = (corner.y + 3) / 4 * width + max32(end_column(state, corner.x) - width, 0);
+    const int32_t pixels = (corner.y + 3) / 4 * width + max32(rdp_end_column(state, corner.x) - width, 0);
     return rdp_pixel_address(rdp_color_layout(state), pixels) <= memory_size &&
            (!with_depth || rdp_pixel_address(rdp_depth_layout(state), pixels) <= memory_size);
 }
@@ -49,17 +40,8 @@ rdp_load_area glow64_rdp_load_area_of(uint64_t word) {
     return (rdp_load_area){low.x / 4, low.y / 4, (right - low.x / 4 + 1) & 0xFFF, max32(high.y / 4 - low.y / 4 + 1, 0)};
 }
 
-static glow64_rdp_area texels_of(const rdp_state *state, uint64_t word) {
-    const rdp_image *image = &state->texture_image;
-    const rdp_load_area area = glow64_rdp_load_area_of(word);
-    return (glow64_rdp_area){.address = rdp_texel_address(image, area.x, area.y),
-                             .row_size = rdp_bytes_of(area.columns, image->size),
-                             .stride = rdp_bytes_of(image->width, image->size),
-                             .rows = area.rows};
-}
-
 rdp_extent glow64_rdp_load_extent(const rdp_state *state, uint64_t word) {
-    const glow64_rdp_area area = texels_of(state, word);
+    const glow64_rdp_area area = rdp_texels_of(state, word);
     if (!area.rows) return (rdp_extent){0};
     // Each read takes 64 bits, however few texels are left. Only an aligned palette of 16-bit colours drops the rest.
     const bool palette = rdp_opcode_of(word) == RDP_LOAD_TLUT && state->texture_image.size == SIZE_16;
@@ -67,32 +49,18 @@ rdp_extent glow64_rdp_load_extent(const rdp_state *state, uint64_t word) {
     return (rdp_extent){area.address, (area.rows - 1) * area.stride + last_row};
 }
 
-static glow64_rdp_area pixels_of(const rdp_state *state, uint64_t word, rdp_layout layout) {
-    const rdp_scissor *scissor = &state->scissor;
-    const rdp_row_range rows = rdp_rows_of(scissor, state->modes.cycle_type, word);
-    int32_t left = scissor->top_left.x, right = scissor->bottom_right.x;
-    if (!rdp_is_triangle(rdp_opcode_of(word))) {
-        left = max32(left, rdp_second_corner(word).x);
-        right = min32(right, rdp_first_corner(word).x);
-    }
-    const int32_t width = state->color_image.width, columns = end_column(state, right) - left / 4;
-    if (rows.first >= rows.end || left > right || !columns) return (glow64_rdp_area){0};
-    return (glow64_rdp_area){.address = rdp_pixel_address(layout, rows.first * width + left / 4) & RDP_ADDRESS_MASK,
-                             .row_size = columns << layout.pixel_shift,
-                             .stride = width << layout.pixel_shift,
-                             .rows = rows.end - rows.first};
-}
-
 glow64_rdp_footprint glow64_rdp_footprint_of(const glow64_rdp_command *command) {
     const rdp_state *state = command->state;
     const uint64_t word = command->words[0];
-    if (rdp_is_load(rdp_opcode_of(word))) return (glow64_rdp_footprint){.texels = texels_of(state, word)};
+    if (rdp_is_load(rdp_opcode_of(word))) return (glow64_rdp_footprint){.texels = rdp_texels_of(state, word)};
     if (!command->is_primitive) return (glow64_rdp_footprint){0};
-    const bool blends = state->modes.cycle_type <= CYCLE_TWO;
-    glow64_rdp_footprint used = {.color = pixels_of(state, word, rdp_color_layout(state)),
-                                 .reads_color = blends && state->modes.image_read,
-                                 .reads_depth = blends && state->modes.depth_test,
-                                 .writes_depth = blends && state->modes.depth_write};
-    if (used.reads_depth || used.writes_depth) used.depth = pixels_of(state, word, rdp_depth_layout(state));
+    const rdp_modes *modes = &state->modes;
+    glow64_rdp_footprint used = {.reads_color = modes->cycle_type <= CYCLE_TWO && modes->image_read,
+                                 .reads_depth = rdp_reads_depth(modes),
+                                 .writes_depth = rdp_writes_depth(modes)};
+    const rdp_pixel_box box = rdp_box_of(state, word);
+    if (!box.rows) return used;
+    used.color = rdp_area_in(rdp_color_layout(state), box);
+    if (used.reads_depth || used.writes_depth) used.depth = rdp_area_in(rdp_depth_layout(state), box);
     return used;
 }

@@ -107,7 +107,7 @@ typedef struct {
 } rdp_scissor;
 
 // Registers are numbered by the opcodes that set them. Those of the tiles come first, in place of lower opcodes.
-enum { REGISTER_NONE, REGISTER_TILES = 8, REGISTER_TILE_SIZES = 16, REGISTER_COUNT = 64 };
+enum { REGISTER_NONE, REGISTER_TILES = 8, REGISTER_TILE_SIZES = 16, RDP_REGISTERS = 64 };
 
 typedef struct glow64_rdp_state {
     rdp_modes modes;
@@ -126,7 +126,7 @@ typedef struct glow64_rdp_state {
     uint16_t convert[6];   // K0 to K5, 9 bits each
 
     // The commands that last set each register, to tell when one changes nothing.
-    uint64_t set_by[REGISTER_COUNT];
+    uint64_t set_by[RDP_REGISTERS];
 } rdp_state;
 
 static inline unsigned rdp_register_of(uint64_t word) {

@@ -132,8 +132,8 @@ bool glow64_rdp_uses(const glow64_rdp *rdp, uint32_t address, uint32_t size, glo
     return mark_to_wait_for(rdp, bytes_in_memory(rdp, address, size), access);
 }
 
-// Nothing can be skipped for a caller that wants the memory of every frame or two, whatever it says. Its jobs are better
-// drawn at once, by other threads, than when it is waiting for them.
+// Nothing can be skipped for a caller that wants the memory of every frame or two, whatever it says. Its jobs are
+// better drawn at once, by other threads, than when it is waiting for them.
 static void note_wanted(glow64_rdp *rdp, rdp_mark mark) {
     if (rdp->frame - rdp_job_at(&rdp->ring, mark - 1)->frame > FRAMES_TO_CLEAR || rdp->desc.threads < 2) return;
     if (rdp->frame != rdp->wanted_in_frame && rdp->frame - rdp->wanted_in_frame <= FRAMES_TO_CLEAR)

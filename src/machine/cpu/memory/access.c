@@ -1,18 +1,13 @@
 // The accesses that the interpreter cannot make by itself: those that fault, miss the cache, go round it or to a
 // device, or may have to be undone.
 #include "machine/cpu/memory/memory.h"
+#include "machine/cpu/memory/pages.h"
 
 enum { RDRAM_SPACE = 0x03F00000 }; // memory that is not fitted reads as zero
 
 void glow64_memory_mark(machine *m, uint32_t start, uint32_t end, uint8_t set, uint8_t clear) {
     for (uint32_t page = start >> PAGE_BITS; page < RDRAM_PAGES && page << PAGE_BITS < end; page++)
         m->page_marks[page] = (m->page_marks[page] & ~clear) | set;
-}
-
-bool glow64_caches_may_hold(const machine *m, uint32_t start, uint32_t end) {
-    for (uint32_t page = start >> PAGE_BITS; page < RDRAM_PAGES && page << PAGE_BITS < end; page++)
-        if (m->core.data_cache.lines_in_page[page] || m->page_marks[page] & PAGE_HAS_CODE) return true;
-    return false;
 }
 
 void glow64_caches_bypass(machine *m, memory_range range) {
@@ -26,41 +21,44 @@ void glow64_caches_bypass(machine *m, memory_range range) {
 }
 
 void glow64_memory_prepare(machine *m, memory_range range) {
-    if (range.written) glow64_memory_mark(m, range.start, range.end, 0, PAGE_UNTOUCHED);
-    glow64_drawing_wait(m, range);
-    glow64_caches_bypass(m, range);
+    unsigned marks = marks_in(m, range.start, range.end);
+    if (range.written && marks & PAGE_UNTOUCHED) glow64_memory_mark(m, range.start, range.end, 0, PAGE_UNTOUCHED);
+    if (marks & marks_of_drawing(range.written)) glow64_drawing_wait(m, range);
+    if (marks & marks_of_caches(range.written)) glow64_caches_bypass(m, range);
 }
 
 bool glow64_memory_clear_way(machine *m, memory_range range) {
     if (m->rsp.busy && !m->ahead.active) glow64_rcp_run_until(m, m->now);
     uint8_t marks = m->page_marks[range.start >> PAGE_BITS];
     m->page_marks[range.start >> PAGE_BITS] &= ~PAGE_UNTOUCHED;
-    if (marks & (PAGE_RDP_READS | PAGE_RDP_WRITES)) glow64_drawing_wait_for_cpu(m, range);
+    if (marks & marks_of_drawing(range.written) && !is_known_to_be_free(&m->drawing, range.start))
+        glow64_drawing_wait_for_cpu(m, range);
     if (marks & PAGE_HAS_CODE && range.written) glow64_code_cache_bypass(m, range);
     return !m->stopped;
 }
 
 // Looking ahead. The data cache keeps the lines that it has, and anything else is served straight from RDRAM.
 
+static bool is_in_cache(const machine *m, uint64_t address, translation place) {
+    return place.cached && data_cache_holds(&m->core.data_cache, data_slot_of(address), place.physical);
+}
+
 static const uint8_t *newest_doubleword(const machine *m, uint64_t address, translation place) {
-    const data_cache *cache = &m->core.data_cache;
-    if (place.cached && data_cache_holds(cache, data_slot_of(address), place.physical))
-        return cache->bytes + (address % DATA_CACHE_SIZE & ~7U);
+    if (is_in_cache(m, address, place)) return m->core.data_cache.bytes + (address % DATA_CACHE_SIZE & ~7U);
     return m->rdram->bytes + (place.physical & ~7U);
 }
 
 static loaded load_ahead(machine *m, uint64_t address, translation place, unsigned size) {
-    if (!ready_for_cpu(m, place.physical, size, false)) return (loaded){0};
+    if (!is_in_cache(m, address, place) && !ready_for_cpu(m, place.physical, size, false)) return (loaded){0};
     return (loaded){.value = read_bytes(newest_doubleword(m, address, place), address % 8, size), .completed = true};
 }
 
 static bool store_ahead(machine *m, bytes_at stored, translation place) {
     lookahead *ahead = &m->ahead;
     if (ahead->store_count == LOOKAHEAD_STORES) return !only_looking_ahead(m);
-    if (!ready_for_cpu(m, place.physical, stored.size, true)) return false;
+    if (!is_in_cache(m, stored.address, place) && !ready_for_cpu(m, place.physical, stored.size, true)) return false;
     uint8_t *doubleword = (uint8_t *)newest_doubleword(m, stored.address, place);
-    ahead->stores[ahead->store_count++] =
-        (undone_store){.doubleword = doubleword, .before = load_be64(doubleword), .physical = place.physical & ~7U};
+    ahead->stores[ahead->store_count++] = (undone_store){.doubleword = doubleword, .before = load_be64(doubleword)};
     write_bytes(doubleword, stored.address % 8, stored.size, stored.value);
     return true;
 }
@@ -79,8 +77,9 @@ void glow64_memory_undo_lookahead(machine *m) {
     while (m->ahead.store_count) {
         const undone_store *store = &m->ahead.stores[--m->ahead.store_count];
         store_be64(store->doubleword, store->before);
-        if (m->page_marks[store->physical >> PAGE_BITS] & PAGE_HAS_CODE)
-            glow64_blocks_forget(&m->core.code, store->physical, store->physical + 8);
+        uintptr_t physical = (uintptr_t)store->doubleword - (uintptr_t)m->rdram->bytes;
+        if (physical < RDRAM_SIZE && m->page_marks[physical >> PAGE_BITS] & PAGE_HAS_CODE)
+            glow64_blocks_forget(&m->core.code, physical, physical + 8);
     }
 }
 

@@ -15,7 +15,9 @@ typedef struct {
 enum { TLB_ENTRIES = 32, TLB_HINTS = 1024 };
 typedef struct {
     tlb_entry entries[TLB_ENTRIES];
-    uint8_t hints[TLB_HINTS]; // the entry to try first, by the low bits of a pair's number
+    // By the low bits of a pair's number: the entry to try first, and a bit for each that may match.
+    uint8_t hints[TLB_HINTS];
+    uint32_t candidates[TLB_HINTS];
 } cpu_tlb;
 
 // A tag is the line's physical address, with these.
@@ -46,7 +48,7 @@ typedef struct {
     uint32_t dirtied_after[DATA_SLOTS]; // which touch, as races/ numbers them
     const code_place *evicted;          // among those, while that line is written back to make room
     bool has_aliases; // the TLB has put a line in the other half of the cache from its physical address
-    uint16_t lines_in_page[RDRAM_PAGES];
+    uint16_t lines_in_page[RDRAM_PAGES + PAGES_AT_ONCE];
     glow64_call_stack dirtying_stacks[DATA_SLOTS]; // only for a playback that asks for callers
 } data_cache;
 

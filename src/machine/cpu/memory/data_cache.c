@@ -1,9 +1,8 @@
 // The data cache: 8 KiB, written back. The interpreter serves the hits that have a key; here is the rest.
+#include "base/hidden_bits.h"
 #include "machine/cpu/memory/memory.h"
 
-// Big-endian, so each word's lowest bit is bit 8.
-typedef uint16_t line_words __attribute__((vector_size(DATA_LINE_SIZE)));
-typedef uint8_t line_hidden_bits __attribute__((vector_size(DATA_LINE_SIZE / 2)));
+_Static_assert(sizeof(eight_words) == DATA_LINE_SIZE, "a line is written as one vector");
 
 static uint32_t line_of(uint32_t address) { return address & -DATA_LINE_SIZE; }
 
@@ -25,15 +24,12 @@ INLINE bool write_back(machine *m, unsigned slot) {
     if (!(tag & LINE_DIRTY) || !is_in_rdram(tag)) return true;
     if (!ready_for_cpu(m, line, DATA_LINE_SIZE, true)) return false;
     if (tag & LINE_SUSPECT) glow64_check_write_back(m, slot);
-    line_words words;
-    memcpy(&words, cache->bytes + offset, sizeof words);
+    const eight_words words = load_eight_words(cache->bytes + offset);
     memcpy(cache->filled + offset, &words, sizeof words);
     uint64_t before[] = {doubleword_at(m, line), doubleword_at(m, line + 8)};
-    memcpy(m->rdram->bytes + line, &words, sizeof words);
+    write_eight_words(*m->rdram, line, words);
     note_cpu_write(m, line, before[0]);
     note_cpu_write(m, line + 8, before[1]);
-    line_hidden_bits hidden = __builtin_convertvector((words >> 8 & 1) * 3, line_hidden_bits);
-    memcpy(m->rdram->hidden + line / 2, &hidden, sizeof hidden);
     cache->tags[slot] = line | LINE_VALID;
     cache->write_keys[slot] = NO_KEY;
     queue_write(m, BUS_LINE_WRITE);

@@ -1,6 +1,7 @@
 // The ways in which a program can forget the caches. Each is judged byte by byte, and only where the bytes differ, so
 // that unrelated variables may share a line.
 #include "machine/cpu/memory/memory.h"
+#include "machine/cpu/memory/pages.h"
 
 // Sets of a line's bytes, with a bit for each.
 static unsigned differing(const uint8_t *a, const uint8_t *b) {
@@ -110,7 +111,7 @@ void glow64_check_device_read(machine *m, unsigned slot, memory_range range) {
 void glow64_caches_bypass_in_doubt(machine *m, uint32_t address, uint32_t size) {
     const data_cache *cache = &m->core.data_cache;
     uint32_t end = address + size;
-    if (!size || !glow64_caches_may_hold(m, address, end)) return;
+    if (!size || !(marks_in(m, address, end) & PAGE_IS_CACHED)) return;
     m->core.suspected.is_doubtful = size <= DATA_LINE_SIZE;
     for (uint32_t line = (address - 1) & -DATA_LINE_SIZE; line < end; line += DATA_LINE_SIZE)
         m->core.suspected.is_doubtful |=

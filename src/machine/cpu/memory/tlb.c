@@ -12,16 +12,18 @@ static bool matches(const tlb_entry *entry, uint64_t entry_hi) {
     return entry->compared && !((entry->entry_hi ^ entry_hi) & entry->compared);
 }
 
+static unsigned hint_of(uint64_t address) { return (address >> PAIR_BITS) % TLB_HINTS; }
+
 static const tlb_entry *search(const cpu_tlb *t, uint64_t entry_hi) {
-    for (const tlb_entry *entry = t->entries; entry < t->entries + TLB_ENTRIES; entry++)
-        if (matches(entry, entry_hi)) return entry;
+    for (uint32_t left = t->candidates[hint_of(entry_hi)]; left; left &= left - 1)
+        if (matches(&t->entries[__builtin_ctz(left)], entry_hi)) return &t->entries[__builtin_ctz(left)];
     return NULL;
 }
 
 static translation look_up(const machine *m, uint64_t address) {
     const cpu_tlb *t = &m->core.tlb;
     uint64_t wanted = (address & ~(uint64_t)ADDRESS_SPACE) | (m->cpu.cop0[COP0_ENTRY_HI] & ADDRESS_SPACE);
-    const tlb_entry *entry = &t->entries[t->hints[(address >> PAIR_BITS) % TLB_HINTS]];
+    const tlb_entry *entry = &t->entries[t->hints[hint_of(address)]];
     if (!matches(entry, wanted)) entry = search(t, wanted);
     if (!entry) return (translation){.fault = FAULT_NO_ENTRY};
     uint32_t page_size = entry->page_mask / 2 + PAGE_SIZE, lo = entry->entry_lo[(address & page_size) != 0];
@@ -60,6 +62,9 @@ void glow64_tlb_forget_addresses(machine *m) {
     m->core.remembers_mappings = false;
 }
 
+// The pairs of the smallest pages that an entry covers, as far as their hints differ.
+static unsigned pairs_of(const tlb_entry *entry) { return min32((entry->page_mask >> PAIR_BITS) + 1, TLB_HINTS); }
+
 void glow64_tlb_write(machine *m, unsigned index) {
     if (index >= TLB_ENTRIES) return;
     const uint64_t *cop0 = m->cpu.cop0;
@@ -68,14 +73,18 @@ void glow64_tlb_write(machine *m, unsigned index) {
     uint32_t upper_bits = cop0[COP0_PAGE_MASK] & 0x01554000, mask = upper_bits | upper_bits >> 1;
     uint32_t global = cop0[COP0_ENTRY_LO0] & cop0[COP0_ENTRY_LO1] & ENTRY_GLOBAL;
     tlb_entry *entry = &t->entries[index];
+    for (unsigned pair = 0; pair < pairs_of(entry); pair++)
+        t->candidates[(hint_of(entry->entry_hi) + pair) % TLB_HINTS] &= ~(1U << index);
     *entry = (tlb_entry){
         .entry_hi = cop0[COP0_ENTRY_HI] & ~(uint64_t)mask,
         .compared = (ENTRY_HI_PAIR & ~(uint64_t)mask) | (global ? 0 : ADDRESS_SPACE),
         .entry_lo = {(cop0[COP0_ENTRY_LO0] & ENTRY_KEPT) | global, (cop0[COP0_ENTRY_LO1] & ENTRY_KEPT) | global},
         .page_mask = mask};
-    if ((entry->entry_lo[0] | entry->entry_lo[1]) & ENTRY_VALID)
-        for (uint32_t pair = 0; pair <= mask >> PAIR_BITS && pair < TLB_HINTS; pair++)
-            t->hints[((entry->entry_hi >> PAIR_BITS) + pair) % TLB_HINTS] = index;
+    for (unsigned pair = 0; pair < pairs_of(entry); pair++) {
+        unsigned hint = (hint_of(entry->entry_hi) + pair) % TLB_HINTS;
+        t->candidates[hint] |= 1U << index;
+        if ((entry->entry_lo[0] | entry->entry_lo[1]) & ENTRY_VALID) t->hints[hint] = index;
+    }
     if (m->core.remembers_mappings) glow64_tlb_forget_addresses(m);
 }
 
