@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.19)
 project(glow64 VERSION 0.2.0 LANGUAGES C DESCRIPTION "A bit-exact model of the Nintendo 64's RDP and RSP")
 
 include(cmake/Build.cmake)
+include(cmake/Embed.cmake)
 
 glow64_library(models) # RDRAM, RDP, RSP, VI, machine and capture player: what an emulator embeds
 glow64_library(host)   # libdragon's API on those models, and addblend
@@ -9,7 +10,8 @@ glow64_library(scenes) # the built-in scenes
 glow64_library(tools)  # pictures, goldens, the inspector: what the commands are made of
 set_target_properties(glow64_models PROPERTIES OUTPUT_NAME glow64)
 target_compile_definitions(glow64_models PRIVATE $<$<BOOL:${has_avx2}>:GLOW64_HAS_AVX2>
-                                                 $<$<BOOL:${has_avx512}>:GLOW64_HAS_AVX512>)
+                                                 $<$<BOOL:${has_avx512}>:GLOW64_HAS_AVX512>
+                                                 $<$<BOOL:${has_native}>:GLOW64_HAS_NATIVE>)
 target_include_directories(glow64_host PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/host>)
 target_include_directories(glow64_scenes PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/scenes>)
 target_link_libraries(glow64_host PUBLIC glow64_models)
@@ -17,7 +19,7 @@ target_link_libraries(glow64_scenes PUBLIC glow64_host)
 target_link_libraries(glow64_tools PUBLIC glow64_scenes)
 
 # In the order that data flows.
-foreach(folder base rdp rsp vi capture symbols machine io draw runtime addblend order assets host checks process build script play validate hazards image render inspect profile golden verify
+foreach(folder base native rdp rsp vi capture symbols machine io draw runtime addblend order assets host checks process build script play validate hazards image render inspect profile golden verify
                bench cli rom)
   add_subdirectory(src/${folder})
 endforeach()

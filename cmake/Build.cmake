@@ -6,6 +6,7 @@ option(GLOW64_WERROR "Treat warnings as errors" OFF)
 option(GLOW64_FUZZ "Build the fuzzers, with Clang, under ASan and UBSan" OFF)
 option(GLOW64_AVX2 "On x86-64, also compile the RDP and the VI for AVX2, and use that where the processor can" ON)
 option(GLOW64_AVX512 "With GLOW64_AVX2, likewise for AVX-512" ON)
+option(GLOW64_NATIVE "With GLOW64_AVX2, run the CPU's and the RSP's programs as native code" ON)
 set(GLOW64_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
 
 if(top_level)
@@ -40,6 +41,7 @@ endif()
 if(GLOW64_AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(has_avx2 ON)
   set(has_avx512 ${GLOW64_AVX512})
+  set(has_native ${GLOW64_NATIVE})
 endif()
 
 # Makes the library glow64_<name>, which other projects call glow64::<name>.

@@ -1,4 +1,4 @@
-// Boots a homebrew ROM: a VR4300 interpreter and just enough of the buses around the RDP and RSP models.
+// Boots a homebrew ROM: a VR4300 and just enough of the buses around the RDP and RSP models.
 //
 //   ROM ─► PI ─► RDRAM ◄─► CPU ─► RSP ─► RDP ─► RDRAM ─► VI ─► playback.show
 //          └─► ISViewer ─► playback.print        playback.controller ─► PIF ─► SI
@@ -46,6 +46,7 @@ typedef struct {
     glow64_console_ending *ending; // if not NULL, receives how the run ended
     glow64_peripherals peripherals;
     glow64_clock clock;
+    bool interprets; // makes no native code for the CPU or the RSP, which changes only the speed
 } glow64_console_desc;
 
 // Whether a file that starts with these bytes is a ROM, in any of the three byte orders.

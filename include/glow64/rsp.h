@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
     glow64_rdram *rdram;
     glow64_dma_rate dma_rate;
-    bool baseline; // leaves SSE4.1 and AVX2 unused, which changes only the speed
+    bool baseline; // leaves SSE4.1, AVX2 and native code unused, which changes only the speed
     void *user;
     // Receives the words between DP_CURRENT and DP_END, from RDRAM or DMEM. Returns whether they held a Sync Full.
     bool (*feed_rdp)(void *user, const uint64_t *words, size_t count);
@@ -93,6 +93,7 @@ typedef struct {
     void (*rdp_finished)(void *user); // the time of a Sync Full has come: the DP line into the MIPS interface
     // Takes the place of glow64_rdram_write in a DMA.
     void (*write_rdram)(void *user, uint32_t rdram_address, const void *from, uint32_t size);
+    bool interprets; // makes no native code, which changes only the speed
 } glow64_rsp_desc;
 
 // Starts halted, with all state zero. Returns NULL if `desc` has no `rdram`, or memory runs out.

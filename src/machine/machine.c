@@ -25,6 +25,7 @@ void glow64_machine_destroy(machine *m) {
     if (m->rdp) glow64_rdp_destroy(m->rdp);
     glow64_rdram_destroy(m->rdram);
     glow64_devices_free(m);
+    glow64_native_destroy(m->core.code.native.code);
     free(m->races);
     free(m);
 }
@@ -49,6 +50,7 @@ machine *glow64_machine_create(const glow64_console_desc *desc, const void *rom,
         glow64_machine_destroy(m);
         return NULL;
     }
+    if (!desc->interprets) glow64_cpu_start_native(&m->core.code.native);
     m->due[EVENT_AUDIO] = m->due[EVENT_PI] = m->due[EVENT_SI] = NEVER;
     glow64_cop0_schedule_compare(m);
     return m;

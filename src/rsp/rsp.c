@@ -10,14 +10,16 @@ static uint32_t square_root(uint64_t value) {
     return root;
 }
 
+static uint32_t table_entry(uint16_t fraction) { return (0x10000 | fraction) << 14; }
+
 // Entry i is for the mantissa 1 + i/512. The roots take turns between an even and an odd exponent.
 static void compute_divide_tables(rsp_divider *divider) {
     for (unsigned i = 0; i < DIVIDE_TABLE_SIZE; i++) {
         uint64_t mantissa = DIVIDE_TABLE_SIZE + i;
-        divider->reciprocals[i] = (uint16_t)(((UINT64_C(1) << 34) / mantissa + 1) >> 8);
-        divider->inverse_roots[i] = (uint16_t)(square_root(((UINT64_C(1) << 44) - 1) / (mantissa >> i % 2)) >> 1);
+        divider->reciprocals[i] = table_entry(((UINT64_C(1) << 34) / mantissa + 1) >> 8);
+        divider->inverse_roots[i] = table_entry(square_root(((UINT64_C(1) << 44) - 1) / (mantissa >> i % 2)) >> 1);
     }
-    divider->reciprocals[0] = UINT16_MAX; // 1/1 would need one more bit
+    divider->reciprocals[0] = table_entry(UINT16_MAX); // 1/1 would need one more bit
 }
 
 static rsp_handler *const *fastest_handlers(void) {
@@ -28,20 +30,25 @@ static rsp_handler *const *fastest_handlers(void) {
     return glow64_rsp_handlers_baseline;
 }
 
+static const char *fastest_stencils(void) {
+#if defined(GLOW64_HAS_NATIVE) && defined(GLOW64_HAS_AVX512)
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) return glow64_rsp_stencils_avx512;
+#endif
+    return IF_NATIVE(glow64_rsp_stencils_avx2);
+}
+
 glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc) {
     if (!desc->rdram) return NULL;
     glow64_rsp *rsp = calloc(1, sizeof *rsp);
-    uint8_t *block_memory = malloc(BLOCK_CACHE_SIZE);
-    if (!rsp || !block_memory) {
-        free(rsp);
-        free(block_memory);
-        return NULL;
-    }
+    if (!rsp) return NULL;
     rsp->desc = *desc;
     if (!desc->dma_rate.bytes_per_100_cycles)
         rsp->desc.dma_rate.bytes_per_100_cycles = GLOW64_DMA_RATE_ARES.bytes_per_100_cycles;
     rsp->handlers = desc->baseline ? glow64_rsp_handlers_baseline : fastest_handlers();
-    rsp->blocks.memory = block_memory;
+    if (!desc->baseline && !desc->interprets) glow64_rsp_start_native(&rsp->native, fastest_stencils());
+    rsp->read_cop0 = glow64_rsp_read_cop0;
+    rsp->write_cop0 = glow64_rsp_write_cop0;
+    rsp->stop = glow64_rsp_break;
     rsp->status = STATUS_HALTED;
     rsp->branch_target = rsp->delayed_target = NO_JUMP;
     rsp->dma.row_ends = rsp->dp.next_step = rsp->counted_to = NEVER;
@@ -50,7 +57,7 @@ glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc) {
 }
 
 void glow64_rsp_destroy(glow64_rsp *rsp) {
-    if (rsp) free(rsp->blocks.memory);
+    if (rsp) glow64_native_destroy(rsp->native.code);
     free(rsp);
 }
 

@@ -29,12 +29,12 @@ static rsp_block *find_successor(glow64_rsp *rsp, rsp_block *block, uint32_t tar
     return next;
 }
 
-// Runs a block, and those that its last op goes on to. Returns the next.
-static inline rsp_block *run_block(glow64_rsp *rsp, rsp_block *block) {
-    enum { LONGEST_CHAIN = 512 }; // cycles; without sibling calls, as in a debug build, each op takes a stack frame
-    rsp->chain_ends = rsp->now + LONGEST_CHAIN;
-    block->ops->run(rsp, block->ops, rsp->accumulator.low, rsp->accumulator.middle, rsp->accumulator.high);
-    block = rsp->block;
+// Interprets a block from one of its ops on, and for up to `longest_chain` cycles those that follow. Returns the next.
+// `exit` is where native code has left that block, or NULL.
+static inline rsp_block *interpret(glow64_rsp *rsp, const rsp_op *op, unsigned longest_chain, rsp_exit *exit) {
+    rsp->chain_ends = rsp->now + longest_chain;
+    op->run(rsp, op, rsp->accumulator.low, rsp->accumulator.middle, rsp->accumulator.high);
+    rsp_block *block = rsp->block;
     rsp->now += block->cycles;
 
     uint32_t target = rsp->branch_target;
@@ -43,7 +43,20 @@ static inline rsp_block *run_block(glow64_rsp *rsp, rsp_block *block) {
     rsp_block *next = block->successor[taken];
     if (!is_successor(rsp, next, target)) return find_successor(rsp, block, target);
     rsp->now += taken;
+    if (exit && next->native) glow64_rsp_link(&rsp->native, exit, taken, next);
     return next;
+}
+
+// Runs a block and some that follow, leaves the last of them in rsp->block, and returns the next.
+static inline rsp_block *run_blocks(glow64_rsp *rsp, rsp_block *block) {
+    enum { LONGEST_CHAIN = 512 }; // cycles; without sibling calls, as in a debug build, each op takes a stack frame
+    if (!block->native || has_marks(rsp))
+        return interpret(rsp, block->ops, rsp->native.code && !has_marks(rsp) ? 0 : LONGEST_CHAIN, NULL);
+    rsp_exit *exit = glow64_rsp_run_natively(rsp, block);
+    if (exit->op) return interpret(rsp, exit->op, 0, exit);
+    rsp_entry entry = exit->block->entry;
+    rsp->block = NULL;
+    return glow64_rsp_find_block(rsp, &entry, NULL);
 }
 
 // A loop that leaves every register as it was will do so again until something else happens, which is not before the
@@ -52,7 +65,7 @@ static rsp_block *run_polling_block(glow64_rsp *rsp, rsp_block *block) {
     uint32_t before[DISCARD];
     memcpy(before, rsp->scalars, sizeof before);
     uint64_t start = rsp->now, period = block->cycles + 1;
-    rsp_block *next = run_block(rsp, block);
+    rsp_block *next = interpret(rsp, block->ops, 0, NULL);
     if (next != block || block->successor[true] != block || memcmp(before, rsp->scalars, sizeof before) != 0)
         return next;
     if (rsp->now < rsp->deadline) {
@@ -68,7 +81,9 @@ static void run_to_deadline(glow64_rsp *rsp) {
     rsp_block *block = rsp->block;
     if (!is_successor(rsp, block, NO_JUMP)) block = glow64_rsp_find_block(rsp, &rsp->entry, NULL);
     rsp->counted_to = rsp->now;
-    while (rsp->now < rsp->deadline) block = block->polls ? run_polling_block(rsp, block) : run_block(rsp, block);
+    rsp->block = block;
+    while (rsp->now < rsp->deadline)
+        block = block->polls && block == rsp->block ? run_polling_block(rsp, block) : run_blocks(rsp, block);
     rsp->activity.cycles += rsp->now - rsp->counted_to;
     rsp->counted_to = NEVER;
     rsp->block = block;

@@ -1,7 +1,7 @@
 // The RSP's state, and the calls between its units.
 #pragma once
 
-#include "rsp/blocks/blocks.h"
+#include "rsp/native/native.h"
 
 #define NEVER UINT64_MAX
 
@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     uint16_t high_input, high_output;
     bool has_high_input;
-    uint16_t reciprocals[DIVIDE_TABLE_SIZE], inverse_roots[DIVIDE_TABLE_SIZE]; // the 16 bits after a leading 1
+    uint32_t reciprocals[DIVIDE_TABLE_SIZE], inverse_roots[DIVIDE_TABLE_SIZE]; // 1.30, with 16 bits of fraction
 } rsp_divider;
 
 typedef struct {
@@ -88,8 +88,8 @@ typedef struct {
 } rsp_alignment;
 
 struct glow64_rsp {
-    lanes vectors[32];
-    uint32_t scalars[DISCARD + 1];
+    uint32_t scalars[SCALAR_COUNT];
+    lanes vectors[SCALAR_COUNT]; // there are 32, but a handler may look at either kind by any number
     rsp_accumulator accumulator; // inside a block, the handlers carry it instead
     rsp_flags flags;
 
@@ -110,6 +110,11 @@ struct glow64_rsp {
     rsp_dma dma;
     rsp_dp dp;
 
+    // Native code can call only through pointers.
+    uint32_t (*read_cop0)(glow64_rsp *rsp, glow64_rsp_register index, uint64_t when);
+    void (*write_cop0)(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when);
+    void (*stop)(glow64_rsp *rsp);
+
     glow64_rsp_desc desc;
     rsp_handler *const *handlers;
     rsp_divider divider;
@@ -118,6 +123,7 @@ struct glow64_rsp {
     uint8_t imem[GLOW64_RSP_MEMORY_SIZE];
     rsp_marks marks;
     rsp_alignment alignment;
+    rsp_native native;
     rsp_block_cache blocks;
 };
 
@@ -131,10 +137,8 @@ extern rsp_handler_table glow64_rsp_handlers_baseline, glow64_rsp_handlers_sse4_
 
 // A control register as cfc2 reads it: a bit for each lane, with VCO's and VCC's second flag in the high byte.
 static inline uint16_t control_register(const rsp_flags *flags, unsigned index) {
-    lanes low = index == 0 ? flags->carry : index == 1 ? flags->compare : flags->extension;
-    lanes high = index == 0 ? flags->not_equal : index == 1 ? flags->clip : (lanes){0};
-    halves bits = (halves)((low & LANE_BITS) | (high & shift_left(LANE_BITS, 8)));
-    return (bits[0] | bits[1]) * 0x0001000100010001 >> 48; // the sum of four lanes that have no bit in common
+    if (index == 1) return bits_of_masks(flags->compare, flags->clip);
+    return index == 0 ? bits_of_masks(flags->carry, flags->not_equal) : bits_of_masks(flags->extension, (lanes){0});
 }
 
 // registers.c: coprocessor 0 at cycle `when`, which may lie inside a block.
@@ -155,7 +159,6 @@ void glow64_rsp_end_trial(glow64_rsp *rsp);
 static inline bool has_marks(const glow64_rsp *rsp) { return __builtin_expect(rsp->marks.any, false); }
 // Inline, as a call would make every load save the accumulator.
 static inline void note_load(glow64_rsp *rsp, uint32_t address, uint32_t size) {
-    if (!has_marks(rsp)) return;
     const uint8_t *marks = rsp->marks.bytes + address;
     // Rounding a pointer down to the start of its sample is no mistake of alignment.
     uint8_t counted = size <= 4 ? marks[size - 1] | ~MARK_UNASKED : UINT8_MAX;

@@ -29,6 +29,7 @@ static cpu_step *add_step(builder *b, cpu_action a, uint32_t pc, bool in_delay_s
                           .operand = a.operand,
                           .pc = pc,
                           .cycles = b->cycles,
+                          .operation = a.operation,
                           .to = a.to,
                           .s = a.s,
                           .t = a.t,
@@ -64,6 +65,8 @@ static void issue(builder *b, uint32_t word) {
         cpu_step *line = add_step(b, (cpu_action){.operation = OP_LINE, .operand = (int32_t)tag}, pc_of(b), false);
         line->slot = through_cache ? code_slot_of(pc_of(b)) : NO_CODE_SLOT;
     }
+    if (!b->size && b->kept && b->start == extend_word(b->start) && b->m->core.code.native.code)
+        add_step(b, (cpu_action){.operation = OP_NATIVE}, pc_of(b), false);
     if (b->kept && !through_cache) b->cycles += STALL_UNCACHED_READ;
     b->cycles += glow64_cpu_interlock(b->last_word, word);
 }
@@ -170,7 +173,8 @@ static bool build(builder *b) {
 }
 
 static bool is_full(const decoded_code *code) {
-    return code->block_count == BLOCK_LIMIT || code->step_count + STEPS_PER_BLOCK_LIMIT > STEP_LIMIT;
+    return code->native.is_full || code->block_count == BLOCK_LIMIT ||
+           code->step_count + STEPS_PER_BLOCK_LIMIT > STEP_LIMIT;
 }
 
 static const code_block *kept_block(machine *m, uint64_t pc) {
@@ -218,6 +222,7 @@ void glow64_blocks_forget_addresses(decoded_code *code) {
     code->context += CONTEXT_GENERATION;
     if (code->context >= CONTEXT_GENERATION) return;
     memset(code->recent, 0, sizeof code->recent); // the count has wrapped round
+    memset(code->native.recent, 0, sizeof code->native.recent);
     code->context += CONTEXT_GENERATION;
 }
 
@@ -231,7 +236,9 @@ void glow64_blocks_forget(decoded_code *code, uint32_t start, uint32_t end) {
                 continue;
             }
             // Branches stay linked to it, and are sent on from there.
-            code->steps[found->first_step + 1].handler = code->handlers->forgotten;
+            cpu_step *second = &code->steps[found->first_step + 1];
+            if (second->operation == OP_NATIVE) glow64_cpu_forget_native(&code->native, second);
+            second->handler = code->handlers->forgotten;
             *link = found->next;
             glow64_blocks_forget_addresses(code);
         }
@@ -243,6 +250,7 @@ void glow64_blocks_begin(machine *m, const step_handlers *handlers) {
     code->context = (code->context & ~(uint32_t)CONTEXT_MODE) | m->core.mode;
     if (code->handlers && !is_full(code)) return;
     if (code->handlers) memset(code->first_in_region, 0, sizeof code->first_in_region);
+    glow64_cpu_clear_native(&code->native);
     code->handlers = handlers;
     code->block_count = 1;
     code->step_count = PASSING_STEPS;

@@ -3,27 +3,8 @@
 // block if it is taken.
 #pragma once
 
-#include "machine/cpu/decode.h"
+#include "machine/cpu/native/native.h"
 #include "machine/units.h"
-
-typedef struct {
-    const void *handler; // the interpreter's label for its operation
-    int32_t operand;
-    uint32_t pc;
-    uint16_t cycles; // since the block's start: before this step, or for a branch, up to its target
-    uint8_t to, s, t;
-    bool in_delay_slot;
-    union {
-        uint16_t slot; // of OP_LINE, in the instruction cache; its operand is the line's tag
-        struct {
-            bool may_link; // of a branch: its target will always be the same block, until that is forgotten
-            bool is_indirect;
-        };
-    };
-} cpu_step;
-
-// A branch's operand is its target's address with this bit, or else the distance in bytes to that block's first step.
-enum { UNLINKED = 1 };
 
 typedef struct {
     uint64_t pc;
@@ -55,6 +36,7 @@ typedef struct {
     const step_handlers *handlers;
     uint32_t context; // the mode, and a count of the times that an address may have come to mean another block
     uint32_t block_count, step_count;
+    native_blocks native;
     recent_block recent[RECENT_BLOCKS];
     uint32_t first_in_region[BLOCK_REGIONS];
     code_block blocks[BLOCK_LIMIT];

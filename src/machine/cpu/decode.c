@@ -9,8 +9,11 @@ typedef enum {
     UNSIGNED,
     UPPER,
     LOADED,
+    MERGED, // reads rt too
     STORED,
     REGISTERS,
+    FACTORS,
+    WHOLE_WORD,
     SHIFT,
     SHIFT_32,
     FROM_HI_LO,
@@ -43,18 +46,18 @@ static const encoding by_opcode[64] = {
     [0x14] = ENCODING(BEQ, BRANCH),    [0x15] = ENCODING(BNE, BRANCH),
     [0x16] = ENCODING(BGE, BRANCH_ZERO_FIRST), [0x17] = ENCODING(BLT, BRANCH_ZERO_FIRST),
     [0x18] = WIDE(DADD, SIGNED),      [0x19] = WIDE(DADDU, SIGNED),
-    [0x1A] = WIDE(LDL, LOADED),        [0x1B] = WIDE(LDR, LOADED),
+    [0x1A] = WIDE(LDL, MERGED),        [0x1B] = WIDE(LDR, MERGED),
     [0x20] = ENCODING(LB, LOADED),     [0x21] = ENCODING(LH, LOADED),
-    [0x22] = ENCODING(LWL, LOADED),    [0x23] = ENCODING(LW, LOADED),
+    [0x22] = ENCODING(LWL, MERGED),    [0x23] = ENCODING(LW, LOADED),
     [0x24] = ENCODING(LBU, LOADED),    [0x25] = ENCODING(LHU, LOADED),
-    [0x26] = ENCODING(LWR, LOADED),    [0x27] = WIDE(LWU, LOADED),
+    [0x26] = ENCODING(LWR, MERGED),    [0x27] = WIDE(LWU, LOADED),
     [0x28] = ENCODING(SB, STORED),     [0x29] = ENCODING(SH, STORED),
     [0x2A] = ENCODING(SWL, STORED),    [0x2B] = ENCODING(SW, STORED),
     [0x2C] = WIDE(SDL, STORED),        [0x2D] = WIDE(SDR, STORED),
-    [0x2E] = ENCODING(SWR, STORED),    [0x2F] = ENCODING(CACHE, STORED),
+    [0x2E] = ENCODING(SWR, STORED),    [0x2F] = ENCODING(CACHE, WHOLE_WORD),
     [0x30] = ENCODING(LL, LOADED),     [0x34] = WIDE(LLD, LOADED),
-    [0x37] = WIDE(LD, LOADED),         [0x38] = ENCODING(SC, LOADED),
-    [0x3C] = WIDE(SCD, LOADED),        [0x3F] = WIDE(SD, STORED),
+    [0x37] = WIDE(LD, LOADED),         [0x38] = ENCODING(SC, MERGED),
+    [0x3C] = WIDE(SCD, MERGED),        [0x3F] = WIDE(SD, STORED),
 };
 
 static const encoding by_function[64] = {
@@ -64,10 +67,10 @@ static const encoding by_function[64] = {
     [0x10] = ENCODING(OR, FROM_HI_LO), [0x11] = ENCODING(OR, TO_HI_LO),
     [0x12] = ENCODING(OR, FROM_HI_LO), [0x13] = ENCODING(OR, TO_HI_LO),
     [0x14] = WIDE(DSLL, REGISTERS),     [0x16] = WIDE(DSRL, REGISTERS),     [0x17] = WIDE(DSRA, REGISTERS),
-    [0x18] = ENCODING(MULT, REGISTERS),  [0x19] = ENCODING(MULTU, REGISTERS),
-    [0x1A] = ENCODING(DIV, REGISTERS),   [0x1B] = ENCODING(DIVU, REGISTERS),
-    [0x1C] = WIDE(DMULT, REGISTERS),     [0x1D] = WIDE(DMULTU, REGISTERS),
-    [0x1E] = WIDE(DDIV, REGISTERS),      [0x1F] = WIDE(DDIVU, REGISTERS),
+    [0x18] = ENCODING(MULT, FACTORS),    [0x19] = ENCODING(MULTU, FACTORS),
+    [0x1A] = ENCODING(DIV, FACTORS),     [0x1B] = ENCODING(DIVU, FACTORS),
+    [0x1C] = WIDE(DMULT, FACTORS),       [0x1D] = WIDE(DMULTU, FACTORS),
+    [0x1E] = WIDE(DDIV, FACTORS),        [0x1F] = WIDE(DDIVU, FACTORS),
     [0x20] = ENCODING(ADD, REGISTERS),   [0x21] = ENCODING(ADDU, REGISTERS),
     [0x22] = ENCODING(SUB, REGISTERS),   [0x23] = ENCODING(SUBU, REGISTERS),
     [0x24] = ENCODING(AND, REGISTERS),   [0x25] = ENCODING(OR, REGISTERS),
@@ -110,9 +113,12 @@ static cpu_instruction decode_by_table(encoding found, uint32_t word, uint32_t p
     case SIGNED: a.to = rt, a.t = 0; break;
     case UNSIGNED: a.to = rt, a.t = 0, a.operand = (uint16_t)word; break;
     case UPPER: a.to = rt, a.s = a.t = 0, a.operand = (int32_t)(word << 16); break;
-    case LOADED: a.to = rt; break;
+    case LOADED: a.to = rt, a.t = 0; break;
+    case MERGED: a.to = rt; break;
     case STORED: break;
     case REGISTERS: a.to = rd, a.operand = 0; break;
+    case FACTORS: a.operand = 0; break;
+    case WHOLE_WORD: a.t = 0, a.operand = (int32_t)word; break;
     case SHIFT: a.to = rd, a.s = 0, a.operand = shift_of(word); break;
     case SHIFT_32: a.to = rd, a.s = 0, a.operand = shift_of(word) + 32; break;
     case FROM_HI_LO: a.to = rd, a.s = hi_or_lo, a.t = 0, a.operand = 0; break;
@@ -224,10 +230,10 @@ static cpu_instruction decode_fpu_access(uint32_t word, cpu_mode mode) {
     bool high = is_high_half(rt_of(word), mode);
     cpu_action a = {.to = REGISTER_SINK, .s = rs_of(word), .t = pair, .operand = (int16_t)word};
     switch (opcode_of(word)) {
-    case OPCODE_LDC1: a.operation = OP_LD, a.to = pair; return just(a);
+    case OPCODE_LDC1: a.operation = OP_LD, a.to = pair, a.t = 0; return just(a);
     case OPCODE_SDC1: a.operation = OP_SD; return just(a);
     case OPCODE_LWC1:
-        a.operation = OP_LWC1, a.to = high ? REGISTER_SCRATCH : pair;
+        a.operation = OP_LWC1, a.to = high ? REGISTER_SCRATCH : pair, a.t = 0;
         return (cpu_instruction){
             .first = a, .second = {.operation = high ? OP_SET_HIGH_HALF : OP_NONE, .to = pair, .s = REGISTER_SCRATCH}};
     default:

@@ -1,4 +1,5 @@
-// What each of the VR4300's instructions does, but for the branches. Only interpreter.c includes this.
+// What each of the VR4300's instructions does, but for the branches. The interpreter and the stencils of
+// native code are both made of this.
 #pragma once
 
 #include "machine/cpu/fpu.h"
@@ -11,7 +12,25 @@ typedef struct {
     const uint64_t *write_keys; // none while looking ahead, so that every store is noted
     uint64_t *code_tags;
     bool in_full; // or else an instruction that needs more than its usual path gives up, having done nothing
+#ifdef STENCILS
+    uint64_t s, t, immediate, result; // in the place of `at`
+#endif
 } cursor;
+
+#define CPU (&c->m->cpu)
+#ifdef STENCILS
+#define TO c->result
+#define S c->s
+#define T c->t
+#define IMMEDIATE c->immediate
+#define WORD_OF_STEP ((uint32_t)word_hole())
+#else
+#define TO CPU->gpr[c->at->to]
+#define S CPU->gpr[c->at->s]
+#define T CPU->gpr[c->at->t]
+#define IMMEDIATE ((uint64_t)(int64_t)c->at->operand)
+#define WORD_OF_STEP ((uint32_t)c->at->operand)
+#endif
 
 // Tells the rest of the machine where and when the CPU is.
 INLINE machine *publish(const cursor *c) {
@@ -30,8 +49,6 @@ INLINE bool resume(cursor *c, bool completed) {
 INLINE bool check(const cursor *c, cpu_exception exception) {
     return LIKELY(exception == EXCEPTION_NONE) || (c->in_full && glow64_cop0_raise(publish(c), exception));
 }
-
-INLINE uint64_t *destination(const cursor *c) { return &c->m->cpu.gpr[c->at->to]; }
 
 // Memory
 
@@ -70,9 +87,9 @@ INLINE bool load(cursor *c, uint64_t address, unsigned size, widening how) {
     loaded result = read_memory(c, address, size, size);
     if (!LIKELY(result.completed)) return false;
     unsigned spare = 64 - 8 * size;
-    *destination(c) = how == SIGN_EXTENDED   ? (uint64_t)((int64_t)(result.value << spare) >> spare)
-                      : how == INTO_LOW_HALF ? with_low_half(*destination(c), result.value)
-                                             : result.value;
+    TO = how == SIGN_EXTENDED   ? (uint64_t)((int64_t)(result.value << spare) >> spare)
+         : how == INTO_LOW_HALF ? with_low_half(TO, result.value)
+                                : result.value;
     return true;
 }
 
@@ -124,13 +141,13 @@ INLINE bool load_part(cursor *c, uint64_t address, unsigned size, uint64_t old, 
     uint64_t all = UINT64_MAX >> (64 - 8 * size), value = result.value;
     unsigned skew = in_memory_order(c->m, address, 1) % size, shift = 8 * (which == LEFT ? skew : size - 1 - skew);
     value = which == LEFT ? value << shift | (old & ~(all << shift)) : value >> shift | (old & ~(all >> shift));
-    *destination(c) = size == 4 && (which == LEFT || shift == 0) ? extend_word(value) : value;
+    TO = size == 4 && (which == LEFT || shift == 0) ? extend_word(value) : value;
     return true;
 }
 
 INLINE bool store_part(cursor *c, uint64_t address, unsigned size, uint64_t value, end which) {
     if (!has_key(c->write_keys, address, 1))
-        return resume(c, glow64_memory_store_part(publish(c), address, size, value, which == LEFT));
+        return c->in_full && resume(c, glow64_memory_store_part(publish(c), address, size, value, which == LEFT));
     bytes_at part = part_stored(address, size, value, which == LEFT);
     write_bytes(c->m->core.data_cache.bytes, part.address % DATA_CACHE_SIZE, part.size, part.value);
     return true;
@@ -142,7 +159,7 @@ INLINE bool operate_cache(cursor *c, uint64_t address, unsigned which) {
     bool misses = which & CACHE_OF_DATA && which >= CACHE_HIT_INVALIDATE && is_direct(address) &&
                   !(core->mode & MODE_NOT_KERNEL) &&
                   !data_cache_holds(&core->data_cache, data_slot_of(address), direct_translation(address).physical);
-    return misses || resume(c, glow64_memory_operate_cache(publish(c), address, which));
+    return misses || (c->in_full && resume(c, glow64_memory_operate_cache(publish(c), address, which)));
 }
 
 // With one processor, only `eret` breaks the link between `ll` and `sc`.
@@ -155,7 +172,7 @@ INLINE bool load_linked(cursor *c, uint64_t address, unsigned size) {
 
 INLINE bool store_conditional(cursor *c, uint64_t address, unsigned size, uint64_t value) {
     if (c->m->cpu.linked && !store(c, address, size, value)) return false;
-    *destination(c) = c->m->cpu.linked;
+    TO = c->m->cpu.linked;
     return true;
 }
 
@@ -163,10 +180,10 @@ INLINE bool store_conditional(cursor *c, uint64_t address, unsigned size, uint64
 
 // The additions and subtractions that trap on overflow.
 #define CHECKED(name, type, overflows)                                                                                 \
-    INLINE bool name(const cursor *c, uint64_t left, uint64_t right) {                                                 \
+    INLINE bool name(cursor *c, uint64_t left, uint64_t right) {                                                       \
         type result;                                                                                                   \
         if (overflows((type)left, (type)right, &result)) return check(c, EXCEPTION_OVERFLOW);                          \
-        *destination(c) = result;                                                                                      \
+        TO = result;                                                                                                   \
         return true;                                                                                                   \
     }
 CHECKED(add_words, int32_t, __builtin_add_overflow)
@@ -209,8 +226,8 @@ INLINE bool traps(unsigned condition, uint64_t left, uint64_t right) {
 
 // The FPU
 
-INLINE bool compute(const cursor *c, uint64_t s, uint64_t t) {
-    return c->in_full && check(c, glow64_fpu_compute(&c->m->cpu, c->at->operand, destination(c), s, t));
+INLINE bool compute(cursor *c, uint64_t s, uint64_t t) {
+    return c->in_full && check(c, glow64_fpu_compute(&c->m->cpu, WORD_OF_STEP, &TO, s, t));
 }
 
 // The instructions
@@ -218,20 +235,15 @@ INLINE bool compute(const cursor *c, uint64_t s, uint64_t t) {
 typedef enum {
     COMPLETED,
     NOT_COMPLETED,
+    MOVED, // the cursor is on the step to run next
     // For a branch that is taken:
     ENTERED,        // the cursor is on the first step of the next block
     TIME_IS_UP,     // it is still on the branch
     TARGET_UNKNOWN, // likewise
 } outcome;
 
-#define CPU (&c->m->cpu)
-#define TO (*destination(c))
-#define S CPU->gpr[c->at->s]
-#define T CPU->gpr[c->at->t]
 #define HI CPU->gpr[REGISTER_HI]
 #define LO CPU->gpr[REGISTER_LO]
-#define WORD_OF_STEP ((uint32_t)c->at->operand)
-#define IMMEDIATE ((uint64_t)(int64_t)c->at->operand)
 #define ADDRESS (S + IMMEDIATE)
 // An instruction with an immediate is the same operation as its twin with a register: the other of the two is zero.
 #define OPERAND (T + IMMEDIATE)
@@ -243,14 +255,19 @@ typedef enum {
 #define SHORTCUT(name, its_format, its_function)                                                                       \
     TRY(name, fpu_shortcut(CPU, its_format, its_function, WORD_OF_STEP, &TO, S, T) || compute(c, S, T))
 
+// The run ends at the branch whose delay slot this is, and the next starts with a block made for the two.
+DO(DEFER_BRANCH, CPU->deferred_branch = WORD_OF_STEP, publish(c), c->m->deadline = earlier(c->m->deadline, c->m->now),
+   resume(c, true))
+
 // clang-format off
+DO(LINK,   TO = wide_address(CPU, WORD_OF_STEP))
 TRY(RAISE, glow64_cop0_raise_for_coprocessor(publish(c), c->at->operand % RAISED_BY_COPROCESSOR,
                                              c->at->operand / RAISED_BY_COPROCESSOR))
 TRY(TRAP,  check(c, traps(WORD_OF_STEP, S, T) ? EXCEPTION_TRAP : EXCEPTION_NONE))
 TRY(COP0,  resume(c, glow64_cop0_run(publish(c), WORD_OF_STEP, &TO)))
-DO(MFC0,   TO = extend_word(CPU->cop0[c->at->operand]))
+DO(MFC0,   TO = extend_word(CPU->cop0[IMMEDIATE]))
 TRY(COP2,  glow64_cop2_run(publish(c), WORD_OF_STEP, &TO))
-TRY(CACHE, operate_cache(c, ADDRESS, c->at->t))
+TRY(CACHE, operate_cache(c, S + (int16_t)WORD_OF_STEP, rt_of(WORD_OF_STEP)))
 
 TRY(ADD,  add_words(c, S, OPERAND))
 TRY(SUB,  subtract_words(c, S, T))

@@ -12,12 +12,9 @@ INLINE void publish_target(const cursor *c, uint64_t target) {
     c->m->now = c->m->deadline - c->budget;
 }
 
-INLINE cpu_step *linked_block(cpu_step *branch) { return (cpu_step *)((char *)branch + branch->operand); }
-
 INLINE uint64_t target_of(const cursor *c) {
     if (c->at->is_indirect) return S;
-    return wide_address(&c->m->cpu,
-                        c->at->operand & UNLINKED ? (uint32_t)c->at->operand - UNLINKED : linked_block(c->at)->pc);
+    return wide_address(&c->m->cpu, branch_target_of(c->at));
 }
 
 // Moves to the block at an address that it was at not long ago.
@@ -42,11 +39,14 @@ INLINE outcome run_LINE(cursor *c) {
     return COMPLETED;
 }
 
-DO(LINK, TO = wide_address(CPU, WORD_OF_STEP))
-
-// The run ends at the branch whose delay slot this is, and the next starts with a block made for the two.
-DO(DEFER_BRANCH, CPU->deferred_branch = WORD_OF_STEP, publish(c), c->m->deadline = earlier(c->m->deadline, c->m->now),
-   resume(c, true))
+// Native code runs until it meets a branch that it cannot take by itself.
+INLINE outcome run_NATIVE(cursor *c) {
+    if (c->m->ahead.active || !(c->at->operand || glow64_cpu_warm_up(c->m, c->at))) return COMPLETED;
+    native_stop stop = glow64_cpu_run_natively(c->m, c->at, c->budget);
+    c->at = stop.at;
+    c->budget = stop.budget;
+    return stop.at ? MOVED : NOT_COMPLETED;
+}
 
 INLINE bool has_time_left(cursor *c) {
     c->budget -= c->at->cycles;
@@ -65,10 +65,9 @@ INLINE outcome run_JUMP_REGISTER(cursor *c) {
     return enter_recent(c, S) ? ENTERED : TARGET_UNKNOWN;
 }
 
-INLINE outcome run_BEQ(cursor *c) { return S == T ? run_JUMP(c) : COMPLETED; }
-INLINE outcome run_BNE(cursor *c) { return S != T ? run_JUMP(c) : COMPLETED; }
-INLINE outcome run_BLT(cursor *c) { return (int64_t)S < (int64_t)T ? run_JUMP(c) : COMPLETED; }
-INLINE outcome run_BGE(cursor *c) { return (int64_t)S >= (int64_t)T ? run_JUMP(c) : COMPLETED; }
+#define CONDITIONAL_BRANCH(name, is_taken)                                                                             \
+    INLINE outcome run_##name(cursor *c) { return is_taken ? run_JUMP(c) : COMPLETED; }
+CONDITIONAL_BRANCHES(CONDITIONAL_BRANCH)
 
 // clang-format off
 #ifdef CPU_FEW_PAIRS
@@ -91,6 +90,7 @@ INLINE outcome run_BGE(cursor *c) { return (int64_t)S >= (int64_t)T ? run_JUMP(c
     case COMPLETED: break; \
     case NOT_COMPLETED: goto otherwise; \
     case ENTERED: run_LINE(c); NEXT_STEP(); \
+    case MOVED: goto *c->at->handler; \
     case TIME_IS_UP: goto time_is_up; \
     case TARGET_UNKNOWN: goto target_unknown; \
     }

@@ -97,6 +97,7 @@ bool glow64_rcp_create(machine *m) {
                            .used_marks = glow64_caches_used_by_rsp,
                            .dma = playback->rsp_dma ? after_dma : NULL,
                            .dma_rate = m->clock.is_steady ? GLOW64_DMA_RATE_ARES : GLOW64_DMA_RATE_CONSOLE,
+                           .interprets = m->desc->interprets,
                            .returns_when_waiting = true});
     return m->rsp.model && glow64_drawing_create(m);
 }

@@ -3,14 +3,14 @@
 #include "rsp/state.h"
 
 enum {
-    // A pair and a delay slot can pass this limit.
-    MOST_INSTRUCTIONS = MOST_TASKS - 4,
+    // A pair, a delay slot and streamlining can pass this limit.
+    MOST_INSTRUCTIONS = MOST_TASKS - 6,
     LARGEST_BLOCK = sizeof(rsp_block) + MOST_TASKS * (2 * sizeof(rsp_op) + 4), // with an observer
     MOST_SIBLINGS = 64, // or microcode that keeps rewriting itself would slow every search
 };
 
 typedef struct {
-    const glow64_rsp *rsp;
+    glow64_rsp *rsp;
     rsp_block *block;
     unsigned count;
     rsp_task tasks[MOST_TASKS];
@@ -60,7 +60,7 @@ static void append(builder *b, const rsp_instruction *instruction, rsp_timing ti
     timing.pc = pc_of(b, b->count);
     rsp_op op = glow64_rsp_operands(instruction, timing.pc);
     op.run = b->rsp->handlers[instruction->slot];
-    if (instruction->slot == MFC0 || instruction->slot == MTC0) op.timing.cycle = b->block->cycles;
+    if (reaches_outside(instruction)) op.immediate = b->block->cycles;
     b->timings[b->count] = timing;
     b->tasks[b->count++] = (rsp_task){*instruction, op};
 }
@@ -117,7 +117,12 @@ static rsp_op *write_fast_ops(builder *b) {
     unsigned count = 0;
     for (unsigned i = 0; i < b->count; i++)
         if (!does_nothing(&b->tasks[i].instruction)) b->tasks[count++] = b->tasks[i];
-    return glow64_rsp_streamline(b->rsp->handlers, b->tasks, count, b->block);
+    rsp_block *block = b->block;
+    count = glow64_rsp_streamline(b->rsp->handlers, b->tasks, count, block);
+    for (unsigned i = 0; i < count; i++) block->ops[i] = b->tasks[i].op;
+    glow64_rsp_pair_ops(block->ops, block->ops + count - 1);
+    if (b->rsp->native.code) glow64_rsp_translate(b->rsp, block, b->tasks, count);
+    return block->ops + count - 1;
 }
 
 static size_t offset_after(const rsp_block_cache *cache, const rsp_block *block) {
@@ -199,7 +204,8 @@ rsp_block *glow64_rsp_find_block(glow64_rsp *rsp, const rsp_entry *entry, rsp_bl
     if (!cache->contents) cache->contents = bit_of_contents(cache, rsp->imem);
     rsp_block **first = &cache->by_pc[entry->pc / 4], *block = unlink_match(rsp, first, entry);
     if (!block) {
-        if (cache->used + LARGEST_BLOCK > BLOCK_CACHE_SIZE) {
+        if (cache->used + LARGEST_BLOCK > BLOCK_CACHE_SIZE || !glow64_rsp_native_has_room(&rsp->native)) {
+            glow64_rsp_clear_native(&rsp->native);
             memset(cache->by_pc, 0, sizeof cache->by_pc);
             cache->used = 0;
             link = NULL;

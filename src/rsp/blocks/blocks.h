@@ -4,6 +4,7 @@
 // stand, so when an overlay comes back, its blocks are ready and still joined up.
 #pragma once
 
+#include "native/code.h"
 #include "rsp/blocks/pipeline.h"
 
 // All that a block's contents and time depend on, besides IMEM. Compared as bytes, so it has no padding.
@@ -21,6 +22,7 @@ struct rsp_block {
     bool has_delay_slot; // false without a branch, and for a branch in whose delay slot is another
     bool polls;          // it branches to its own start, and changes nothing but scalar registers
     uint16_t word_count;
+    native_address native; // or 0
     rsp_entry entry;
     rsp_pipeline exit;
     rsp_block *sibling; // another block at the same PC
@@ -35,12 +37,12 @@ enum {
 
 typedef struct {
     rsp_block *by_pc[GLOW64_RSP_MEMORY_SIZE / 4];
-    uint8_t *memory;
     size_t used;
     uint64_t contents; // the bit of what IMEM holds, or 0 if it has been written since that was looked up
     unsigned known_count;
     uint64_t known_sums[KNOWN_CONTENTS];
     uint8_t known[KNOWN_CONTENTS][GLOW64_RSP_MEMORY_SIZE];
+    _Alignas(rsp_block) uint8_t memory[BLOCK_CACHE_SIZE];
 } rsp_block_cache;
 
 // The block that starts at `entry` with today's IMEM. If `link` is not NULL, it is a field of another block, and is

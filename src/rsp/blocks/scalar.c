@@ -1,66 +1,12 @@
-// The scalar unit: MIPS without multiplication, exceptions or alignment.
+// The interpreter's handlers of the scalar unit.
 //
 // A scalar instruction costs less than the jump to its handler. So the common ones have a handler for each pair of
 // them, and a branch that ends its block goes straight on to the next. They need no vectors, and are compiled once.
 #include "rsp/blocks/scalar.h"
 
-#include "rsp/execute/handler.h"
+#include "rsp/execute/scalar.h"
 
-#define D rsp->scalars[op->d]
-#define S rsp->scalars[op->s]
-#define T rsp->scalars[op->t]
-
-#define SCALAR(name) INLINE void do_##name(glow64_rsp *rsp UNUSED, const rsp_op *op UNUSED)
-
-// An instruction and its immediate form are one: operands.c makes either the register or the number zero.
-SCALAR(add) { D = S + T + op->immediate; }
-SCALAR(sub) { D = S - T; }
-SCALAR(and) { D = S & (T | op->constant); }
-SCALAR(or) { D = S | T | op->constant; }
-SCALAR(xor) { D = S ^ T ^ op->constant; }
-SCALAR(nor) { D = ~(S | T); }
-SCALAR(slt) { D = (int32_t)S < (int32_t)(T + op->immediate); }
-SCALAR(sltu) { D = S < T + op->immediate; }
-SCALAR(sll) { D = T << ((S + op->immediate) & 31); }
-SCALAR(srl) { D = T >> ((S + op->immediate) & 31); }
-SCALAR(sra) { D = (int32_t)T >> ((S + op->immediate) & 31); }
-SCALAR(reserved) { D = S >> (S & 31); }
-
-INLINE const uint8_t *operand(glow64_rsp *rsp, const rsp_op *op, size_t size) {
-    enum { GP = 28 }; // libdragon's queue loads four words from there, however short the command
-    if (op->s != GP) note_load(rsp, address_of(rsp, op), size);
-    return dmem_at(rsp, address_of(rsp, op), size);
-}
-
-SCALAR(lb) { D = (int8_t)*operand(rsp, op, 1); }
-SCALAR(lbu) { D = *operand(rsp, op, 1); }
-SCALAR(lh) { D = (int16_t)load_be16(operand(rsp, op, 2)); }
-SCALAR(lhu) { D = load_be16(operand(rsp, op, 2)); }
-SCALAR(lw) { D = load_be32(operand(rsp, op, 4)); }
-
-INLINE void store(glow64_rsp *rsp, const rsp_op *op, size_t size) {
-    uint32_t big_endian = __builtin_bswap32(T << (32 - 8 * size));
-    write_dmem(rsp, address_of(rsp, op), &big_endian, size);
-}
-
-SCALAR(sb) { store(rsp, op, 1); }
-SCALAR(sh) { store(rsp, op, 2); }
-SCALAR(sw) { store(rsp, op, 4); }
-
-SCALAR(break) { glow64_rsp_break(rsp); }
-SCALAR(mfc0) { D = glow64_rsp_read_cop0(rsp, op->s % 16, rsp->now + op->timing.cycle); }
-SCALAR(mtc0) { glow64_rsp_write_cop0(rsp, op->s % 16, T, rsp->now + op->timing.cycle); }
-
-// X(name, whether it is taken, where to). Every branch links, taken or not; the decoder sends most links to DISCARD.
-#define BRANCH_KINDS(X, ...)                                                                                           \
-    X(j, true, op->branch.target, __VA_ARGS__)                                                                         \
-    X(jr, true, S &PC_MASK, __VA_ARGS__)                                                                               \
-    X(beq, S == T, op->branch.target, __VA_ARGS__)                                                                     \
-    X(bne, S != T, op->branch.target, __VA_ARGS__)                                                                     \
-    X(blez, (int32_t)S <= 0, op->branch.target, __VA_ARGS__)                                                           \
-    X(bgtz, (int32_t)S > 0, op->branch.target, __VA_ARGS__)                                                            \
-    X(bltz, (int32_t)S < 0, op->branch.target, __VA_ARGS__)                                                            \
-    X(bgez, (int32_t)S >= 0, op->branch.target, __VA_ARGS__)
+#define RUN(name, op) do_##name(rsp, OPERANDS_OF(op), NULL)
 
 // Returns to run.c, which finishes the block.
 static __attribute__((noinline)) void leave(PARAMETERS) {
@@ -72,7 +18,9 @@ static __attribute__((noinline)) void leave(PARAMETERS) {
 INLINE void go_on(PARAMETERS, bool taken, uint32_t target) {
     const rsp_block *block = op->branch.block, *next = block->successor[taken];
     uint64_t now = rsp->now + block->cycles + taken;
-    if (__builtin_expect(is_successor(rsp, next, target) && now < rsp->deadline && now < rsp->chain_ends, true)) {
+    if (__builtin_expect(is_successor(rsp, next, target) && now < rsp->deadline && now < rsp->chain_ends &&
+                             !(taken && block->polls),
+                         true)) {
         rsp->now = now;
         GO(next->ops->run, next->ops);
     } else {
@@ -81,8 +29,8 @@ INLINE void go_on(PARAMETERS, bool taken, uint32_t target) {
     }
 }
 
-INLINE void end_with(PARAMETERS, bool taken, uint32_t target) {
-    if (taken)
+INLINE void end_with(PARAMETERS, uint32_t target) {
+    if (target != NO_JUMP)
         go_on(rsp, op, low, middle, high, true, target);
     else
         go_on(rsp, op, low, middle, high, false, NO_JUMP);
@@ -91,20 +39,23 @@ INLINE void end_with(PARAMETERS, bool taken, uint32_t target) {
 static void end_block(PARAMETERS) {
     uint32_t target = rsp->branch_target;
     rsp->branch_target = NO_JUMP;
-    end_with(rsp, op, low, middle, high, target != NO_JUMP, target);
+    end_with(rsp, op, low, middle, high, target);
 }
 
-#define DEFINE_BRANCH(name, is_taken, where, ...)                                                                      \
-    SCALAR(name) {                                                                                                     \
-        if (is_taken) rsp->branch_target = where;                                                                      \
-        D = op->branch.link;                                                                                           \
+// Every branch links, taken or not. The decoder sends most links to DISCARD, and streamline.c takes the link out of a
+// branch that ends its block.
+#define DEFINE_BRANCH(name, is_taken, is_indirect, ...)                                                                \
+    INLINE uint32_t target_of_##name(glow64_rsp *rsp, const rsp_op *op) {                                              \
+        if (!takes_##name(OPERANDS_OF(op))) return NO_JUMP;                                                            \
+        return ((is_indirect) ? rsp->scalars[op->s] : op->branch.target) & PC_MASK;                                    \
     }                                                                                                                  \
-    INLINE void finish_##name(PARAMETERS) {                                                                            \
-        bool taken = is_taken;                                                                                         \
-        uint32_t target = where;                                                                                       \
-        D = op->branch.link;                                                                                           \
-        end_with(rsp, op, low, middle, high, taken, target);                                                           \
+    __attribute__((noinline)) rsp_handler SCALAR_NAME(name);                                                           \
+    void SCALAR_NAME(name)(PARAMETERS) {                                                                               \
+        rsp->branch_target = target_of_##name(rsp, op);                                                                \
+        rsp->scalars[op->d] = op->branch.link;                                                                         \
+        GO(op[1].run, op + 1);                                                                                         \
     }                                                                                                                  \
+    INLINE void finish_##name(PARAMETERS) { end_with(rsp, op, low, middle, high, target_of_##name(rsp, op)); }         \
     static void rsp_end_##name(PARAMETERS) { GO(finish_##name, op); }
 BRANCH_KINDS(DEFINE_BRANCH, )
 
@@ -124,12 +75,11 @@ BRANCH_KINDS(DEFINE_BRANCH, )
 #define DEFINE_SINGLE(name, ...)                                                                                       \
     __attribute__((noinline)) rsp_handler SCALAR_NAME(name);                                                           \
     void SCALAR_NAME(name)(PARAMETERS) {                                                                               \
-        do_##name(rsp, op);                                                                                            \
+        RUN(name, op);                                                                                                 \
         GO(op[1].run, op + 1);                                                                                         \
     }
 FIRSTS(DEFINE_SINGLE)
 RARE(DEFINE_SINGLE)
-BRANCH_KINDS(DEFINE_SINGLE, )
 
 // Runs `op`, or leaves it and what follows to its own handler.
 #define STEP(name, size)                                                                                               \
@@ -137,7 +87,8 @@ BRANCH_KINDS(DEFINE_SINGLE, )
         GO(SCALAR_NAME(name), op);                                                                                     \
         return;                                                                                                        \
     }                                                                                                                  \
-    do_##name(rsp, op++);
+    RUN(name, op);                                                                                                     \
+    op++;
 
 #define DEFINE_PAIR(second, second_size, first, first_size)                                                            \
     static void rsp_pair_##first##_##second(PARAMETERS) {                                                              \
@@ -145,7 +96,7 @@ BRANCH_KINDS(DEFINE_SINGLE, )
         STEP(second, second_size)                                                                                      \
         GO(op->run, op);                                                                                               \
     }
-#define DEFINE_LAST_PAIR(branch, is_taken, where, first, first_size)                                                   \
+#define DEFINE_LAST_PAIR(branch, is_taken, is_indirect, first, first_size)                                             \
     static void rsp_pair_##first##_##branch(PARAMETERS) {                                                              \
         STEP(first, first_size)                                                                                        \
         GO(finish_##branch, op);                                                                                       \
@@ -156,7 +107,7 @@ FIRSTS(DEFINE_PAIRS)
 #define LIST_SINGLE(name, ...) SCALAR_NAME(name),
 #define LIST_END(name, ...) rsp_end_##name,
 #define LIST_PAIR(second, size, first) rsp_pair_##first##_##second,
-#define LIST_LAST_PAIR(branch, is_taken, where, first) rsp_pair_##first##_##branch,
+#define LIST_LAST_PAIR(branch, is_taken, is_indirect, first) rsp_pair_##first##_##branch,
 #define LIST_PAIRS(first, size) {SECONDS(LIST_PAIR, first) BRANCH_KINDS(LIST_LAST_PAIR, first)},
 
 static rsp_handler *const branches[] = {BRANCH_KINDS(LIST_SINGLE, )};
@@ -173,7 +124,7 @@ static size_t index_in(rsp_handler *const *list, size_t count, rsp_handler *want
 
 rsp_op glow64_rsp_last_op(rsp_block *block, const rsp_op *branch) {
     rsp_op op = branch ? *branch : (rsp_op){0};
-    op.run = branch ? ends[index_in(branches, COUNT_OF(branches), branch->run)] : block->polls ? leave : end_block;
+    op.run = branch ? ends[index_in(branches, COUNT_OF(branches), branch->run)] : end_block;
     op.branch.block = block;
     return op;
 }

@@ -25,7 +25,7 @@ static unsigned merge_pointer_steps(rsp_task *tasks, unsigned count) {
         bool is_held = task.op.s < 32 && held >> task.op.s & 1;
         int sum = is_held ? steps[task.op.s].op.immediate + task.op.immediate : 0;
         if (is_held && steps_a_register(&task) && sum == (int16_t)sum) {
-            steps[task.op.s].op.immediate = (int16_t)sum;
+            steps[task.op.s].op.immediate = sum;
             continue;
         }
         for (uint32_t needed = held & scalars_needed(&task); needed; needed &= needed - 1)
@@ -35,7 +35,7 @@ static unsigned merge_pointer_steps(rsp_task *tasks, unsigned count) {
             steps[task.op.s] = task;
             held |= 1U << task.op.s;
         } else {
-            if (addresses_dmem(&task.instruction) && held >> task.op.s & 1) task.op.immediate = (int16_t)sum;
+            if (addresses_dmem(&task.instruction) && held >> task.op.s & 1) task.op.immediate = sum;
             tasks[kept++] = task;
         }
     }
@@ -48,11 +48,6 @@ static bool in_vector_unit(const rsp_task *task) { return task->instruction.trai
 // The control registers count as one, since two numbers name VCE.
 static bool overlap(rsp_register_set a, rsp_register_set b) {
     return a.scalars & b.scalars || a.vectors & b.vectors || (a.controls && b.controls);
-}
-
-// Coprocessor 0 can move data to or from DMEM.
-static bool reaches_outside(const rsp_instruction *instruction) {
-    return instruction->slot == MFC0 || instruction->slot == MTC0 || instruction->slot == BREAK;
 }
 
 static bool writes_dmem(const rsp_instruction *instruction) {
@@ -69,7 +64,7 @@ static bool must_follow(const rsp_task *later, const rsp_task *earlier) {
 
 // Microcode takes turns between the two units, so that they issue together. This lets the scalar ops that can pair run
 // on for as long as they need nothing of the others, and then the others likewise.
-static rsp_op *gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_op *ops) {
+static void gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_task *gathered) {
     enum { PLACED = UINT8_MAX };
     uint8_t waits_for[MOST_TASKS] = {0};
     bool can_pair[MOST_TASKS];
@@ -81,7 +76,7 @@ static rsp_op *gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_op *
         placed_all = true;
         for (unsigned i = 0; i < count; i++) {
             if (!waits_for[i] && can_pair[i] == pairing) {
-                *ops++ = tasks[i].op;
+                *gathered++ = tasks[i];
                 waits_for[i] = PLACED;
                 for (unsigned after = i + 1; after < count; after++)
                     waits_for[after] -= must_follow(&tasks[after], &tasks[i]);
@@ -89,19 +84,37 @@ static rsp_op *gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_op *
             placed_all &= waits_for[i] == PLACED;
         }
     }
-    return ops;
 }
 
-// Takes the branch out, if it can wait until after its delay slot.
-static bool hold_branch_back(rsp_task *tasks, unsigned *count, rsp_op *branch) {
-    unsigned at = 0;
-    while (at < *count && !(tasks[at].instruction.traits & BRANCHES)) at++;
-    if (at == *count) return false;
-    for (unsigned i = at + 1; i < *count; i++)
-        if (must_follow(&tasks[i], &tasks[at])) return false;
-    *branch = tasks[at].op;
-    memmove(tasks + at, tasks + at + 1, (--*count - at) * sizeof *tasks);
-    return true;
+// A copy of a register, or a constant.
+static rsp_task move_task(rsp_handler *const *handlers, unsigned to, unsigned from, int32_t constant) {
+    enum { ORI_WORD = (ORI - PRIMARY) << 26 };
+    rsp_task task = {.instruction = glow64_rsp_decode(ORI_WORD | from << 21 | to % 32 << 16),
+                     .op = {.run = handlers[ORI], .d = to, .s = from, .immediate = constant}};
+    if (to == COMPARED) task.instruction.writes.scalars = 0;
+    return task;
+}
+
+// Takes the branch out, to act after its delay slot. In its place go its link, and a copy of any register of its own
+// that is overwritten until then.
+static rsp_task hold_branch_back(rsp_handler *const *handlers, rsp_task *tasks, unsigned *count) {
+    unsigned at = 0, replacing = 0;
+    while (!(tasks[at].instruction.traits & BRANCHES)) at++;
+    rsp_task branch = tasks[at], replacements[2];
+    uint32_t overwritten = 0;
+    for (unsigned i = at; i < *count; i++) overwritten |= tasks[i].instruction.writes.scalars;
+    overwritten &= branch.instruction.reads.scalars;
+    if (overwritten) {
+        unsigned number = __builtin_ctz(overwritten);
+        replacements[replacing++] = move_task(handlers, COMPARED, number, 0);
+        if (branch.op.s == number) branch.op.s = COMPARED;
+        if (branch.op.t == number) branch.op.t = COMPARED;
+    }
+    if (branch.op.d != DISCARD) replacements[replacing++] = move_task(handlers, branch.op.d, 0, branch.op.branch.link);
+    memmove(tasks + at + replacing, tasks + at + 1, (*count - at - 1) * sizeof *tasks);
+    memcpy(tasks + at, replacements, replacing * sizeof *tasks);
+    *count += replacing - 1;
+    return branch;
 }
 
 static void drop_unread_results(rsp_handler *const *handlers, rsp_task *tasks, unsigned count) {
@@ -112,20 +125,20 @@ static void drop_unread_results(rsp_handler *const *handlers, rsp_task *tasks, u
         unsigned slot = instruction->slot;
         if (slot >= VMULF && slot <= VMADH && handlers[UNREAD + slot - VECTOR] &&
             instruction->writes.vectors & replaced)
-            task->op.run = handlers[UNREAD + slot - VECTOR];
-        bool writes_one_lane = slot >= VRCP && slot <= VRSQH;
-        if (in_vector_unit(task) && !writes_one_lane) replaced |= instruction->writes.vectors;
+            task->op.run = handlers[task->instruction.slot = UNREAD + slot - VECTOR];
+        if (in_vector_unit(task) && !writes_one_lane(instruction)) replaced |= instruction->writes.vectors;
         replaced &= ~instruction->reads.vectors;
     }
 }
 
-rsp_op *glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_block *block) {
+unsigned glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_block *block) {
+    rsp_task last = {0}, ordered[MOST_TASKS];
+    if (block->has_delay_slot) last = hold_branch_back(handlers, tasks, &count);
+    last.op = glow64_rsp_last_op(block, block->has_delay_slot ? &last.op : NULL);
     drop_unread_results(handlers, tasks, count);
     count = merge_pointer_steps(tasks, count);
-    rsp_op branch;
-    bool ends_with_branch = block->has_delay_slot && !block->polls && hold_branch_back(tasks, &count, &branch);
-    rsp_op *last = gather_scalar_ops(tasks, count, block->ops);
-    *last = glow64_rsp_last_op(block, ends_with_branch ? &branch : NULL);
-    glow64_rsp_pair_ops(block->ops, last);
-    return last;
+    gather_scalar_ops(tasks, count, ordered);
+    memcpy(tasks, ordered, count * sizeof *tasks);
+    tasks[count] = last;
+    return count + 1;
 }

@@ -3,12 +3,12 @@
 
 #include "rsp/blocks/blocks.h"
 
-enum { MOST_TASKS = 132 };
+enum { MOST_TASKS = 134 };
 
 typedef struct {
     rsp_instruction instruction;
     rsp_op op;
 } rsp_task;
 
-// Writes the block's ops, at most one more than `count`, and returns the last.
-rsp_op *glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_block *block);
+// Rewrites the tasks, and returns how many there now are: at most two more. The last ends the block.
+unsigned glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_block *block);

@@ -45,6 +45,15 @@ static inline bool addresses_dmem(const rsp_instruction *instruction) {
     return (instruction->traits & MOVES) == LOADS || (instruction->traits & MOVES) == STORES;
 }
 
+static inline bool writes_one_lane(const rsp_instruction *instruction) {
+    return instruction->slot >= VRCP && instruction->slot <= VRSQH;
+}
+
+// Coprocessor 0 can move data to or from DMEM, and stop the processor.
+static inline bool reaches_outside(const rsp_instruction *instruction) {
+    return instruction->slot == MFC0 || instruction->slot == MTC0 || instruction->slot == BREAK;
+}
+
 rsp_instruction glow64_rsp_decode(uint32_t word);
 // Where a branch or jump at `pc` goes, unless a register says so.
 uint32_t glow64_rsp_branch_target(const rsp_instruction *instruction, uint32_t pc);

@@ -73,7 +73,7 @@ enum {
 
 // X(slot, NAME, handler, form). The RSP has no overflow trap, so add is addu, and no 64-bit registers, so lwu is lw.
 // clang-format off
-#define RSP_OPCODES(X) RSP_SCALAR_OPCODES(X) RSP_VECTOR_OPCODES(X)
+#define RSP_OPCODES(X) RSP_SCALAR_OPCODES(X) RSP_VECTOR_OPCODES(X) RSP_TRANSFER_OPCODES(X)
 #define RSP_SCALAR_OPCODES(X) \
     X(PRIMARY + 0x02, J, j, "j", BRANCHES) \
     X(PRIMARY + 0x03, JAL, j, "j", BRANCHES | WRITES_RA) \
@@ -174,7 +174,8 @@ enum {
     X(VECTOR + 0x36, VRSQH, vrcph, ONE_LANE) \
     X(VECTOR + 0x37, VNOP, nothing, "", IN_VECTOR_UNIT | SEEMS_TO_READ_VD) \
     X(VECTOR + 0x3F, VNULL, nothing, "", IN_VECTOR_UNIT) \
-    X(UNASSIGNED + 1, VRESERVED, vreserved, COMPUTE | NEVER_WAITS) \
+    X(UNASSIGNED + 1, VRESERVED, vreserved, COMPUTE | NEVER_WAITS)
+#define RSP_TRANSFER_OPCODES(X) \
     X(VECTOR_LOAD + 0x0, LBV, lbv, LOAD_VECTOR) \
     X(VECTOR_LOAD + 0x1, LSV, lsv, LOAD_VECTOR) \
     X(VECTOR_LOAD + 0x2, LLV, llv, LOAD_VECTOR) \
@@ -198,6 +199,10 @@ enum {
     X(VECTOR_STORE + 0x9, SFV, sfv, STORE_VECTOR) \
     X(VECTOR_STORE + 0xA, SWV, swv, STORE_VECTOR) \
     X(VECTOR_STORE + 0xB, STV, stv, STORE_VECTOR | WHOLE_GROUP)
+// These have a second handler, for when nothing reads their result.
+#define MULTIPLICATIONS(X) \
+    X(VMULF, vmulf) X(VMULU, vmulu) X(VMUDL, vmudl) X(VMUDM, vmudm) X(VMUDN, vmudn) X(VMUDH, vmudh) \
+    X(VMACF, vmacf) X(VMACU, vmacu) X(VMADL, vmadl) X(VMADM, vmadm) X(VMADN, vmadn) X(VMADH, vmadh)
 // clang-format on
 
 #define NAME_SLOT(slot, name, ...) name = (slot),

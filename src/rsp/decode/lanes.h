@@ -25,7 +25,13 @@ typedef uint64_t halves __attribute__((vector_size(16)));
 
 static inline lanes every_lane(int value) { return (lanes){0} + (int16_t)value; }
 
-static inline lanes choose(lanes mask, lanes if_set, lanes if_clear) { return (if_set & mask) | (if_clear & ~mask); }
+static inline lanes choose(lanes mask, lanes if_set, lanes if_clear) {
+#if defined(__SSE4_1__) && !defined(__AVX512VL__)
+    return (lanes)_mm_blendv_epi8((__m128i)if_clear, (__m128i)if_set, (__m128i)mask);
+#else
+    return (if_set & mask) | (if_clear & ~mask);
+#endif
+}
 
 // Sums and products that wrap, which those of signed lanes may not.
 static inline lanes plus(lanes a, lanes b) { return (lanes)((unsigned_lanes)a + (unsigned_lanes)b); }
@@ -33,22 +39,44 @@ static inline lanes minus(lanes a, lanes b) { return (lanes)((unsigned_lanes)a -
 static inline lanes product_low(lanes a, lanes b) { return (lanes)((unsigned_lanes)a * (unsigned_lanes)b); }
 static inline lanes shift_left(lanes a, int count) { return (lanes)((unsigned_lanes)a << count); }
 static inline lanes shift_right_unsigned(lanes a, int count) { return (lanes)((unsigned_lanes)a >> count); }
-static inline lanes below_unsigned(lanes a, lanes b) { return (unsigned_lanes)a < (unsigned_lanes)b; }
+static inline lanes below_unsigned(lanes a, lanes b) { return (a ^ INT16_MIN) < (b ^ INT16_MIN); }
 
-static inline lanes product_high_signed(lanes a, lanes b) {
+// A function of two vectors that is one instruction of SSE2, and otherwise an expression.
 #if defined(__SSE2__)
-    return (lanes)_mm_mulhi_epi16((__m128i)a, (__m128i)b);
+#define PRIMITIVE(name, instruction, expression)                                                                       \
+    static inline lanes name(lanes a, lanes b) { return (lanes)instruction((__m128i)a, (__m128i)b); }
 #else
-    typedef int32_t wide __attribute__((vector_size(32)));
-    return __builtin_convertvector(__builtin_convertvector(a, wide) * __builtin_convertvector(b, wide) >> 16, lanes);
+#define PRIMITIVE(name, instruction, expression)                                                                       \
+    static inline lanes name(lanes a, lanes b) { return expression; }
+#endif
+
+typedef int32_t word_lanes __attribute__((vector_size(32)));
+#define WIDENED(value) __builtin_convertvector(value, word_lanes)
+
+PRIMITIVE(smaller, _mm_min_epi16, choose(a < b, a, b))
+PRIMITIVE(larger, _mm_max_epi16, choose(a < b, b, a))
+// A sum can only overflow away from zero, and only if both operands are on the same side of it.
+PRIMITIVE(plus_saturated, _mm_adds_epi16, choose((~(a ^ b) & (a ^ plus(a, b))) >> 15, a >> 15 ^ INT16_MAX, plus(a, b)))
+PRIMITIVE(minus_saturated, _mm_subs_epi16, ~plus_saturated(~a, b))
+PRIMITIVE(product_high_signed, _mm_mulhi_epi16, __builtin_convertvector(WIDENED(a) * WIDENED(b) >> 16, lanes))
+PRIMITIVE(product_high_unsigned, _mm_mulhi_epu16, plus(product_high_signed(a, b), plus(a &b >> 15, b &a >> 15)))
+
+// Bits 30-15 of the product, rounded.
+static inline lanes product_rounded(lanes a, lanes b) {
+#if defined(__SSE4_1__)
+    return (lanes)_mm_mulhrs_epi16((__m128i)a, (__m128i)b);
+#else
+    return plus(shift_left(product_high_signed(a, b), 1), (shift_right_unsigned(product_low(a, b), 14) + 1) >> 1);
 #endif
 }
 
-static inline lanes product_high_unsigned(lanes a, lanes b) {
+// A bit for each lane of two masks, the first in the low byte.
+static inline uint16_t bits_of_masks(lanes low, lanes high) {
 #if defined(__SSE2__)
-    return (lanes)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
+    return _mm_movemask_epi8(_mm_packs_epi16((__m128i)low, (__m128i)high));
 #else
-    return plus(product_high_signed(a, b), plus(a & b >> 15, b & a >> 15));
+    halves bits = (halves)((low & LANE_BITS) | (high & shift_left(LANE_BITS, 8)));
+    return (bits[0] | bits[1]) * 0x0001000100010001 >> 48; // the sum of four lanes that have no bit in common
 #endif
 }
 

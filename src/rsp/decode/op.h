@@ -11,6 +11,8 @@ enum {
     PC_MASK = ADDRESS_MASK & ~3,
     NO_JUMP = GLOW64_RSP_MEMORY_SIZE, // in the place of a branch's target
     DISCARD = 32,                     // the scalar register that takes what is written to $zero
+    COMPARED,                         // and the one that a branch looks at, if its delay slot overwrites the real one
+    SCALAR_COUNT,
 };
 
 // 48 bits in each lane.
@@ -32,17 +34,17 @@ typedef void rsp_handler(glow64_rsp *rsp, const rsp_op *op, lanes low, lanes mid
 
 struct rsp_op {
     rsp_handler *run;
-    uint16_t d, s, t; // a scalar register's number, or a vector register's offset in bytes
-    int16_t immediate;
+    uint8_t d, s, t; // numbers of registers; the instruction knows which are vectors
+    uint8_t element; // or the number of a control register
+    int32_t immediate;
     union {
         // Indices for pick_bytes. For the vector unit, they make the element field's choice of vt's lanes. For a load,
         // they take the register's bytes from memory, and for a store, the other way round. See operands.c.
         bytes pattern;
-        uint32_t constant; // for the scalar unit's logic
         struct {
             uint16_t target, link;
             rsp_block *block; // in the last op of each
         } branch;
-        rsp_timing timing; // for mfc0, mtc0 and the observer
+        rsp_timing timing; // for the observer
     };
 };

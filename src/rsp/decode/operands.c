@@ -40,42 +40,44 @@ static bytes load_pattern(unsigned slot, int8_t element) {
 // A store takes the register from the element on, and wraps round its end.
 static bytes store_pattern(int8_t element) { return (BYTE_NUMBERS + element) ^ 1; }
 
-static uint16_t offset_of_vector(unsigned index) { return index * sizeof(lanes); }
-
 rsp_op glow64_rsp_operands(const rsp_instruction *instruction, uint32_t pc) {
     uint32_t word = instruction->word, traits = instruction->traits;
     rsp_op op = {
         .d = instruction->writes.scalars ? __builtin_ctz(instruction->writes.scalars) : DISCARD,
-        .s = field_rs(word),
-        .t = field_rt(word),
-        .immediate = (int16_t)word,
+        .s = traits & READS_RS ? field_rs(word) : 0,
+        .t = traits & READS_RT ? field_rt(word) : 0,
     };
     if (traits & BRANCHES) {
         op.branch.target = glow64_rsp_branch_target(instruction, pc);
         op.branch.link = (pc + 8) & PC_MASK;
     } else if (traits & IN_VECTOR_UNIT) {
-        op.d = offset_of_vector(field_vd(word));
-        op.s = offset_of_vector(field_vs(word));
-        op.t = offset_of_vector(field_vt(word));
-        op.immediate = (int16_t)field_element(word);
-        op.pattern = element_pattern(field_element(word));
+        op.d = field_vd(word);
+        op.s = writes_one_lane(instruction) ? op.d : field_vs(word);
+        op.t = field_vt(word);
+        op.element = field_element(word);
+        op.immediate = (int32_t)field_vs(word) % 8;
+        op.pattern = element_pattern(op.element);
+    } else if (instruction->slot == MFC2) {
+        op.s = field_vs(word);
+        op.pattern = pick_bytes(store_pattern((int8_t)field_byte(word)), REGISTER_BYTE_NUMBERS);
     } else if (instruction->reads.vectors | instruction->writes.vectors) {
         int8_t element = (int8_t)field_byte(word);
+        op.element = element;
         op.pattern = instruction->writes.vectors ? load_pattern(instruction->slot, element) : store_pattern(element);
         if (addresses_dmem(instruction)) {
-            op.d = element;
-            op.t = offset_of_vector(field_vt(word));
-            op.immediate = (int16_t)glow64_rsp_vector_offset(instruction);
+            op.t = field_vt(word);
+            op.immediate = glow64_rsp_vector_offset(instruction);
         } else {
-            op.s = offset_of_vector(field_vs(word));
+            op.s = field_vs(word);
         }
+        if (instruction->writes.vectors) op.d = addresses_dmem(instruction) ? op.t : op.s;
     } else if ((traits & MOVES) == MOVES) {
-        op.s = field_rd(word);
-    } else if (!addresses_dmem(instruction)) {
-        if (!(traits & READS_RS)) op.s = 0;
-        if (!(traits & READS_RT)) op.t = 0;
-        if (instruction->slot >= SPECIAL) op.immediate = (int16_t)(traits & READS_RS ? 0 : field_shift(word));
-        op.constant = instruction->slot == LUI ? word << 16 : (uint16_t)op.immediate;
+        op.element = field_rd(word);
+    } else if (instruction->slot >= SPECIAL) {
+        op.immediate = traits & READS_RS ? 0 : (int32_t)field_shift(word);
+    } else {
+        bool is_logic = instruction->slot >= ANDI && instruction->slot <= XORI;
+        op.immediate = instruction->slot == LUI ? (int32_t)(word << 16) : is_logic ? (uint16_t)word : (int16_t)word;
     }
     return op;
 }

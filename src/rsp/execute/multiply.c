@@ -1,72 +1,36 @@
-// The multiplier and its 48-bit accumulator.
+// The multiplier, which works in the 48-bit accumulator.
 //
 // "mul" and "mud" replace the accumulator, and "mac" and "mad" add to it. The last letter says what the operands are:
 // f and u are fractions (s.15), and l, m, n and h are the four partial products of two s16.16 numbers.
-#include "rsp/execute/handler.h"
+#include "rsp/execute/instruction.h"
 
-INLINE rsp_accumulator sign_extended(lanes low, lanes middle) { return (rsp_accumulator){low, middle, middle >> 15}; }
-
-INLINE rsp_accumulator sum(rsp_accumulator a, rsp_accumulator b) {
-    lanes low = plus(a.low, b.low), low_carry = below_unsigned(low, b.low);
-    lanes partial = plus(a.middle, b.middle), middle = minus(partial, low_carry);
-    lanes middle_carry = below_unsigned(partial, b.middle) | (low_carry & (middle == 0));
-    return (rsp_accumulator){low, middle, minus(plus(a.high, b.high), middle_carry)};
-}
-
-// Twice the product. Only -1 times -1 overflows 32 bits, so the sign is taken before the doubling.
-INLINE rsp_accumulator fractions(lanes s, lanes t) {
-    lanes low = product_low(s, t), high = product_high_signed(s, t);
-    return (rsp_accumulator){shift_left(low, 1), shift_left(high, 1) | shift_right_unsigned(low, 15), high >> 15};
-}
-
-INLINE rsp_accumulator rounded_fractions(lanes s, lanes t) {
-    return sum(fractions(s, t), (rsp_accumulator){.low = every_lane(INT16_MIN)});
-}
-
-INLINE rsp_accumulator low_by_low(lanes s, lanes t) { return (rsp_accumulator){.low = product_high_unsigned(s, t)}; }
-
-INLINE rsp_accumulator high_by_low(lanes high, lanes low) {
-    return sign_extended(product_low(high, low), minus(product_high_unsigned(high, low), low & high >> 15));
-}
-
-INLINE rsp_accumulator high_by_high(lanes s, lanes t) {
-    return (rsp_accumulator){.middle = product_low(s, t), .high = product_high_signed(s, t)};
-}
-
-// The three ways from the accumulator to 16 bits.
-INLINE lanes clamp_signed(rsp_accumulator acc) { return saturate(acc.high, acc.middle); }
-
-INLINE lanes clamp_unsigned(rsp_accumulator acc) {
-    return (acc.middle | acc.middle >> 15 | (acc.high > 0)) & ~(acc.high >> 15);
-}
-
-INLINE lanes clamp_low(rsp_accumulator acc) { return choose(acc.high == acc.middle >> 15, acc.low, ~(acc.high >> 15)); }
-
-// For products that cannot need clamping.
-INLINE lanes low_slice(rsp_accumulator acc) { return acc.low; }
-INLINE lanes middle_slice(rsp_accumulator acc) { return acc.middle; }
+// A product by itself needs less clamping than a sum, or none.
+INLINE lanes low_slice(accumulator acc) { return acc.low; }
+INLINE lanes middle_slice(accumulator acc) { return acc.middle; }
+INLINE lanes clamp_product(accumulator acc) { return saturate(acc.high, acc.middle); }
+INLINE lanes clamp_fraction(accumulator acc) { return acc.middle ^ (acc.middle == INT16_MIN); }
 
 // Most multiplications are steps of a sum, whose own result nobody reads. For those each has a second handler.
 #define MULTIPLY(name, total, result)                                                                                  \
-    INLINE rsp_accumulator total_##name(rsp_accumulator acc UNUSED, lanes s, lanes t) { return total; }                \
+    INLINE accumulator total_##name(accumulator acc UNUSED, lanes s, lanes t) { return total; }                        \
     VECTOR_INSTRUCTION(name) { return result(*acc = total_##name(*acc, s, t)); }                                       \
-    INSTRUCTION(name##_unread) { *acc = total_##name(*acc, *vector_at(rsp, op->s), selected_vt(rsp, op)); }
+    INSTRUCTION(name##_unread) { *acc = total_##name(*acc, op->vs, op->selected_vt); }
 
-MULTIPLY(vmulf, rounded_fractions(s, t), clamp_signed)
+MULTIPLY(vmulf, rounded_fractions(s, t), clamp_fraction)
 MULTIPLY(vmulu, rounded_fractions(s, t), clamp_unsigned)
 MULTIPLY(vmacf, sum(acc, fractions(s, t)), clamp_signed)
 MULTIPLY(vmacu, sum(acc, fractions(s, t)), clamp_unsigned)
 MULTIPLY(vmudl, low_by_low(s, t), low_slice)
 MULTIPLY(vmudm, high_by_low(s, t), middle_slice)
 MULTIPLY(vmudn, high_by_low(t, s), low_slice)
-MULTIPLY(vmudh, high_by_high(s, t), clamp_signed)
+MULTIPLY(vmudh, high_by_high(s, t), clamp_product)
 MULTIPLY(vmadl, sum(acc, low_by_low(s, t)), clamp_low)
 MULTIPLY(vmadm, sum(acc, high_by_low(s, t)), clamp_signed)
 MULTIPLY(vmadn, sum(acc, high_by_low(t, s)), clamp_low)
 MULTIPLY(vmadh, sum(acc, high_by_high(s, t)), clamp_signed)
 
 VECTOR_INSTRUCTION(vsar) {
-    switch (op->immediate) {
+    switch (op->element) {
     case 8: return acc->high;
     case 9: return acc->middle;
     case 10: return acc->low;
@@ -76,14 +40,14 @@ VECTOR_INSTRUCTION(vsar) {
 
 // The rest were made for MPEG's inverse quantisation and rounding.
 
-INLINE rsp_accumulator shifted_up(lanes value) { return (rsp_accumulator){.middle = value, .high = value >> 15}; }
+INLINE accumulator shifted_up(lanes value) { return of_slices((lanes){0}, value, value >> 15); }
 
-INLINE lanes quantised(rsp_accumulator acc) {
+INLINE lanes quantised(accumulator acc) {
     return saturate(acc.high >> 1, shift_left(acc.high, 15) | shift_right_unsigned(acc.middle, 1)) & ~15;
 }
 
 VECTOR_INSTRUCTION(vmulq) {
-    rsp_accumulator product = high_by_high(s, t);
+    accumulator product = high_by_high(s, t);
     return quantised(*acc = sum(product, shifted_up(product.high >> 15 & 31)));
 }
 
@@ -95,9 +59,9 @@ VECTOR_INSTRUCTION(vmacq) {
 }
 
 // The lowest bit of the vs field says whether to add at bit 16 instead of bit 0.
-INLINE lanes add_rounding(const rsp_op *op, rsp_accumulator *acc, lanes value) {
-    bool at_middle = op->s / sizeof(lanes) % 2;
-    return clamp_signed(*acc = sum(*acc, at_middle ? shifted_up(value) : sign_extended(value, value >> 15)));
+INLINE lanes add_rounding(const rsp_operands *op, accumulator *acc, lanes value) {
+    bool at_middle = op->immediate % 2;
+    return clamp_signed(*acc = sum(*acc, at_middle ? shifted_up(value) : of_slices(value, value >> 15, value >> 15)));
 }
 
 VECTOR_INSTRUCTION(vrndp) { return add_rounding(op, acc, t & (acc->high >= 0)); }

@@ -1,8 +1,6 @@
 // The index of the handlers, and those that are no instruction's.
 #include "rsp/blocks/scalar.h"
-#include "rsp/execute/handler.h"
-
-INSTRUCTION(nothing) {}
+#include "rsp/execute/instruction.h"
 
 static __attribute__((noinline)) void report_step(glow64_rsp *rsp, const rsp_op *op) {
     // A block's own branch jumps after its delay slot, and an earlier block's after this block's one instruction.
@@ -20,21 +18,19 @@ static __attribute__((noinline)) void report_step(glow64_rsp *rsp, const rsp_op 
     rsp->desc.step(rsp->desc.user, &step);
 }
 
-INSTRUCTION(observe) {
-    rsp->accumulator = *acc;
+HANDLER(observe) {
+    rsp->accumulator = (rsp_accumulator){low, middle, high};
     report_step(rsp, op);
+    GO(op[1].run, op + 1);
 }
 
 // clang-format off
-#define MULTIPLICATIONS(X) \
-    X(VMULF, vmulf) X(VMULU, vmulu) X(VMUDL, vmudl) X(VMUDM, vmudm) X(VMUDN, vmudn) X(VMUDH, vmudh) \
-    X(VMACF, vmacf) X(VMACU, vmacu) X(VMADL, vmadl) X(VMADM, vmadm) X(VMADN, vmadn) X(VMADH, vmadh)
-
 #define DECLARE(slot, name, handler, ...) rsp_handler VARIANT_NAME(handler);
 #define DECLARE_UNREAD(slot, handler) rsp_handler VARIANT_NAME(handler##_unread);
 #define DECLARE_SCALAR(slot, name, handler, ...) rsp_handler SCALAR_NAME(handler);
 RSP_SCALAR_OPCODES(DECLARE_SCALAR) // NOLINT(readability-redundant-declaration): opcodes share handlers
 RSP_VECTOR_OPCODES(DECLARE) // NOLINT(readability-redundant-declaration)
+RSP_TRANSFER_OPCODES(DECLARE) // NOLINT(readability-redundant-declaration)
 MULTIPLICATIONS(DECLARE_UNREAD)
 
 #define INDEX(slot, name, handler, ...) [slot] = VARIANT_NAME(handler),
@@ -44,6 +40,7 @@ rsp_handler *const VARIANT_NAME(handlers)[SLOT_COUNT] = {
     [OBSERVE] = VARIANT_NAME(observe),
     RSP_SCALAR_OPCODES(INDEX_SCALAR)
     RSP_VECTOR_OPCODES(INDEX)
+    RSP_TRANSFER_OPCODES(INDEX)
     MULTIPLICATIONS(INDEX_UNREAD)
 };
 // clang-format on

@@ -1,0 +1,60 @@
+#include "machine/machine.h"
+
+// Much of a program runs only once or twice, which does not repay translating it.
+enum { HEAT_TO_TRANSLATE = 8, AREA_SIZE = 8 << 20 };
+
+extern const char glow64_cpu_stencils[];
+
+typedef void native_entry(STENCIL_PARAMETERS);
+
+static const native_block *native_of(const cpu_step *block) { return native_pointer(block->operand); }
+
+void glow64_cpu_start_native(native_blocks *native) {
+    native->code = glow64_native_create(IF_NATIVE(glow64_cpu_stencils), AREA_SIZE);
+}
+
+void glow64_cpu_clear_native(native_blocks *native) {
+    if (!native->code) return;
+    glow64_native_clear(native->code);
+    native->is_full = false;
+    native->run_in_full = glow64_native_add(native->code, AREA_HOT, STENCIL_RUN_IN_FULL, (hole_values){0}).hot;
+    native->leave = glow64_native_add(native->code, AREA_HOT, STENCIL_LEAVE, (hole_values){0}).hot;
+}
+
+bool glow64_cpu_warm_up(machine *m, cpu_step *block) {
+    if (++block->heat < HEAT_TO_TRANSLATE) return false;
+    native_blocks *native = &m->core.code.native;
+    block->operand = (int32_t)native_address_of(glow64_cpu_translate(native, block - 1));
+    native->is_full |= !block->operand;
+    return block->operand;
+}
+
+// The interpreter finds a branch's target, and native code follows once that has some too.
+static void link_branch(decoded_code *code, step_record *exit) {
+    cpu_step *branch = exit->step;
+    if (exit->is_linked || !leaves_block(branch->operation) || !branch->may_link || branch->operand & UNLINKED) return;
+    const cpu_step *target = linked_block(branch) + 1;
+    if (target->handler == code->handlers->forgotten) {
+        branch->operand = (int32_t)(branch_target_of(branch) | UNLINKED);
+    } else if (target->operation == OP_NATIVE && target->operand) {
+        glow64_native_retarget(code->native.code, exit->branch, native_of(target)->code);
+        exit->is_linked = true;
+    }
+}
+
+native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget) {
+    decoded_code *code = &m->core.code;
+    native_blocks *native = &code->native;
+    native_address start = native_of(block)->code;
+    uint64_t pc = extend_word(block->pc);
+    native->recent[pc / 4 % RECENT_NATIVE] = (recent_native){.pc = pc, .context = code->context, .code = start};
+    native->exit = NULL;
+    ((native_entry *)native_pointer(start))(&m->cpu.gpr[MIDDLE_REGISTER], budget, 0, 0, 0);
+    if (!native->exit) return (native_stop){0};
+    link_branch(code, native->exit);
+    return (native_stop){.at = native->exit->step, .budget = native->budget + native->exit->charged};
+}
+
+void glow64_cpu_forget_native(native_blocks *native, cpu_step *block) {
+    if (block->operand) glow64_native_divert(native->code, native_of(block)->code, native_of(block)->exit);
+}

@@ -1,0 +1,86 @@
+// Runs the blocks that are used most as native code. That does the usual case of each step. For the rest of a step it
+// calls in_full.c, and a branch that it cannot take goes back to the interpreter.
+//
+//   stencils.c    the pieces of native code
+//   translate.c   joins them into a block
+//   native.c      enters and leaves blocks, links them and forgets them
+#pragma once
+
+#include "machine/cpu/step.h"
+#include "machine/units.h"
+#include "native/operands.h"
+
+typedef struct {
+    cpu_step *at; // or NULL if the run has ended
+    int64_t budget;
+} native_stop;
+
+typedef native_stop step_in_full(machine *m, cpu_step *step, int64_t budget);
+extern step_in_full *const glow64_cpu_steps_in_full[OPERATION_COUNT];
+
+// What a stub knows of its step.
+typedef struct {
+    cpu_step *step;
+    union {
+        struct {
+            step_in_full *run;
+            native_address resume;
+            held_operands held; // there
+        };
+        struct {
+            native_copy branch;
+            bool is_linked;
+        };
+    };
+    // Native code takes the cycles up to each branch off the budget, taken or not. This many are off at this step.
+    uint16_t charged;
+} step_record;
+
+typedef struct {
+    native_address code;
+    native_address exit; // back to the block's first step
+} native_block;
+
+typedef struct {
+    uint64_t pc;
+    uint32_t context;
+    native_address code;
+} recent_native;
+
+enum { RECENT_NATIVE = 1 << 12 };
+
+typedef struct {
+    native_code *code; // or NULL
+    bool is_full;
+    native_address run_in_full, leave; // the routines that stubs go to
+    step_record *exit;                 // where the last run left, or NULL
+    int64_t budget;                    // then
+    recent_native recent[RECENT_NATIVE];
+} native_blocks;
+
+enum {
+    STENCIL_LINE = FIRST_OWN_STENCIL,
+    STENCIL_CHARGE,
+    STENCIL_JUMP_TO_RECENT,
+    STENCIL_CONSTANT_TO_S,
+    STENCIL_RUN_IN_FULL,
+    STENCIL_LEAVE,
+    FIRST_OPERATION_STENCIL,
+};
+#define STENCIL_OF(operation, form) (FIRST_OPERATION_STENCIL + (operation)*FORM_COUNT + (form))
+
+// Stencils find the machine from the middle of its general registers, which are then all within a byte's reach.
+#define STENCIL_PARAMETERS uint64_t *middle, int64_t budget, uint64_t s, uint64_t t, uint64_t result
+#define STENCIL_ARGUMENTS middle, budget, s, t, result
+enum { MIDDLE_REGISTER = 16 };
+
+// native.c. A block is known by its OP_NATIVE step.
+void glow64_cpu_start_native(native_blocks *native);
+void glow64_cpu_clear_native(native_blocks *native);
+// Counts a run of a block that has no native code, and returns whether it has now.
+bool glow64_cpu_warm_up(machine *m, cpu_step *block);
+native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget);
+void glow64_cpu_forget_native(native_blocks *native, cpu_step *block);
+
+// translate.c. Returns NULL if there is no room.
+const native_block *glow64_cpu_translate(native_blocks *native, cpu_step *first);

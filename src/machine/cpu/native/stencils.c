@@ -1,0 +1,104 @@
+// The CPU's stencils. Native code never runs while looking ahead.
+#include "machine/cpu/native/native.h"
+
+#include "native/stencil.h"
+
+#include "machine/cpu/instructions.h"
+
+#define MACHINE ((machine *)((char *)(middle - MIDDLE_REGISTER) - offsetof(machine, cpu.gpr)))
+#define SCALAR_REGISTER(number) middle[(number)-MIDDLE_REGISTER]
+_Static_assert((int)REGISTER_COUNT <= MOST_REGISTERS, "each register needs its stencils");
+COMMON_STENCILS(ALL_REGISTERS)
+
+#define CURSOR(form)                                                                                                   \
+    &(cursor) {                                                                                                        \
+        .m = MACHINE, .write_keys = MACHINE->core.data_cache.write_keys, .s = form_has_s(form) ? s : 0,                \
+        .t = form_has_t(form) ? t : 0, .immediate = immediate_of(form), .result = result                               \
+    }
+
+#define OPERATION_STENCIL(form, name)                                                                                  \
+    STENCIL(name##_of_##form) {                                                                                        \
+        cursor *c = CURSOR(FORM_##form);                                                                               \
+        if (run_##name(c) != COMPLETED) {                                                                              \
+            GO_TO(EXIT);                                                                                               \
+            return;                                                                                                    \
+        }                                                                                                              \
+        result = c->result;                                                                                            \
+        GO_TO(NEXT);                                                                                                   \
+    }
+#define OPERATION_STENCILS(name, ...) OPERAND_FORMS(OPERATION_STENCIL, name)
+QUICK_OPERATIONS(OPERATION_STENCILS)
+
+#define BRANCH_STENCIL(form, name, is_taken)                                                                           \
+    STENCIL(name##_of_##form) {                                                                                        \
+        const cursor *c = CURSOR(FORM_##form);                                                                         \
+        if (is_taken)                                                                                                  \
+            GO_TO(TARGET);                                                                                             \
+        else                                                                                                           \
+            GO_TO(NEXT);                                                                                               \
+    }
+#define BRANCH_STENCILS(name, is_taken) OPERAND_FORMS(BRANCH_STENCIL, name, is_taken)
+CONDITIONAL_BRANCHES(BRANCH_STENCILS)
+
+// DATA is the distance from the cache's first tag to this line's, and SMALL what that should hold.
+STENCIL(line) {
+    uint64_t *tag = (uint64_t *)((char *)MACHINE->core.code_cache.tags + (uintptr_t)hole_DATA);
+    if (code_cache_touch(tag, 0, SMALL_HOLE))
+        rarely_NEXT(middle, budget - STALL_CODE_FILL, s, t, result);
+    else
+        GO_TO(NEXT);
+}
+
+STENCIL(charge) {
+    budget -= SMALL_HOLE;
+    if (budget <= 0)
+        GO_TO(EXIT);
+    else
+        GO_TO(NEXT);
+}
+
+STENCIL(jump_to_recent) {
+    const decoded_code *code = &MACHINE->core.code;
+    const recent_native *recent = &code->native.recent[s / 4 % RECENT_NATIVE];
+    if (recent->pc == s && recent->context == code->context)
+        ((stencil_function *)native_pointer(recent->code))(STENCIL_ARGUMENTS);
+    else
+        GO_TO(EXIT);
+}
+
+STENCIL(constant_to_s) {
+    (void)s, s = word_hole();
+    GO_TO(NEXT);
+}
+
+static void run_in_full(STENCIL_PARAMETERS, void *record) {
+    const step_record *slow = record;
+    native_stop stop = slow->run(MACHINE, slow->step, budget + slow->charged);
+    if (!stop.at) return;
+    (void)s, (void)t, (void)result;
+    ((stencil_function *)native_pointer(slow->resume))(middle, stop.budget - slow->charged,
+                                                       SCALAR_REGISTER(slow->held.s), SCALAR_REGISTER(slow->held.t),
+                                                       SCALAR_REGISTER(slow->held.result));
+}
+
+static void leave(STENCIL_PARAMETERS, void *record) {
+    (void)s, (void)t, (void)result;
+    MACHINE->core.code.native.exit = record;
+    MACHINE->core.code.native.budget = budget;
+}
+
+// clang-format off
+#define FORM_ENTRY(form, name) [STENCIL_OF(OP_##name, FORM_##form)] = name##_of_##form,
+#define FORM_ENTRIES(name, ...) OPERAND_FORMS(FORM_ENTRY, name)
+STENCIL_TABLE = {
+    COMMON_ENTRIES(ALL_REGISTERS)
+    QUICK_OPERATIONS(FORM_ENTRIES)
+    CONDITIONAL_BRANCHES(FORM_ENTRIES)
+    [STENCIL_LINE] = line,
+    [STENCIL_CHARGE] = charge,
+    [STENCIL_JUMP_TO_RECENT] = jump_to_recent,
+    [STENCIL_CONSTANT_TO_S] = constant_to_s,
+    [STENCIL_RUN_IN_FULL] = ROUTINE(run_in_full),
+    [STENCIL_LEAVE] = ROUTINE(leave),
+};
+// clang-format on
