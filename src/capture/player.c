@@ -157,6 +157,7 @@ static bool play_record(player *self) {
 }
 
 static bool start(player *self) {
+    if (!self->reader.buffer) return glow64_fail(self->error, "out of memory");
     const uint8_t *header = capture_take(&self->reader, CAPTURE_HEADER_SIZE);
     if (!self->reader.failure && !glow64_is_capture(self->reader.buffer, self->reader.end)) {
         bool gzipped = self->reader.end > 2 && load_be16(self->reader.buffer) == 0x1F8B;
@@ -202,11 +203,12 @@ bool glow64_capture_play(const glow64_capture_desc *desc, FILE *file, glow64_err
     self->playback = &desc->playback;
     self->error = error ? error : &unwanted;
 
-    self->reader.file = file;
+    self->reader = glow64_capture_reader_of(file, desc->repeats > 1);
     bool played = start(self) && play(self, desc->repeats ? desc->repeats : 1);
     glow64_rdp_destroy(self->rdp);
     glow64_rdram_destroy(self->rdram);
     glow64_rdram_destroy(self->staged.copy);
+    free(self->reader.buffer);
     free(self);
     return played;
 }

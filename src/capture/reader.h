@@ -6,15 +6,19 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { READER_BUFFER_SIZE = 2 << 20, READER_WINDOW_SIZE = 192 << 10 };
+enum { READER_WINDOW_SIZE = 192 << 10 };
 
 typedef struct {
     FILE *file;
+    uint8_t *buffer;
+    size_t capacity;
     uint64_t buffer_offset; // in the file
     size_t at, end;         // in the buffer
     int failure;            // errno, if reading failed rather than ended
-    uint8_t buffer[READER_BUFFER_SIZE];
 } capture_reader;
+
+// The caller frees the buffer, which is NULL if there is no memory for it.
+capture_reader glow64_capture_reader_of(FILE *file, bool is_replayed);
 
 // Returns whether the buffer now holds `size` more bytes, which must be at most READER_WINDOW_SIZE.
 bool glow64_capture_refill(capture_reader *reader, size_t size);
