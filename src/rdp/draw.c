@@ -5,11 +5,13 @@ static void draw_lanes(pipeline *p) {
     const rdp_needs *needs = &p->plan.needs;
     find_coverage(p);
     if (needs->depth) find_depth(p);
+    if (p->plan.tests_depth_early) skip_occluded_rows(p);
+    if (p->lanes.first_row == p->lanes.end_row) return;
     if (needs->dither_pattern || needs->noise) find_dither(p);
     if (needs->shade) find_shade(p);
     if (needs->texel0 || needs->texel1 || needs->lod) find_coordinates(p);
     if (needs->texel0 || needs->texel1) sample_textures(p);
-    if (needs->prim_color || needs->env_color) find_register_colors(p);
+    if (p->plan.constants) find_constants(p);
     combine(p);
     find_alpha(p);
     if (p->plan.finds_overflows) find_overflows(p);
@@ -17,9 +19,8 @@ static void draw_lanes(pipeline *p) {
 }
 
 void draw_primitives(pipeline *p) {
-    if (!p->constants_are_current) spread_constants(p);
     find_gradients(p);
-    if (p->plan.needs.feedback && p->plan.direction != (p->primitives.leftwards[0] ? -1 : 1)) make_plan(p);
+    if (p->plan.needs.feedback && p->plan.direction != (is_leftwards(p, 0) ? -1 : 1)) make_plan(p);
     find_rows(p);
     if (p->unit.state.modes.cycle_type == CYCLE_FILL) {
         fill_rows(p);

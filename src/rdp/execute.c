@@ -6,7 +6,7 @@ enum { PREFETCH_WORDS = 256 };
 
 static void refresh(rdp_unit *unit) {
     pipeline *p = (pipeline *)unit;
-    p->plan_is_current = p->constants_are_current = false;
+    p->plan_is_current = false;
     p->tiles.current = p->tiles.yuv = 0;
     for (unsigned index = 0; index < 8; index++)
         p->tiles.yuv |= (unit->state.tiles[index].format == FORMAT_YUV) << index;
@@ -84,8 +84,6 @@ INLINE void set_register(pipeline *p, uint64_t word) {
         p->tiles.current &= ~tile;
     else if (rdp_changes_plan(opcode))
         p->plan_is_current = false;
-    else
-        p->constants_are_current = false;
 }
 
 static void execute(rdp_unit *unit, const uint64_t *words, size_t count, const uint64_t *horizon) {

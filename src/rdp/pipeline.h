@@ -12,16 +12,8 @@
 #include "rdp/commands/primitive.h"
 #include "rdp/unit.h"
 
-// A stage's input: an array of the batch, or one vector that serves for every lane.
-typedef struct {
-    const int16_t *values;
-    size_t lane_mask;
-} operand;
-
-INLINE operand varying(const int16_t *values) { return (operand){values, SIZE_MAX}; }
-INLINE operand uniform(const i16v *value) { return (operand){(const int16_t *)value, 0}; }
-INLINE i16v fetch(operand from, size_t lane) { return load(from.values + (lane & from.lane_mask)); }
-INLINE int16_t fetch_one(operand from, size_t lane) { return from.values[lane & from.lane_mask]; }
+// A stage's input: one of the batch's arrays of lanes.
+typedef const int16_t *operand;
 
 // The combiner's values have nine bits, and stand for -128 to 383: room to overshoot on either side of a byte.
 INLINE i16v nine_bits(i16v value) { return ((value + 128) & 511) - 128; }
@@ -40,20 +32,28 @@ typedef struct {
 
 typedef enum { PIXELS_4, PIXELS_8, PIXELS_RGBA16, PIXELS_IA16, PIXELS_32 } pixel_format;
 
+// Which of a row's pixels get lanes. Those that cannot be written matter only to their neighbours, and in the last row
+// to the next primitive.
+typedef enum { KEEPS_ALL, KEEPS_COVERED, KEEPS_CORNERS } kept_pixels;
+
 // The modes, decoded once into where each stage finds its inputs.
 typedef struct {
     rdp_needs needs;
     bool two_cycles, copies;
-    unsigned attributes;    // a bit for each that is interpolated
-    int direction;          // of the one primitive that a batch has with feedback: 1 or -1
-    int lanes_past;         // to compute beyond each row's end
-    bool keeps_uncovered;   // pixels at a row's end, which otherwise matter only to the next primitive
+    unsigned attributes; // a bit for each that is interpolated
+    uint32_t constants;  // and for each that is used
+    int direction;       // of the one primitive that a batch has with feedback: 1 or -1
+    int lanes_past;      // to compute beyond each row's end
+    kept_pixels kept_pixels;
+    bool counts_samples; // more matters of a pixel's coverage than whether it has any
+    bool tests_depth_early;
     bool in_order;          // a pixel depends on the memory of those before it in its own primitive, or is observed
     bool images_are_inside; // RDRAM
     bool usual;             // they are, and none of the rare modes is on
     pixel_format format;
     rdp_layout color_layout, depth_layout;
     rdp_extent color_reach, depth_reach; // the memory that this unit's band may touch
+    rdp_row_range inner_rows;            // whose vectors stay inside those, with all their lanes
 
     equation_plan equations[2][CHANNELS];
     operand combined[2][CHANNELS]; // each cycle's nine-bit result
@@ -61,17 +61,17 @@ typedef struct {
     rdp_overflows overflows;
     bool finds_overflows, finds_wraps;
 
-    operand coverage, alpha_dither, alpha_passes;
+    operand coverage, alpha_dither;
     blend_plan blend[2]; // 1-cycle mode uses the second
     enum { FIRST_BLEND_SKIPPED, FIRST_BLEND_BEFORE_MEMORY, FIRST_BLEND_WITH_MEMORY } first_blend;
     bool skips_opaque; // the usual transparency leaves a pixel of alpha 255 alone, where 31/32 would darken it
 } plan;
 
+// A constant's lanes hold this value, up to `end`.
 typedef struct {
-    i16v inputs[INPUT_COUNT][3];
-    i16v fog[CHANNELS], blend[CHANNELS];
-    i16v all;
-} constants;
+    int16_t value;
+    uint16_t end;
+} filled_lanes;
 
 // The eight tile descriptors, decoded into tables, so that each lane can use another.
 typedef struct {
@@ -95,12 +95,12 @@ typedef struct {
 
 typedef struct {
     rdp_unit unit;
-    bool plan_is_current, constants_are_current;
+    bool plan_is_current;
     bool observed, traced; // for its work, and for its pixels
     glow64_rdp_work work;
     late_commands late;
     plan plan;
-    constants constants;
+    filled_lanes filled[CONSTANTS];
     tile_tables tiles;
     uint8_t spare_bytes[2 * VECTOR_BYTES], spare_hidden[VECTOR_BYTES];
     primitive_list primitives;
@@ -116,9 +116,13 @@ typedef struct {
     int32_t left_lane;
 } span;
 
+INLINE bool is_leftwards(const pipeline *p, int32_t primitive) {
+    return p->primitives.outline[OUTLINE_LEFTWARDS][primitive];
+}
+
 INLINE span span_at(const pipeline *p, int32_t row) {
     const row_list *rows = &p->rows;
-    const bool leftwards = p->primitives.leftwards[rows->primitive[row]];
+    const bool leftwards = is_leftwards(p, rows->primitive[row]);
     const int32_t left_lane = rows->first_lane[row] + rows->left[row] - rows->first_x[row];
     const int32_t right_lane = left_lane + rows->pixels[row] - 1;
     return (span){.row = row,
@@ -138,20 +142,22 @@ INLINE span span_at(const pipeline *p, int32_t row) {
 
 // The values of the pixel that is drawn after each lane's.
 INLINE i16v fetch_next(const pipeline *p, operand from, size_t lane) {
-    return choose(of_primitives(p->primitives.leftwards, &p->lanes, lane), fetch(from, lane - 1),
-                  fetch(from, lane + 1));
+    return choose(of_primitives(p->primitives.outline[OUTLINE_LEFTWARDS], &p->lanes, lane), load(from + lane - 1),
+                  load(from + lane + 1));
 }
 
 INLINE i16v alpha_threshold(const pipeline *p, size_t lane) {
-    return p->unit.state.modes.alpha_test_noise ? load(p->lanes.noise + lane) >> 5 & 0xFF : p->constants.blend[ALPHA];
+    return p->unit.state.modes.alpha_test_noise ? load(p->lanes.noise + lane) >> 5 & 0xFF
+                                                : splat(p->unit.state.blend_color[ALPHA]);
 }
+
+INLINE i16v passes_alpha_test(const pipeline *p, i16v alpha, size_t lane) { return alpha >= alpha_threshold(p, lane); }
 
 // The stages are compiled once per instruction set, so each symbol carries the set's name.
 #define STAGE(name) __asm__("glow64_" #name "_" RDP_INSTRUCTION_SET)
 
 // plan.c
 void make_plan(pipeline *p) STAGE(make_plan);
-void spread_constants(pipeline *p) STAGE(spread_constants);
 // draw.c
 void draw_primitives(pipeline *p) STAGE(draw_primitives);
 
@@ -168,7 +174,7 @@ void find_depth(pipeline *p) STAGE(find_depth);
 // texture/
 void load_tmem(rdp_unit *unit, uint64_t word) STAGE(load_tmem);
 unsigned uneven_palettes(rdp_tmem *tmem) STAGE(uneven_palettes);
-void look_up(const uint16_t *entries, const int16_t *indices, int16_t *found, size_t end) STAGE(look_up);
+void look_up(const uint16_t *words, const lane_list *b, const int16_t *indices, int16_t *found) STAGE(look_up);
 void plan_tiles(pipeline *p, unsigned wanted) STAGE(plan_tiles);
 void find_coordinates(pipeline *p) STAGE(find_coordinates);
 void sample_textures(pipeline *p) STAGE(sample_textures);
@@ -178,12 +184,13 @@ bool copy_sprite(pipeline *p, const uint64_t *words, rdp_row_range range) STAGE(
 // pixel/
 void find_dither(pipeline *p) STAGE(find_dither);
 int32_t count_late_commands(const uint64_t *next, const uint64_t *horizon) STAGE(count_late_commands);
-void find_register_colors(pipeline *p) STAGE(find_register_colors);
+void find_constants(pipeline *p) STAGE(find_constants);
 void combine(pipeline *p) STAGE(combine);
 void find_overflows(pipeline *p) STAGE(find_overflows);
 void find_alpha(pipeline *p) STAGE(find_alpha);
 
 // memory/
+void skip_occluded_rows(pipeline *p) STAGE(skip_occluded_rows);
 void blend_into_images(pipeline *p) STAGE(blend_into_images);
 void fill_rows(pipeline *p) STAGE(fill_rows);
 void report_raw_pixel(pipeline *p, int32_t x, int32_t y, bool written) STAGE(report_raw_pixel);

@@ -31,7 +31,7 @@ rdp_needs glow64_rdp_needs_of(const rdp_state *state);
 // Per cycle: whether the equation can overflow in a way that reaches the pixel.
 typedef struct {
     bool color[2], alpha[2];
-    bool color_fits_a_byte; // after the last cycle, so that it needs no clamp
+    bool color_fits_a_byte[2]; // so that it needs no clamp
 } rdp_overflows;
 
 rdp_overflows glow64_rdp_possible_overflows(const rdp_state *state, const rdp_needs *needs, bool texels_are_bytes);

@@ -31,6 +31,8 @@ static range range_of(const input_ranges *known, rdp_input input) {
     }
 }
 
+static bool fits_a_byte(range values) { return values.least >= 0 && values.most <= any_byte.most; }
+
 static range hull(range a, range b) { return (range){min32(a.least, b.least), max32(a.most, b.most)}; }
 
 static range scaled(range values, int32_t factor) {
@@ -71,11 +73,12 @@ rdp_overflows glow64_rdp_possible_overflows(const rdp_state *state, const rdp_ne
         const bool alpha_is_used = modes->alpha_test || takes(&last->color, INPUT_COMBINED_ALPHA) ||
                                    (needs->alpha && takes(&last->alpha, INPUT_COMBINED_ALPHA));
         found.color[0] = may_overflow(&known, &first->color, &known.color) && takes(&last->color, INPUT_COMBINED);
+        found.color_fits_a_byte[0] = fits_a_byte(known.color);
         found.alpha[0] = may_overflow(&known, &first->alpha, &known.alpha) && alpha_is_used;
     }
     range result;
     found.color[1] = may_overflow(&known, &last->color, &result);
-    found.color_fits_a_byte = result.least >= 0 && result.most <= any_byte.most;
+    found.color_fits_a_byte[1] = fits_a_byte(result);
     found.alpha[1] = may_overflow(&known, &last->alpha, &result) && needs->alpha;
     return found;
 }

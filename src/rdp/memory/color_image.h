@@ -77,7 +77,7 @@ static inline void write_bytes(pipeline *p, uint32_t address, uint32_t lanes_wri
     }
 }
 
-INLINE void write_colors(pipeline *p, pixel_format format, image_view image, int32_t pixel, lane_set set,
+INLINE void write_colors(pipeline *p, pixel_format format, image_view image, ptrdiff_t pixel, lane_set set,
                          const encoded_colors *colors) {
     if (format == PIXELS_32) {
         const window view = open_window(p, image, pixel);

@@ -1,101 +1,10 @@
-// The end of the pipeline: reads the images, tests, blends and writes them, a vector at a time. A vector holds pixels
-// of one primitive, but of as many rows as fit, and each of those is merged in by a masked load.
-#include "rdp/memory/color_image.h"
-#include "rdp/memory/report.h"
-#include "rdp/pixel/coverage.h"
-
-// What the code below is compiled apart for. Passed by value, so that the compiler can fix it for a whole loop.
-typedef struct {
-    pixel_format format;
-    bool reads_color, tests_depth, writes_depth;
-    bool forced, blends; // `blends` is whether the last cycle can give anything but P
-    bool over_memory;    // P is not memory, and Q is
-    bool usual;          // see the plan
-    image_view color, depth;
-} drawing;
-
-INLINE drawing drawing_of(const pipeline *p, pixel_format format, bool usual) {
-    const rdp_modes *modes = &p->unit.state.modes;
-    const plan *how = &p->plan;
-    return (drawing){
-        .format = format,
-        .reads_color = modes->image_read && format != PIXELS_4,
-        .tests_depth = modes->depth_test,
-        .writes_depth = modes->depth_write,
-        .forced = modes->force_blend,
-        .blends = how->needs.blend || !usual,
-        .usual = usual,
-        .color = view_of(p, (rdp_layout){how->color_layout.address, pixel_shift_of(format)}, how->color_reach, false),
-        .depth = view_of(p, (rdp_layout){how->depth_layout.address, 1}, how->depth_reach, false),
-    };
-}
-
-// The lanes of one vector that are drawn.
-typedef struct {
-    int32_t lane, first_row, last_row;
-    i16v wanted; // a mask
-} vector_part;
-
-typedef struct {
-    i16v tolerated, stored; // the depth slope's log2, as the test takes it and as memory keeps it
-} slopes;
-
-INLINE slopes slopes_of(const pipeline *p, int32_t primitive) {
-    const uint16_t slope = p->primitives.depth_slope[primitive];
-    const int32_t log2 = 31 - __builtin_clz(slope | 1);
-    return (slopes){.tolerated = splat(log2), .stored = splat(slope & (slope - 1) ? encode_slope(slope) : log2)};
-}
-
-INLINE memory_pixels read_images(pipeline *p, drawing how, vector_part part) {
-    raw_pixels color = {0}, depth = {0};
-    const i16v rows = load(p->lanes.row + part.lane);
-    const lane_set wanted = lanes_of(part.wanted);
-    i16v number = splat(part.first_row);
-    int32_t row = part.first_row;
-    if (how.reads_color | how.tests_depth) do {
-            const lane_set set = lanes_equal(rows, number, wanted);
-            const int32_t pixel = p->rows.lane_to_pixel[row] + part.lane;
-            if (how.reads_color) color = read_raw(how.format, open_window(p, how.color, pixel), set, color);
-            if (how.tests_depth) depth = read_raw(PIXELS_RGBA16, open_window(p, how.depth, pixel), set, depth);
-            number += 1;
-        } while (row++ < part.last_row);
-    memory_pixels memory = {.depth_word = swap_bytes(depth.first), .slope = splat(STEEPEST)};
-    if (how.tests_depth) memory.slope = (memory.depth_word & 3) << 2 | (depth.second & 3);
-    if (how.reads_color) {
-        decode_colors(&memory, how.format, color);
-    } else {
-        // Nothing is read, so the register keeps its colour. Coverage counts as full.
-        static const int16_t black[3];
-        const int16_t *kept = how.format == PIXELS_4 ? black
-                              : p->plan.two_cycles   ? p->unit.carry.read_ahead
-                                                     : p->unit.carry.memory;
-        set_colors(&memory, splat(kept[RED]), splat(kept[GREEN]), splat(kept[BLUE]), splat(7));
-    }
-    return memory;
-}
-
-INLINE void write_images(pipeline *p, drawing how, vector_part part, const vector_trace *drawn, slopes slope) {
-    const encoded_colors colors = encode_colors(how.format, drawn->output, drawn->new_coverage);
-    const stored_words depth = to_stored(load(p->lanes.depth_word + part.lane) | slope.stored >> 2, slope.stored & 3);
-    const i16v rows = load(p->lanes.row + part.lane);
-    const lane_set written = lanes_of(drawn->written);
-    i16v number = splat(part.first_row);
-    int32_t row = part.first_row;
-    do {
-        const lane_set set = lanes_equal(rows, number, written);
-        const int32_t pixel = p->rows.lane_to_pixel[row] + part.lane;
-        write_colors(p, how.format, how.color, pixel, set, &colors);
-        if (how.writes_depth) write_words(p, how.depth, pixel, set, depth);
-        number += 1;
-    } while (row++ < part.last_row);
-}
+// The end of the pipeline: reads the images, tests, blends and writes them, a vector at a time.
+#include "rdp/memory/images.h"
 
 static void mark_wraps(pipeline *p, int32_t lane, int32_t last_row, rdp_wrap_kind kind, uint32_t bits) {
     for (int32_t row = p->lanes.row[lane]; row <= last_row; row++) {
         const uint32_t in_row = bits & lane_bits(load(p->lanes.row + lane) == splat(row));
-        if (in_row)
-            rdp_mark_wraps(p->unit.wraps, kind, p->rows.lane_to_column[row] + lane - COLUMN_BIAS, p->rows.y[row],
-                           in_row);
+        if (in_row) rdp_mark_wraps(p->unit.wraps, kind, p->rows.lane_to_x[row] + lane, p->rows.y[row], in_row);
     }
 }
 
@@ -128,18 +37,19 @@ INLINE void draw_vector(pipeline *p, drawing how, vector_part part, slopes slope
     const size_t lane = part.lane;
     const memory_pixels *memory = &drawn->memory;
 
-    const i16v coverage = fetch(p->plan.coverage, lane), overflows = coverage_overflows(coverage, memory->coverage);
+    const i16v coverage = load(p->plan.coverage + lane), overflows = coverage_overflows(coverage, memory->coverage);
     drawn->depth = (depth_verdict){.passes = splat(-1), .not_in_front = splat(-1), .coverage = coverage};
     if (how.tests_depth) {
-        const depth_candidate pixel = {.depth = {.high = load(b->depth_high + lane), .low = load(b->depth_low + lane)},
-                                       .word = load(b->depth_word + lane),
-                                       .slope = slope.tolerated,
-                                       .coverage = coverage,
-                                       .overflows = overflows};
-        drawn->depth = test_depth(modes->depth_mode, pixel, memory->depth_word, memory->slope);
+        const depth_candidate pixel = candidate_at(b, lane, slope, coverage, overflows);
+        if (how.by_order || (how.usual && is_by_order_alone(modes->depth_mode) && !any(part.wanted & ~overflows)))
+            drawn->depth.passes = passes_by_order(pixel.word, memory->depth_word);
+        else
+            drawn->depth = test_depth(modes->depth_mode, pixel, memory->depth_word, memory->slope);
     }
-    const i16v covered = modes->antialias ? drawn->depth.coverage != 0 : load(b->first_sample + lane) == 0;
-    drawn->written = part.wanted & covered & drawn->depth.passes & fetch(p->plan.alpha_passes, lane);
+    drawn->written = part.wanted & drawn->depth.passes;
+    if (!how.usual) drawn->written &= load(b->drawn + lane);
+    if (how.tests_depth && !how.by_order && modes->depth_mode == DEPTH_INTERPENETRATING && modes->antialias)
+        drawn->written &= drawn->depth.coverage != 0;
     if (how.usual && how.tests_depth && !any(drawn->written)) return;
 
     const i16v is_edge = modes->antialias ? ~overflows & drawn->depth.not_in_front : splat(0);
@@ -165,8 +75,10 @@ INLINE void draw_vector(pipeline *p, drawing how, vector_part part, slopes slope
                dithers = modes->rgb_dither != RGB_DITHER_NONE;
     UNROLLED for (int channel = RED; channel <= BLUE; channel++) {
         const i16v threshold = noisy ? load(b->noise + lane) >> 3 * channel & 7 : load(b->pattern + lane);
-        drawn->output[channel] =
-            dithers ? dither(drawn->blends[1].color[channel], threshold) : drawn->blends[1].color[channel];
+        const i16v color = drawn->blends[1].color[channel];
+        drawn->output[channel] = !dithers                                   ? color
+                                 : how.usual && how.format == PIXELS_RGBA16 ? dither_top_bits(color, threshold)
+                                                                            : dither(color, threshold);
     }
     write_images(p, how, part, drawn, slope);
     note_wraps(p, part, drawn);
@@ -194,11 +106,8 @@ static void carry_last_pixel(pipeline *p) {
 INLINE void draw_rows(pipeline *p, drawing how, int32_t row, int32_t end_row) {
     const lane_list *b = &p->lanes;
     const slopes slope = slopes_of(p, p->rows.primitive[row]);
-    for (int32_t lane = p->rows.first_lane[row], end = p->rows.first_lane[end_row]; lane < end; lane += LANES) {
-        const vector_part part = {.lane = lane,
-                                  .first_row = b->row[lane],
-                                  .last_row = b->row[min32(lane + LANES, end) - 1],
-                                  .wanted = load(b->coverage + lane) != 0};
+    for (ptrdiff_t lane = p->rows.first_lane[row], end = p->rows.first_lane[end_row]; lane < end; lane += LANES) {
+        const vector_part part = part_at(b, lane, end);
         vector_trace drawn;
         drawn.memory = read_images(p, how, part);
         draw_vector(p, how, part, slope, &drawn);
@@ -209,29 +118,16 @@ static __attribute__((noinline)) void draw_unusual_rows(pipeline *p, int32_t row
     draw_rows(p, drawing_of(p, p->plan.format, false), row, end_row);
 }
 
-// Whether whole vectors stay within an image's reach, wherever in these rows of pixels their lanes lie.
-INLINE bool has_margin(image_view image, int32_t first_pixel, int32_t end_pixel) {
-    return (int32_t)rdp_pixel_address(image.layout, first_pixel - 2 * LANES) >= (int32_t)image.reach.address &&
-           rdp_pixel_address(image.layout, end_pixel + 2 * LANES) <= image.reach.address + image.reach.size;
-}
-
-INLINE bool is_usual(const pipeline *p, drawing how, int32_t row, int32_t end_row) {
-    if (!how.usual || !TOUCHES_WHOLE_VECTORS) return how.usual;
-    const int32_t width = p->unit.state.color_image.width;
-    const int32_t first = p->rows.y[row] * width, end = (p->rows.y[end_row - 1] + 1) * width;
-    return has_margin(how.color, first, end) &&
-           (!(how.tests_depth | how.writes_depth) || has_margin(how.depth, first, end));
-}
-
 INLINE void draw_by_primitives(pipeline *p, drawing how) {
     how.color.is_safe = how.depth.is_safe = true; // in the rows that are usual
-    for (int32_t row = p->lanes.first_row, end_row; row < p->lanes.end_row; row = end_row) {
-        end_row = min32(p->primitives.first_row[p->rows.primitive[row] + 1], p->lanes.end_row);
-        if (end_row > p->rows.last) carry_last_pixel(p);
-        if (is_usual(p, how, row, end_row))
-            draw_rows(p, how, row, end_row);
+    for (int32_t row = p->lanes.first_row; row < p->lanes.end_row;) {
+        const row_run run = run_from(p, row);
+        if (run.end_row > p->rows.last) carry_last_pixel(p);
+        if (how.usual && run.is_usual)
+            draw_rows(p, how, row, run.end_row);
         else
-            draw_unusual_rows(p, row, end_row);
+            draw_unusual_rows(p, row, run.end_row);
+        row = run.end_row;
     }
 }
 
@@ -291,7 +187,8 @@ typedef enum { BLENDS_NOTHING, BLENDS_EDGES, BLENDS_ALL, BLENDS_OTHERWISE } blen
         if ((way) != BLENDS_OTHERWISE) how.forced = (way) == BLENDS_ALL;                                               \
         how.blends = (way) != BLENDS_NOTHING;                                                                          \
         how.over_memory = (way) == BLENDS_EDGES || (way) == BLENDS_ALL;                                                \
-        how.reads_color |= how.over_memory;                                                                            \
+        how.reads_color = how.over_memory || (how.blends && how.reads_color);                                          \
+        how.by_order = !how.blends;                                                                                    \
         draw_by_primitives(p, how);                                                                                    \
     }
 DRAW_USUAL(draw_opaque, PIXELS_RGBA16, true, BLENDS_NOTHING)
@@ -308,11 +205,12 @@ static void draw_usual(pipeline *p) {
     const rdp_blend_cycle *last = &how->blend[1].selectors;
     const bool over_memory = modes->image_read && last->p != BLEND_MEMORY && last->q == BLEND_MEMORY;
     const bool flat = over_memory && modes->force_blend && !how->needs.depth;
+    const bool by_order = !modes->depth_test || (is_by_order_alone(modes->depth_mode) && !modes->coverage_times_alpha);
     if (how->format == PIXELS_32)
         (flat ? draw_blended_flat_32 : draw_any_32)(p);
-    else if (!how->needs.blend)
+    else if (!modes->force_blend && !modes->image_read && by_order)
         draw_opaque(p);
-    else if (!over_memory)
+    else if (!over_memory || !how->needs.blend)
         draw_any(p);
     else
         (flat ? draw_blended_flat : modes->force_blend ? draw_blended : draw_antialiased)(p);

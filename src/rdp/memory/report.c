@@ -9,7 +9,7 @@ typedef struct {
     size_t lane; // in the batch
 } traced_pixel;
 
-static uint8_t byte_at(operand from, size_t lane) { return clamp32(fetch_one(from, lane), 0, 255); }
+static uint8_t byte_at(operand from, size_t lane) { return clamp32(from[lane], 0, 255); }
 
 static void describe_blend(traced_pixel at, int cycle, glow64_rdp_blend *to) {
     const blend_inputs *inputs = &at.trace->inputs[cycle];
@@ -28,13 +28,13 @@ static void describe_combine(const pipeline *p, int cycle, size_t lane, glow64_r
     for (int channel = 0; channel < CHANNELS; channel++) {
         const equation_plan *equation = &p->plan.equations[cycle][channel];
         const rdp_combiner_cycle *inputs = &p->unit.state.combiner[cycle];
-        to->sum[channel] = to->d[channel] = fetch_one(equation->d, lane);
-        to->result[channel] = fetch_one(p->plan.combined[cycle][channel], lane);
+        to->sum[channel] = to->d[channel] = equation->d[lane];
+        to->result[channel] = p->plan.combined[cycle][channel][lane];
         // Inputs that are multiplied by zero were never computed.
         if (rdp_equation_is_just_d(channel == ALPHA ? &inputs->alpha : &inputs->color)) continue;
-        to->a[channel] = fetch_one(equation->a, lane);
-        to->b[channel] = fetch_one(equation->b, lane);
-        to->c[channel] = sign_extend(fetch_one(equation->c, lane), 9);
+        to->a[channel] = equation->a[lane];
+        to->b[channel] = equation->b[lane];
+        to->c[channel] = sign_extend(equation->c[lane], 9);
         to->sum[channel] += ((to->a[channel] - to->b[channel]) * to->c[channel] + 128) >> 8;
     }
 }
@@ -60,7 +60,7 @@ static glow64_rdp_depth describe_depth(const pipeline *p, traced_pixel at, const
 
 static glow64_rdp_alpha_test describe_alpha_test(const pipeline *p, size_t lane) {
     return (glow64_rdp_alpha_test){.tested = true,
-                                   .passes = p->lanes.alpha_passes[lane],
+                                   .passes = passes_alpha_test(p, splat(p->lanes.tested_alpha[lane]), lane)[0],
                                    .of_next_pixel = p->plan.two_cycles,
                                    .noisy = p->unit.state.modes.alpha_test_noise,
                                    .alpha = p->lanes.tested_alpha[lane],
@@ -78,8 +78,8 @@ static void describe_colors(const pipeline *p, traced_pixel at, glow64_rdp_pixel
     const lane_list *b = &p->lanes;
     const rdp_needs *needs = &p->plan.needs;
     for (int channel = 0; channel < CHANNELS; channel++) {
-        if (needs->texel0) pixel->texel[0][channel] = byte_at(varying(b->texel[0][channel]), at.lane);
-        if (needs->texel1) pixel->texel[1][channel] = byte_at(varying(b->texel[1][channel]), at.lane);
+        if (needs->texel0) pixel->texel[0][channel] = byte_at(b->texel[0][channel], at.lane);
+        if (needs->texel1) pixel->texel[1][channel] = byte_at(b->texel[1][channel], at.lane);
         if (needs->shade) pixel->shade[channel] = b->shade[channel][at.lane];
     }
     for (int channel = RED; channel <= BLUE; channel++) {

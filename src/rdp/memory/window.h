@@ -5,6 +5,8 @@
 #include "rdp/pipeline.h"
 #include "rdp/vector/masked.h"
 
+#include <stddef.h>
+
 // An image, as the vectors of one batch see it.
 typedef struct {
     uint8_t *bytes, *hidden; // of all RDRAM
@@ -32,10 +34,14 @@ typedef enum { COPY_ASIDE, COPY_BACK } window_copy;
 void copy_window(pipeline *p, rdp_extent reach, rdp_extent wanted, window_copy way) STAGE(copy_window);
 
 // `pixel` is that of the vector's first lane.
-INLINE window open_window(pipeline *p, image_view image, int32_t pixel) {
+INLINE window open_window(pipeline *p, image_view image, ptrdiff_t pixel) {
     const uint32_t address = rdp_pixel_address(image.layout, pixel), size = LANES << image.layout.pixel_shift;
-    if (image.is_safe || __builtin_expect((uint64_t)(address - image.reach.address) + size <= image.reach.size, true))
-        return (window){.bytes = image.bytes + (int32_t)address, .hidden = image.hidden + ((int32_t)address >> 1)};
+    if (image.is_safe)
+        return (window){.bytes = image.bytes + image.layout.address + pixel * (1 << image.layout.pixel_shift),
+                        .hidden =
+                            image.hidden + image.layout.address / 2 + pixel * (1 << image.layout.pixel_shift >> 1)};
+    if (__builtin_expect((uint64_t)(address - image.reach.address) + size <= image.reach.size, true))
+        return (window){.bytes = image.bytes + address, .hidden = image.hidden + address / 2};
     copy_window(p, image.reach, (rdp_extent){address, size}, COPY_ASIDE);
     return (window){.bytes = p->spare_bytes, .hidden = p->spare_hidden, .address = address, .is_copy = true};
 }
@@ -54,7 +60,7 @@ typedef struct {
 
 INLINE stored_words to_stored(i16v words, i16v hidden) { return (stored_words){swap_bytes(words), to_bytes(hidden)}; }
 
-INLINE void write_words(pipeline *p, image_view image, int32_t pixel, lane_set set, stored_words values) {
+INLINE void write_words(pipeline *p, image_view image, ptrdiff_t pixel, lane_set set, stored_words values) {
     const window view = open_window(p, image, pixel);
     store_where(set, view.bytes, values.words);
     store_bytes_where(set, view.hidden, values.hidden);

@@ -22,9 +22,11 @@ static void find_pixel_alpha(pipeline *p) {
     const rdp_modes modes = p->unit.state.modes;
     const operand combined = p->plan.combined[1][ALPHA], dither = p->plan.alpha_dither;
     FOR_VECTORS(lane, b) {
-        opacity found = find_opacity(&modes, fetch(combined, lane), load(b->coverage + lane), fetch(dither, lane));
+        opacity found = find_opacity(&modes, load(combined + lane), load(b->coverage + lane), load(dither + lane));
         store(b->alpha + lane, modes.chroma_key && !modes.coverage_as_alpha ? load(b->key_alpha + lane) : found.alpha);
-        if (modes.coverage_times_alpha) store(b->alpha_coverage + lane, found.coverage);
+        if (!modes.coverage_times_alpha) continue;
+        store(b->alpha_coverage + lane, found.coverage);
+        if (modes.antialias) store(b->drawn + lane, found.coverage != 0);
     }
 }
 
@@ -36,10 +38,10 @@ static void test_alpha(pipeline *p) {
         i16v alpha = load(b->alpha + lane);
         if (modes.cycle_type == CYCLE_TWO)
             alpha = find_opacity(&modes, fetch_next(p, p->plan.combined[0][ALPHA], lane),
-                                 fetch_next(p, varying(b->coverage), lane), fetch(p->plan.alpha_dither, lane))
+                                 fetch_next(p, b->coverage, lane), load(p->plan.alpha_dither + lane))
                         .alpha;
         store(b->tested_alpha + lane, alpha);
-        store(b->alpha_passes + lane, alpha >= alpha_threshold(p, lane));
+        store(b->drawn + lane, load(b->drawn + lane) & passes_alpha_test(p, alpha, lane));
     }
 }
 
@@ -49,11 +51,11 @@ void find_alpha(pipeline *p) {
     if (p->unit.state.modes.alpha_test) test_alpha(p);
     for (int cycle = !p->plan.first_blend; p->plan.needs.shade && cycle < 2; cycle++) {
         if (p->plan.blend[cycle].selectors.a != BLEND_A_SHADE) continue;
-        const operand shade = varying(b->shade[ALPHA]), dither = p->plan.alpha_dither;
+        const operand shade = b->shade[ALPHA], dither = p->plan.alpha_dither;
         // The second of two blender cycles likewise sees the next pixel's shade.
         const bool sees_next = cycle && p->plan.two_cycles;
         FOR_VECTORS(lane, b)
         store(b->shade_alpha[cycle] + lane,
-              add_dither(sees_next ? fetch_next(p, shade, lane) : fetch(shade, lane), fetch(dither, lane)));
+              add_dither(sees_next ? fetch_next(p, shade, lane) : load(shade + lane), load(dither + lane)));
     }
 }

@@ -45,10 +45,10 @@ INLINE i16v halve(i16v value, i16v count) {
 
 INLINE blend_inputs select_inputs(const blend_plan *from, rdp_blend_cycle selectors, size_t lane,
                                   const memory_pixels *memory, i16v pixel_slope) {
-    blend_inputs inputs = {.a = fetch(from->a, lane) >> 3};
+    blend_inputs inputs = {.a = load(from->a + lane) >> 3};
     UNROLLED for (int channel = RED; channel <= BLUE; channel++) {
-        inputs.p[channel] = selectors.p == BLEND_MEMORY ? memory->color[channel] : fetch(from->p[channel], lane);
-        inputs.q[channel] = selectors.q == BLEND_MEMORY ? memory->color[channel] : fetch(from->q[channel], lane);
+        inputs.p[channel] = selectors.p == BLEND_MEMORY ? memory->color[channel] : load(from->p[channel] + lane);
+        inputs.q[channel] = selectors.q == BLEND_MEMORY ? memory->color[channel] : load(from->q[channel] + lane);
     }
     if (selectors.b == BLEND_B_MEMORY_COVERAGE) {
         // Antialiasing weighs by coverage, in three bits. Of the two surfaces, the one seen more edge-on counts less.
@@ -130,8 +130,11 @@ INLINE blend_result last_cycle(const blend_inputs *inputs, blend_conditions when
     return result;
 }
 
-// Rounds a channel up to the next five-bit value if its low bits exceed the threshold. The colour image's depth makes
-// no difference.
+// Dither rounds a channel up to the next five-bit value if its low bits exceed the threshold. This leaves garbage in
+// those low bits.
+INLINE i16v dither_top_bits(i16v color, i16v threshold) { return min(color + (threshold ^ 7), splat(255)); }
+
+// The colour image's depth makes no difference.
 INLINE i16v dither(i16v color, i16v threshold) {
     return choose((color & 7) > threshold, min((color | 7) + 1, splat(255)), color);
 }

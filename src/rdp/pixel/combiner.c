@@ -3,21 +3,49 @@
 #include "rdp/vector/masked.h"
 
 // C is s1.8, so unlike the other inputs it is negative from 256 on.
+INLINE i16v product_of(i16v difference, const equation_plan *equation, size_t lane) {
+    return multiply_round(difference, load(equation->c + lane) << 7);
+}
+
 INLINE i16v sum_of(const equation_plan *equation, size_t lane) {
-    i16v product = multiply_round(fetch(equation->a, lane) - fetch(equation->b, lane), fetch(equation->c, lane) << 7);
-    return product + fetch(equation->d, lane);
+    return product_of(load(equation->a + lane) - load(equation->b + lane), equation, lane) + load(equation->d + lane);
 }
 
 INLINE i16v evaluate(const equation_plan *equation, size_t lane) { return nine_bits(sum_of(equation, lane)); }
 
-static void combine_batch(pipeline *p) {
+// What the loop below is compiled apart for.
+typedef struct {
+    int first, end;    // channels
+    bool just_product; // B and D are zero
+    bool fits;         // the result needs no wrapping
+} combining;
+
+INLINE void combine_lanes(pipeline *p, int cycle, combining how) {
     lane_list *b = &p->lanes;
-    for (int cycle = !p->plan.two_cycles; cycle < 2; cycle++) {
-        for (int channel = 0; channel < CHANNELS; channel++) {
-            if (p->plan.equations[cycle][channel].just_d) continue;
-            const equation_plan equation = p->plan.equations[cycle][channel];
-            FOR_VECTORS(lane, b) store(b->combined[cycle][channel] + lane, evaluate(&equation, lane));
+    equation_plan equations[CHANNELS];
+    UNROLLED for (int channel = how.first; channel < how.end; channel++) equations[channel] =
+        p->plan.equations[cycle][channel];
+    FOR_VECTORS(lane, b) {
+        UNROLLED for (int channel = how.first; channel < how.end; channel++) {
+            const equation_plan *equation = &equations[channel];
+            const i16v sum =
+                how.just_product ? product_of(load(equation->a + lane), equation, lane) : sum_of(equation, lane);
+            store(b->combined[cycle][channel] + lane, how.fits ? sum : nine_bits(sum));
         }
+    }
+}
+
+static void combine_batch(pipeline *p) {
+    for (int cycle = !p->plan.two_cycles; cycle < 2; cycle++) {
+        const equation_plan *color = &p->plan.equations[cycle][RED];
+        const bool just_product = color->b == p->lanes.zero && color->d == p->lanes.zero;
+        if (!p->plan.equations[cycle][ALPHA].just_d)
+            combine_lanes(p, cycle, (combining){.first = ALPHA, .end = CHANNELS});
+        if (color->just_d) continue;
+        if (just_product && p->plan.overflows.color_fits_a_byte[cycle])
+            combine_lanes(p, cycle, (combining){.end = ALPHA, .just_product = true, .fits = true});
+        else
+            combine_lanes(p, cycle, (combining){.end = ALPHA});
     }
 }
 
@@ -43,7 +71,7 @@ static void carry_from(pipeline *p, const span *s) {
     bool two_cycles = p->plan.two_cycles;
     int32_t lane = s->last_lane + (two_cycles ? s->direction : 0);
     for (int channel = 0; channel < CHANNELS; channel++)
-        p->unit.carry.combined[channel] = fetch_one(p->plan.combined[!two_cycles][channel], lane);
+        p->unit.carry.combined[channel] = p->plan.combined[!two_cycles][channel][lane];
 }
 
 static void combine_with_feedback(pipeline *p) {
@@ -64,11 +92,11 @@ static void find_key_alpha(pipeline *p) {
         i32v alphas[2] = {splat_wide(255), splat_wide(255)};
         for (int channel = RED; channel <= BLUE; channel++) {
             const equation_plan *equation = &p->plan.equations[1][channel];
-            i16v difference = fetch(equation->a, lane) - fetch(equation->b, lane),
-                 c = fetch(equation->c, lane) << 7 >> 7;
+            i16v difference = load(equation->a + lane) - load(equation->b + lane),
+                 c = load(equation->c + lane) << 7 >> 7;
             for (int half = 0; half < 2; half++) {
                 i32v sum = half_signed(difference, half) * half_signed(c, half) +
-                           half_signed(fetch(equation->d, lane), half) * 256;
+                           half_signed(load(equation->d + lane), half) * 256;
                 i32v away = (sum + 128) << 15 >> 15; // s8.8
                 i32v negated = (((away & 15) == 8) & 16) - away;
                 i32v inside = 16 * p->unit.state.key_width[channel] + choose_wide(away > 0, negated, away);
@@ -91,10 +119,11 @@ void combine(pipeline *p) {
         }
     }
     if (p->unit.state.modes.chroma_key && p->plan.needs.alpha) find_key_alpha(p);
-    for (int channel = RED; channel <= BLUE; channel++) {
-        const operand from = p->plan.unclamped[channel];
-        if (from.values == p->plan.color[channel].values) continue;
-        FOR_VECTORS(lane, b) store(b->color[channel] + lane, clamp_to_byte(fetch(from, lane)));
+    if (p->plan.overflows.color_fits_a_byte[1]) return;
+    const operand *from = p->plan.unclamped;
+    FOR_VECTORS(lane, b) {
+        UNROLLED for (int channel = RED; channel <= BLUE; channel++)
+            store(b->color[channel] + lane, clamp_to_byte(load(from[channel] + lane)));
     }
 }
 
@@ -105,7 +134,7 @@ static void mark_overflows(pipeline *p, const equation_plan *equation, rdp_input
         const i16v sum = sum_of(equation, lane);
         i16v wrong = sum != nine_bits(sum);
         if (factor_is_unsigned)
-            wrong |= (fetch(equation->c, lane) > 255) & (fetch(equation->a, lane) != fetch(equation->b, lane));
+            wrong |= (load(equation->c + lane) > 255) & (load(equation->a + lane) != load(equation->b + lane));
         store(p->lanes.combiner_wrapped + lane, load(p->lanes.combiner_wrapped + lane) | wrong);
     }
 }

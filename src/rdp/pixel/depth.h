@@ -60,18 +60,27 @@ typedef struct {
     i16v overflows; // its coverage, with that in memory
 } depth_candidate;
 
+// Words are in the order of their depths.
+INLINE i16v is_in_front(i16v word, i16v memory_word) { return below_unsigned(word | 3, memory_word); }
+INLINE i16v is_cleared(i16v memory_word) { return (memory_word | 3) == -1; }
+INLINE i16v passes_by_order(i16v word, i16v memory_word) {
+    return is_cleared(memory_word) | is_in_front(word, memory_word);
+}
+
+// Whether that is all there is to the test, for a pixel whose coverage overflows.
+INLINE bool is_by_order_alone(rdp_depth_mode mode) { return mode == DEPTH_OPAQUE || mode == DEPTH_TRANSPARENT; }
+
 INLINE depth_verdict test_depth(rdp_depth_mode mode, depth_candidate pixel, i16v memory_word, i16v memory_slope) {
     const depth_value old = decompress(memory_word);
     const i16v tolerance = tolerance_of(memory_word, memory_slope, pixel.slope);
-    // Words are in the order of their depths.
-    const i16v in_front = below_unsigned(pixel.word | 3, memory_word), cleared = (memory_word | 3) == -1;
+    const i16v in_front = is_in_front(pixel.word, memory_word), cleared = is_cleared(memory_word);
     const i16v not_behind = is_within(pixel.depth, old, tolerance);
     depth_verdict verdict = {
         .not_in_front = is_within(old, pixel.depth, tolerance), .coverage = pixel.coverage, .tolerance = tolerance};
 
     // While coverage does not overflow, the pixel may be the other half of the same surface, so close is enough.
     verdict.passes = cleared | choose(pixel.overflows, in_front, not_behind);
-    if (mode == DEPTH_TRANSPARENT) verdict.passes = cleared | in_front;
+    if (mode == DEPTH_TRANSPARENT) verdict.passes = passes_by_order(pixel.word, memory_word);
     if (mode == DEPTH_DECAL) verdict.passes = ~cleared & not_behind & verdict.not_in_front;
     const i16v crosses = in_front & verdict.not_in_front & pixel.overflows;
     if (mode == DEPTH_INTERPENETRATING && any(crosses))

@@ -23,6 +23,10 @@ INLINE i16v noise_at(uint32_t frame, i16v x, i16v y) {
     return (i16v)(bits ^ bits >> 7);
 }
 
+INLINE i16v x_at(const pipeline *p, size_t lane) {
+    return lane_numbers() + splat(lane) + spread(p->rows.lane_to_x, rows_of(&p->lanes, lane));
+}
+
 void find_dither(pipeline *p) {
     lane_list *b = &p->lanes;
     const rdp_modes *modes = &p->unit.state.modes;
@@ -32,16 +36,14 @@ void find_dither(pipeline *p) {
         const int row_shift = p->unit.state.scissor.interlaced;
         const bool inverts = modes->alpha_dither == ALPHA_DITHER_INVERSE;
         FOR_VECTORS(lane, b) {
-            const i16v pattern =
-                pattern_at(matrix, load(b->column + lane), spread(p->rows.y, rows_of(b, lane)) >> row_shift);
+            const i16v pattern = pattern_at(matrix, x_at(p, lane), spread(p->rows.y, rows_of(b, lane)) >> row_shift);
             store(b->pattern + lane, pattern);
             if (inverts) store(b->alpha_dither + lane, 7 - pattern);
         }
     }
     if (!p->plan.needs.noise) return;
     FOR_VECTORS(lane, b) {
-        const i16v noise =
-            noise_at(p->unit.frame, load(b->column + lane) - COLUMN_BIAS, spread(p->rows.y, rows_of(b, lane)));
+        const i16v noise = noise_at(p->unit.frame, x_at(p, lane), spread(p->rows.y, rows_of(b, lane)));
         const i16v top = shift_down(noise, 13);
         store(b->noise + lane, noise);
         store(b->combiner_noise + lane, nine_bits(top << 6 | 0x20));

@@ -18,10 +18,10 @@ typedef struct {
     i16v by_primitive, steps;
 } lane_places;
 
-INLINE lane_places places_at(const pipeline *p, const int16_t *steps, size_t lane) {
+INLINE lane_places places_at(const pipeline *p, size_t lane) {
     return (lane_places){.by_row = rows_of(&p->lanes, lane),
                          .by_primitive = load(p->lanes.primitive_selectors + lane),
-                         .steps = load(steps + lane)};
+                         .steps = load(p->lanes.steps + lane)};
 }
 
 INLINE pair pair_of(const table_pair *from, lane_places at) {
@@ -34,8 +34,10 @@ INLINE pair start_of(const pipeline *p, int attribute, lane_places at) {
 }
 
 INLINE pair change_of(const pipeline *p, int attribute, lane_places at) {
-    const pair step = pair_of(&p->primitives.of[attribute].lane_step, at);
-    return (pair){.high = step.high * at.steps + multiply_high(step.low, at.steps), .low = step.low * at.steps};
+    const gradients *from = &p->primitives.of[attribute];
+    const i16v high = select_from(from->rounded_step, at.by_primitive);
+    const i16v low = select_from(from->step.low, at.by_primitive);
+    return (pair){.high = high * at.steps + multiply_high_signed(low, at.steps), .low = low * at.steps};
 }
 
 INLINE pair interpolate(const pipeline *p, int attribute, lane_places at) {
@@ -47,9 +49,6 @@ INLINE i16v interpolate_high(const pipeline *p, int attribute, lane_places at) {
     const pair start = start_of(p, attribute, at), change = change_of(p, attribute, at);
     return start.high + change.high + shift_down(mean(start.low, change.low), 15);
 }
-
-// The 16 bits of a pair from bit `low` up, where that is from 1 to 15.
-INLINE i16v bits_from(pair value, int low) { return value.high << (16 - low) | shift_down(value.low, low); }
 
 // A partly covered pixel takes its shade and depth at its first covered sample, not at its corner.
 INLINE i16v sample_x(i16v first_sample) { return first_sample & 3; }

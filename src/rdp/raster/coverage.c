@@ -8,33 +8,69 @@
 
 enum { SAMPLES = 8, NO_SAMPLE = 16 };
 
+INLINE void count_samples(pipeline *p, size_t lane, bool antialias) {
+    lane_list *b = &p->lanes;
+    const spreader by_row = rows_of(b, lane);
+    // Adding INT16_MIN to both sides makes a signed comparison an unsigned one, which tests both edges.
+    const i16v quarters = 4 * load(b->steps + lane) + INT16_MIN;
+    i16v count = {0}, first = splat(NO_SAMPLE);
+    UNROLLED for (int y = 3; y >= 0; y--) {
+        const i16v from_start = quarters - spread(p->rows.sample_start[y], by_row);
+        const i16v limit = spread(p->rows.sample_count[y], by_row);
+        UNROLLED for (int x = 2; x >= 0; x -= 2) {
+            const i16v covered = from_start + splat(x) < limit;
+            count = count_where(covered, count);
+            first = choose(covered, splat(4 * y + x + y % 2), first);
+        }
+    }
+    store(b->coverage + lane, count);
+    store(b->first_sample + lane, first);
+    store(b->drawn + lane, antialias ? count != 0 : first == 0);
+}
+
+INLINE void store_whole_pixels(lane_list *b, size_t lane, i16v drawn) {
+    store(b->coverage + lane, splat(SAMPLES));
+    store(b->drawn + lane, drawn);
+}
+
+INLINE bool is_solid(const pipeline *p, size_t lane) {
+    const spreader by_row = rows_of(&p->lanes, lane);
+    const i16v x = load(p->lanes.steps + lane);
+    return !any((x < spread(p->rows.solid_left, by_row)) | (x >= spread(p->rows.solid_end, by_row)));
+}
+
+// The first of the batch's rows that has a lane which is not wholly covered, or else the row after them.
+INLINE int32_t first_partial_row(const pipeline *p) {
+    int32_t row = p->lanes.first_row;
+    if (p->plan.kept_pixels == KEEPS_ALL) return row;
+    uint32_t partial;
+    while (!(partial = lane_bits(load(p->rows.is_partial + row))) && row + LANES < p->lanes.end_row) row += LANES;
+    return min32(partial ? row + __builtin_ctz(partial) : INT32_MAX, p->lanes.end_row);
+}
+
 void find_coverage(pipeline *p) {
     lane_list *b = &p->lanes;
-    const row_list *rows = &p->rows;
-    const size_t solid_end = rows->all_solid ? b->end - 2 : 0;
-    FOR_VECTORS(lane, b) {
-        const spreader by_row = rows_of(b, lane);
-        const i16v column = load(b->column + lane);
-        i16v count = splat(SAMPLES), first = {0};
-        if (lane + LANES > solid_end &&
-            any(((column - spread(rows->solid_left, by_row)) | ~(column - spread(rows->solid_end, by_row))) >> 15)) {
-            // Adding INT16_MIN to both sides makes a signed comparison an unsigned one, which tests both edges.
-            const i16v quarters = 4 * column + INT16_MIN;
-            first = splat(NO_SAMPLE);
-            count = splat(0);
-            UNROLLED for (int y = 3; y >= 0; y--) {
-                const i16v from_start = quarters - spread(rows->sample_start[y], by_row);
-                const i16v limit = spread(rows->sample_count[y], by_row);
-                UNROLLED for (int x = 2 + y % 2; x >= 0; x -= 2) {
-                    const i16v covered = from_start + splat(x) < limit;
-                    count -= covered;
-                    first = choose(covered, splat(4 * y + x), first);
-                }
-            }
+    // The very last row has lanes that `is_partial` does not know of.
+    const int32_t ordinary_end = min32(b->end_row, p->rows.last);
+    const int32_t solid_rows_end = min32(first_partial_row(p), ordinary_end);
+    const size_t solid_end = p->rows.first_lane[solid_rows_end] & -LANES;
+    b->corners_end = p->rows.first_lane[p->plan.kept_pixels == KEEPS_CORNERS ? ordinary_end : solid_rows_end] & -LANES;
+    // In short rows, looking for solid vectors costs more than it saves.
+    const bool has_long_rows = b->end - b->begin > (size_t)(b->end_row - b->first_row) * 3 * LANES;
+    const size_t corners_end = b->corners_end, end = b->end;
+    const bool antialias = p->unit.state.modes.antialias;
+    size_t lane = b->begin;
+    for (; lane < solid_end; lane += LANES) store_whole_pixels(b, lane, splat(-1));
+    for (; !p->plan.counts_samples && lane < corners_end; lane += LANES)
+        store_whole_pixels(b, lane, spread(p->rows.pixels, rows_of(b, lane)) > 0);
+    for (; lane < end; lane += LANES) {
+        if (has_long_rows && is_solid(p, lane)) {
+            store_whole_pixels(b, lane, splat(-1));
+            store(b->first_sample + lane, splat(0));
+        } else {
+            count_samples(p, lane, antialias);
         }
-        store(b->coverage + lane, count);
-        store(b->first_sample + lane, first);
     }
     // Vectors that start at a primitive's first lane reach past the last one here.
-    store(b->coverage + (b->end + LANES - 1) / LANES * LANES, splat(0));
+    store(b->drawn + lane, splat(0));
 }

@@ -11,30 +11,26 @@ INLINE i16v compress(i16v high, i16v low) {
     return exponent << 13 | (normal >> 2 & 0x1FFC);
 }
 
-// A gradient moves a sample in steps of 2^10, by 24 bits: the upper 16 are one table, and the lower 8 another.
-INLINE void split_gradient(table_pair *to, const table_pair *from) {
-    const pair value = {.high = load(from->high), .low = load(from->low)};
-    store(to->high, value.high >> 2);
-    store(to->low, bits_from(value, 10) & 0xFF);
-}
-
 void find_depth(pipeline *p) {
     lane_list *b = &p->lanes;
-    table_pair per_x, per_y;
-    split_gradient(&per_x, &p->primitives.of[ATTRIBUTE_Z].lane_step);
-    split_gradient(&per_y, &p->primitives.of[ATTRIBUTE_Z].per_y);
+    const gradients *from = &p->primitives.of[ATTRIBUTE_Z];
+    const size_t corners_end = b->corners_end;
     FOR_VECTORS(lane, b) {
-        const lane_places at = places_at(p, b->column, lane);
-        const i16v first = load(b->first_sample + lane), x = sample_x(first), y = sample_y(first);
-        const pair corner = interpolate(p, ATTRIBUTE_Z, at), across = pair_of(&per_x, at), down = pair_of(&per_y, at);
-        const i16v fraction = (shift_down(corner.low, 8) & ~3) + x * across.low + y * down.low;
-        const i16v whole = corner.high + x * across.high + y * down.high + (fraction >> 8);
+        const lane_places at = places_at(p, lane);
+        const pair corner = interpolate(p, ATTRIBUTE_Z, at);
+        i16v whole = corner.high, fraction = shift_down(corner.low, 8);
+        if (lane >= corners_end) {
+            const i16v first = load(b->first_sample + lane), x = sample_x(first), y = sample_y(first);
+            const pair across = pair_of(&from->per_sample_x, at), down = pair_of(&from->per_sample_y, at);
+            fraction = (fraction & ~3) + x * across.low + y * down.low;
+            whole += x * across.high + y * down.high + (fraction >> 8);
+        }
         // There is one bit too many. The top quarter of the range counts as negative, and the one below it as far.
         const i16v outside = whole >> 15, too_far = ~(whole << 1 >> 15);
         const i16v high = choose(outside, too_far, whole << 1 | (fraction >> 7 & 1));
         const i16v low = choose(outside, too_far, fraction >> 5) & 3;
         store(b->depth_high + lane, high);
         store(b->depth_low + lane, low);
-        store(b->depth_word + lane, compress(high, low));
     }
+    FOR_VECTORS(lane, b) store(b->depth_word + lane, compress(load(b->depth_high + lane), load(b->depth_low + lane)));
 }

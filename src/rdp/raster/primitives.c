@@ -71,14 +71,13 @@ void add_primitive(pipeline *p, const uint64_t *words, rdp_row_range range) {
     const int32_t index = list->count++, first_row = p->rows.count;
     const int32_t end_row = first_row + range.end - range.first + p->plan.needs.next_row;
     p->rows.count = list->first_row[index + 1] = end_row;
-    for (int32_t row = first_row; row < end_row; row += WIDE_LANES)
-        store_wide(p->rows.primitive + row, splat_wide(index));
+    for (int32_t row = first_row; row < end_row; row += LANES) store(p->rows.primitive + row, splat(index));
 
     list->row_to_y[index] = range.first - first_row;
     list->end_y[index] = range.end;
     list->prim_color[index] = (int32_t)load_be32(state->prim_color);
     list->env_color[index] = (int32_t)load_be32(state->env_color);
-    list_outline((int32_t *)list->outline + index, MOST_PRIMITIVES, state->modes.cycle_type, words);
+    list_outline((int16_t *)list->outline + index, LANES, state->modes.cycle_type, words);
     list_coefficients(p, index, words);
 }
 
@@ -96,28 +95,40 @@ INLINE void store_pair(table_pair *to, i32v values) {
     store_narrowed(to->low, values);
 }
 
+// Only the changes that lanes use. A sample moves shade in steps of 2^14, and depth in steps of 2^10 by 24 bits.
+INLINE void store_changes(gradients *to, int attribute, i32v step, i32v per_y) {
+    const i32v shifted = step << attribute_shift(attribute);
+    store_pair(&to->step, shifted);
+    store_narrowed(to->rounded_step, (shifted + 0x8000) >> 16);
+    if (attribute < CHANNELS) {
+        store_narrowed(to->per_sample_x.high, step >> 14 << 3);
+        store_narrowed(to->per_sample_y.high, per_y >> 14 << 3);
+    } else if (attribute == ATTRIBUTE_Z) {
+        store_pair(&to->per_sample_x, step >> 18 << 16 | (step >> 10 & 0xFF));
+        store_pair(&to->per_sample_y, per_y >> 18 << 16 | (per_y >> 10 & 0xFF));
+    } else {
+        store_pair(&to->per_y, per_y);
+    }
+}
+
 void find_gradients(pipeline *p) {
     primitive_list *list = &p->primitives;
-    const i32v leftwards = ~load_wide(list->outline[OUTLINE_RIGHTWARDS]);
-    store_narrowed(list->leftwards, leftwards);
+    const i32v at_last_quarter = load_widened(list->outline[OUTLINE_LAST_QUARTER]);
     // Copy mode steps in drawing order, and from the edge itself.
-    const i32v negated = p->plan.copies ? leftwards : splat_wide(0);
+    const i32v negated = p->plan.copies ? load_widened(list->outline[OUTLINE_LEFTWARDS]) : splat_wide(0);
     const int32_t fraction_mask = p->plan.copies ? 0 : ~1;
     UNROLLED for (int attribute = 0; attribute < ATTRIBUTES; attribute++) {
         if (!(p->plan.attributes >> attribute & 1)) continue;
         gradients *to = &list->of[attribute];
+        const int shift = attribute_shift(attribute);
         const i32v per_x = coefficient(list, attribute, PER_X), per_y = coefficient(list, attribute, PER_Y);
         const i32v per_edge_row = coefficient(list, attribute, PER_EDGE_ROW);
-        const i32v step = ((attribute == ATTRIBUTE_Z ? per_x : per_x & ~31) ^ negated) - negated;
-        store_wide(to->at_top, coefficient(list, attribute, AT_TOP));
-        store_wide(to->per_edge_row, per_edge_row);
-        store_wide(to->per_x_fraction, per_x >> 8 & fraction_mask);
-        store_wide(to->step, step);
-        store_pair(&to->lane_step, attribute < CHANNELS ? step << SHADE_SHIFT : step);
-        store_pair(&to->per_y, per_y);
+        store_wide(to->at_top, (coefficient(list, attribute, AT_TOP) + (shift ? SHADE_BIAS << 16 : 0)) << shift);
+        store_wide(to->per_edge_row, per_edge_row << shift);
+        store_wide(to->per_x_fraction, (per_x >> 8 & fraction_mask) << shift);
         // From the last quarter of a row, go three quarters down the edge and then straight back up.
         const i32v down = per_edge_row & ~0x1FF, up = per_y & ~0x1FF;
-        store_wide(to->to_row_top,
-                   ((down - (down >> 2)) - (up - (up >> 2))) & load_wide(list->outline[OUTLINE_LAST_QUARTER]));
+        store_wide(to->to_row_top, (((down - (down >> 2)) - (up - (up >> 2))) & at_last_quarter) << shift);
+        store_changes(to, attribute, ((attribute == ATTRIBUTE_Z ? per_x : per_x & ~31) ^ negated) - negated, per_y);
     }
 }

@@ -1,25 +1,25 @@
 // Shade: the vertex colours, interpolated.
 #include "rdp/raster/attributes.h"
 
-void find_shade(pipeline *p) {
+INLINE void shade_channels(pipeline *p, int first, int end) {
     lane_list *b = &p->lanes;
-    table per_quarter_x[CHANNELS] = {0}, per_quarter_y[CHANNELS];
-    UNROLLED for (int channel = 0; channel < CHANNELS; channel++) {
-        const gradients *from = &p->primitives.of[channel];
-        store_narrowed(per_quarter_x[channel], load_wide(from->step) >> 14);
-        store(per_quarter_y[channel], bits_from((pair){load(from->per_y.high), load(from->per_y.low)}, 14));
-    }
+    const size_t corners_end = b->corners_end;
     FOR_VECTORS(lane, b) {
-        const lane_places at = places_at(p, b->column, lane);
-        const i16v first = load(b->first_sample + lane), x = sample_x(first), y = sample_y(first);
-        UNROLLED for (int channel = 0; channel < CHANNELS; channel++) {
-            // Two bits of the fraction are kept, as s11.4.
-            const i16v corner = interpolate_high(p, channel, at) & ~3;
-            const i16v at_sample = corner + x * select_from(per_quarter_x[channel], at.by_primitive) +
-                                   y * select_from(per_quarter_y[channel], at.by_primitive);
-            // Its nine whole bits stand for -128 to 383, and are clamped.
-            store(b->shade[channel] + lane,
-                  min(excess(shift_down((at_sample + 128 * 16) << 3, 7), splat(128)), splat(255)));
+        const lane_places at = places_at(p, lane);
+        const i16v sample = load(b->first_sample + lane), x = sample_x(sample), y = sample_y(sample);
+        UNROLLED for (int channel = first; channel < end; channel++) {
+            const gradients *from = &p->primitives.of[channel];
+            // u9.7, of which two bits of the fraction are kept.
+            i16v value = spread(p->rows.start_high[channel], at.by_row) + change_of(p, channel, at).high;
+            if (lane >= corners_end)
+                value = (value & ~31) + x * select_from(from->per_sample_x.high, at.by_primitive) +
+                        y * select_from(from->per_sample_y.high, at.by_primitive);
+            store(b->shade[channel] + lane, min(excess(shift_down(value, 7), splat(SHADE_BIAS)), splat(255)));
         }
     }
+}
+
+void find_shade(pipeline *p) {
+    if (p->plan.attributes >> RED & 1) shade_channels(p, RED, ALPHA);
+    if (p->plan.attributes >> ALPHA & 1) shade_channels(p, ALPHA, CHANNELS);
 }

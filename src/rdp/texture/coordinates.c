@@ -16,8 +16,9 @@ INLINE bool has_own_origin(const pipeline *p) { return !p->plan.two_cycles || p-
 INLINE void place_lod_points(pipeline *p, size_t lane, lane_places at, int axis, pair pixel) {
     lane_list *b = &p->lanes;
     const gradients *from = &p->primitives.of[ATTRIBUTE_S + axis];
-    const i16v backwards = p->plan.copies ? splat(0) : select_from(p->primitives.leftwards, at.by_primitive);
-    const pair forwards = negated_where(backwards, pair_of(&from->lane_step, at));
+    const i16v backwards =
+        p->plan.copies ? splat(0) : select_from(p->primitives.outline[OUTLINE_LEFTWARDS], at.by_primitive);
+    const pair forwards = negated_where(backwards, pair_of(&from->step, at));
     const pair origin = p->plan.two_cycles ? pixel : add_pairs(pixel, forwards);
     if (has_own_origin(p)) store(b->stw[POINT_LOD_ORIGIN][axis] + lane, origin.high);
     store(b->stw[POINT_LOD_ACROSS][axis] + lane, add_pairs(origin, forwards).high);
@@ -29,9 +30,8 @@ INLINE void place_lod_points(pipeline *p, size_t lane, lane_places at, int axis,
 
 INLINE void place_points(pipeline *p, int axes, bool lod) {
     lane_list *b = &p->lanes;
-    const int16_t *steps = p->plan.copies ? b->steps : b->column;
     FOR_VECTORS(lane, b) {
-        const lane_places at = places_at(p, steps, lane);
+        const lane_places at = places_at(p, lane);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             if (axis == axes) break;
             const pair pixel = interpolate(p, ATTRIBUTE_S + axis, at);
@@ -41,18 +41,20 @@ INLINE void place_points(pipeline *p, int axes, bool lod) {
     }
 }
 
+INLINE int32_t joined(int16_t high, uint16_t low) { return high * 0x10000 + low; }
+
 // Moves one lane's point to `steps` pixels, in drawing order, from where a row starts. POINT_LOD_DOWN lies below that.
 static void move_point(pipeline *p, int point, int32_t lane, int32_t row, int32_t steps) {
     const row_list *rows = &p->rows;
     const int32_t primitive = rows->primitive[row];
-    const int32_t column = rows->origin[row] + COLUMN_BIAS + (p->primitives.leftwards[primitive] ? -steps : steps);
+    if (is_leftwards(p, primitive)) steps = -steps;
     for (int axis = 0; axis < 3; axis++) {
         const int attribute = ATTRIBUTE_S + axis;
         const gradients *from = &p->primitives.of[attribute];
-        const int32_t start = rows->start_high[attribute][row] * 0x10000 + (uint16_t)rows->start_low[attribute][row];
-        const int32_t per_y = from->per_y.high[primitive] * 0x10000 + (uint16_t)from->per_y.low[primitive];
-        const int32_t value =
-            start + from->step[primitive] * column + (point == POINT_LOD_DOWN ? per_y & LOD_ROW_MASK : 0);
+        const int32_t start = joined(rows->start_high[attribute][row], rows->start_low[attribute][row]);
+        const int32_t step = joined(from->step.high[primitive], from->step.low[primitive]);
+        const int32_t per_y = joined(from->per_y.high[primitive], from->per_y.low[primitive]);
+        const int32_t value = start + step * steps + (point == POINT_LOD_DOWN ? per_y & LOD_ROW_MASK : 0);
         p->lanes.stw[point][axis][lane] = value >> 16;
     }
 }

@@ -52,7 +52,7 @@ static void fetch_words(pipeline *p, unsigned index, int16_t *words) {
               format.format == FORMAT_YUV ? yuv_addresses(layout, row, &s) : word_address(layout, row, s));
         store(nibble_numbers + lane, s << (2 - layout.texel_shift));
     }
-    look_up(p->unit.tmem.words, addresses, words, b->end);
+    look_up(p->unit.tmem.words, b, addresses, words);
 
     if (has_palette) {
         FOR_VECTORS(lane, b) {
@@ -61,7 +61,7 @@ static void fetch_words(pipeline *p, unsigned index, int16_t *words) {
                                                      : byte_of(word, number >> 1);
             store(addresses + lane, entry << 2 | place_in_step);
         }
-        look_up(p->unit.tmem.words + TMEM_HALF, addresses, words, b->end);
+        look_up(p->unit.tmem.words + TMEM_HALF, b, addresses, words);
     } else if (format.size != SIZE_16) {
         FOR_VECTORS(lane, b)
         store(words + lane, pack_as_bytes(&format, load(words + lane), load(nibble_numbers + lane)));
@@ -69,13 +69,13 @@ static void fetch_words(pipeline *p, unsigned index, int16_t *words) {
 }
 
 // A 16-bit pixel passes by its lowest bit. On an 8-bit image, the step's last four bytes each decide for one word.
-INLINE i16v passes_alpha_test(const pipeline *p, size_t lane, i16v words) {
+INLINE i16v is_drawn(const pipeline *p, size_t lane, i16v words) {
     const rdp_state *state = &p->unit.state;
     if (!state->modes.alpha_test) return splat(-1);
     if (state->color_image.size == SIZE_16) return words << 15 >> 15;
     if (state->color_image.size == SIZE_4) return splat(0);
     const u64v last_two = ((u64v)words >> 32 & 0xFFFF) | (u64v)words >> 48 << 32;
-    return byte_of((i16v)(last_two | last_two << 16), lane_numbers()) >= alpha_threshold(p, lane);
+    return passes_alpha_test(p, byte_of((i16v)(last_two | last_two << 16), lane_numbers()), lane);
 }
 
 // Bytes go out in drawing order, so that a span drawn leftwards has them reversed.
@@ -85,14 +85,14 @@ static void write_bytewise(pipeline *p, const span *s, const int16_t *words) {
     const int kept = p->unit.state.color_image.size == SIZE_4 ? 0 : 0xFF;
     for (int32_t byte = 0; byte < s->pixels << layout.pixel_shift; byte++) {
         const int32_t lane = s->left_lane + byte / 2;
-        if (p->lanes.alpha_passes[lane])
+        if (p->lanes.drawn[lane])
             write_byte(p->unit.rdram, first + byte * s->direction, words[lane] >> (byte & 1 ? 0 : 8) & kept);
     }
 }
 
 INLINE void write_wordwise(pipeline *p, image_view image, const span *s, const int16_t *words) {
     for (int32_t lane = s->left_lane, end = lane + s->pixels; lane < end; lane += LANES) {
-        const i16v values = load(words + lane), written = load(p->lanes.alpha_passes + lane) & first_lanes(end - lane);
+        const i16v values = load(words + lane), written = load(p->lanes.drawn + lane) & first_lanes(end - lane);
         write_words(p, image, p->rows.lane_to_pixel[s->row] + lane, lanes_of(written),
                     to_stored(values, (values & 1) * 3));
     }
@@ -102,7 +102,7 @@ static void report_span(pipeline *p, const span *s) {
     p->work.rows++;
     for (int32_t i = 0; i < s->pixels; i++)
         report_raw_pixel(p, s->direction > 0 ? s->left + i : s->left + s->pixels - 1 - i, s->y,
-                         p->lanes.alpha_passes[s->left_lane + (i << p->plan.color_layout.pixel_shift) / 2]);
+                         p->lanes.drawn[s->left_lane + (i << p->plan.color_layout.pixel_shift) / 2]);
 }
 
 void copy_texels(pipeline *p) {
@@ -117,7 +117,7 @@ void copy_texels(pipeline *p) {
         fetch_words(p, __builtin_ctz(left), b->spare_texel[RED]);
         merge_tiles(b, b->tile[0], left & -left, b->spare_texel[RED], words);
     }
-    FOR_VECTORS(lane, b) store(b->alpha_passes + lane, passes_alpha_test(p, lane, load(words + lane)));
+    FOR_VECTORS(lane, b) store(b->drawn + lane, is_drawn(p, lane, load(words + lane)));
 
     const rdp_layout layout = p->plan.color_layout;
     const bool whole_words = layout.pixel_shift && layout.address % 2 == 0;

@@ -81,14 +81,14 @@ static void fetch_words(pipeline *p, const sampling *how) {
     const rdp_tile tile = *how->tile;
     for (int texel = 0; texel < how->texel_count; texel++) {
         int16_t *address = b->address[texel], *word = b->word[0][texel];
-        look_up(tmem, address, word, b->end);
-        if (has_two_words(how->kind)) look_up(tmem + TMEM_HALF, address, b->word[1][texel], b->end);
+        look_up(tmem, b, address, word);
+        if (has_two_words(how->kind)) look_up(tmem + TMEM_HALF, b, address, b->word[1][texel]);
         if (!p->unit.state.modes.palette) continue;
         // Each texel of the square reads the palette from a bank of its own.
         FOR_VECTORS(lane, b)
         store(address + lane,
               palette_index(&tile, load(word + lane), load(b->texel_column[texel % 2] + lane)) << 2 | splat(texel));
-        look_up(tmem + TMEM_HALF, address, word, b->end);
+        look_up(tmem + TMEM_HALF, b, address, word);
     }
 }
 
@@ -236,5 +236,5 @@ void sample_textures(pipeline *p) {
         }
     }
     for (int channel = 0; needs->next_texel && channel < CHANNELS; channel++)
-        FOR_VECTORS(lane, b) store(b->next_texel[channel] + lane, fetch_next(p, varying(b->texel[0][channel]), lane));
+        FOR_VECTORS(lane, b) store(b->next_texel[channel] + lane, fetch_next(p, b->texel[0][channel], lane));
 }

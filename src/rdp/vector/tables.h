@@ -13,7 +13,7 @@ typedef int16_t table[LANES] __attribute__((aligned(VECTOR_BYTES)));
 // Indices, in the form that this instruction set shuffles by.
 INLINE i16v selectors_of(i16v indices) {
 #if VECTOR_BYTES == 32 || defined __aarch64__
-    return indices * 0x202 + 0x100;
+    return times(indices, 0x202) + 0x100;
 #else
     return indices;
 #endif
@@ -63,7 +63,7 @@ INLINE i32v pick_wide(const int32_t *entries, i32v indices) {
 INLINE i16v power_of_two(i16v count) {
 #if VECTOR_BYTES == 32
     const x86v powers = _mm256_set_epi64x(0, (long long)0x8040201008040201U, 0, (long long)0x8040201008040201U);
-    return (i16v)_mm256_shuffle_epi8(powers, (x86v)(count * 0x101 ^ 0x800));
+    return (i16v)_mm256_shuffle_epi8(powers, (x86v)(times(count, 0x101) ^ 0x800));
 #else
     return splat(1) << count;
 #endif

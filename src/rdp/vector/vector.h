@@ -7,7 +7,7 @@
 
 #include "base/simd.h"
 
-enum { LANES = VECTOR_BYTES / 2, WIDE_LANES = VECTOR_BYTES / 4 };
+enum { LANES = VECTOR_BYTES / 2, WIDE_LANES = VECTOR_BYTES / 4, WIDEST_LANES = 32 };
 
 INLINE i16v splat(int value) { return (i16v){0} + (int16_t)value; }
 INLINE i32v splat_wide(int32_t value) { return (i32v){0} + value; }
@@ -25,11 +25,6 @@ INLINE void store_wide(int32_t *to, i32v value) { *(unaligned_i32v *)to = value;
 INLINE i16v lane_numbers(void) {
     static const int16_t numbers[] = {EIGHT_FROM(0), EIGHT_FROM(8), EIGHT_FROM(16), EIGHT_FROM(24)};
     return load(numbers);
-}
-
-INLINE i32v wide_lane_numbers(void) {
-    static const int32_t numbers[] = {EIGHT_FROM(0), EIGHT_FROM(8)};
-    return load_wide(numbers);
 }
 
 // Between WIDE_LANES values of 16 bits in memory and wide lanes.
@@ -56,13 +51,35 @@ INLINE void store_narrowed(int16_t *to, i32v value) {
 
 INLINE i16v choose(i16v mask, i16v yes, i16v no) {
 #if VECTOR_BYTES == 32
-    if (!__builtin_constant_p(mask[0])) return (i16v)_mm256_blendv_epi8((x86v)no, (x86v)yes, (x86v)mask);
+    if (!__builtin_constant_p(mask[0])) {
+        // Given the intrinsic, GCC 12 first compares the mask with zero.
+        i16v chosen;
+        __asm__("vpblendvb %3, %2, %1, %0" : "=x"(chosen) : "x"(no), "xm"(yes), "x"(mask));
+        return chosen;
+    }
 #endif
     return no ^ ((no ^ yes) & mask);
 }
 
+// Adds one to the lanes of a mask.
+INLINE i16v count_where(i16v mask, i16v count) {
+    return VECTOR_BYTES == 64 ? choose(mask, count + 1, count) : count - mask;
+}
+
 INLINE i32v choose_wide(i32v mask, i32v yes, i32v no) { return (i32v)choose((i16v)mask, (i16v)yes, (i16v)no); }
 INLINE i16v shift_down(i16v value, int count) { return (i16v)((u16v)value >> count); }
+
+// A multiplication, where GCC would take three or four slower steps to avoid one.
+INLINE i16v times(i16v value, int constant) {
+    i16v factor = splat(constant);
+#ifdef __AVX2__
+    __asm__("vpmullw %2, %1, %0" : "=v"(factor) : "v"(value), "vm"(factor));
+    return factor;
+#else
+    return value * factor;
+#endif
+}
+
 INLINE i16v below_unsigned(i16v a, i16v b) { return (u16v)a < (u16v)b; }
 
 INLINE i16v min(i16v a, i16v b) { return BINARY(i16v, min_epi16, a, b, a[i] < b[i] ? a[i] : b[i]); }
@@ -101,13 +118,14 @@ INLINE i16v multiply_high(i16v a, i16v b) {
     return BINARY(i16v, mulhi_epu16, a, b, (uint32_t)(uint16_t)a[i] * (uint16_t)b[i] >> 16);
 }
 
+INLINE i16v multiply_high_signed(i16v a, i16v b) { return BINARY(i16v, mulhi_epi16, a, b, a[i] * b[i] >> 16); }
+
 // (a * b + 0x4000) >> 15, where |a| < 0x4000.
 INLINE i16v multiply_round(i16v a, i16v b) {
 #ifdef __AVX2__
     return (i16v)X86(mulhrs_epi16)((x86v)a, (x86v)b);
 #else
-    i16v quadruple = a << 2;
-    return (BINARY(i16v, mulhi_epi16, quadruple, b, quadruple[i] * b[i] >> 16) + 1) >> 1;
+    return (multiply_high_signed(a << 2, b) + 1) >> 1;
 #endif
 }
 
