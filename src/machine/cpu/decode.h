@@ -37,6 +37,7 @@ typedef enum { OP_NONE, OPERATIONS(OPERATION_NAME) OPERATION_COUNT } cpu_operati
 
 static inline bool leaves_block(cpu_operation op) { return op >= OP_BEQ; }
 static inline bool is_slow(cpu_operation op) { return op >= OP_LINK && op <= OP_FPU; }
+static inline bool is_store(cpu_operation op) { return op >= OP_SB && op <= OP_SDR; }
 static inline bool writes_hi_and_lo(cpu_operation op) { return op >= OP_MULT && op <= OP_DDIVU; }
 static inline bool writes_one_half(cpu_operation op) { return op >= OP_LWC1 && op <= OP_SET_HIGH_HALF; }
 

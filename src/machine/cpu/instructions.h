@@ -5,13 +5,20 @@
 #include "machine/cpu/fpu.h"
 #include "machine/cpu/memory/memory.h"
 
+// An instruction that needs more than this gives up, having done nothing.
+typedef enum {
+    USUAL_CASE,    // for a load or store, a hit in the data cache
+    UNCACHED_CASE, // plain RDRAM, and no call
+    EVERY_CASE,
+} cursor_reach;
+
 typedef struct {
     machine *m;
     cpu_step *at;
     int64_t budget;             // the cycles from the block's start to the deadline, less what memory has taken since
     const uint64_t *write_keys; // none while looking ahead, so that every store is noted
     uint64_t *code_tags;
-    bool in_full; // or else an instruction that needs more than its usual path gives up, having done nothing
+    cursor_reach reach;
 #ifdef STENCILS
     uint64_t s, t, immediate, result; // in the place of `at`
 #endif
@@ -32,12 +39,16 @@ typedef struct {
 #define WORD_OF_STEP ((uint32_t)c->at->operand)
 #endif
 
+INLINE machine *publish_time(const cursor *c) {
+    c->m->now = c->m->deadline - c->budget + c->at->cycles;
+    return c->m;
+}
+
 // Tells the rest of the machine where and when the CPU is.
 INLINE machine *publish(const cursor *c) {
     c->m->cpu.pc = c->at->pc;
     c->m->in_delay_slot = c->at->in_delay_slot;
-    c->m->now = c->m->deadline - c->budget + c->at->cycles;
-    return c->m;
+    return publish_time(c);
 }
 
 // Carries on after a call into the machine, which may have taken time or moved the deadline.
@@ -47,7 +58,7 @@ INLINE bool resume(cursor *c, bool completed) {
 }
 
 INLINE bool check(const cursor *c, cpu_exception exception) {
-    return LIKELY(exception == EXCEPTION_NONE) || (c->in_full && glow64_cop0_raise(publish(c), exception));
+    return LIKELY(exception == EXCEPTION_NONE) || (c->reach == EVERY_CASE && glow64_cop0_raise(publish(c), exception));
 }
 
 // Memory
@@ -62,18 +73,37 @@ INLINE loaded load_aligned(const uint8_t *from, unsigned size) {
     return (loaded){.value = value, .completed = true};
 }
 
+// Native code remembers the last such page, until it next calls out.
+INLINE bool goes_round_cache(const cursor *c, uint64_t address, unsigned size) {
+    if (c->reach != UNCACHED_CASE) return is_plain_uncached(c->m, address, size);
+    uint64_t *known = &c->m->core.code.native.plain_page;
+    if (LIKELY((address & ~(uint64_t)(PAGE_SIZE - size)) == *known)) return true;
+    if (!is_plain_uncached(c->m, address, size)) return false;
+    *known = address & -PAGE_SIZE;
+    return true;
+}
+
+INLINE bool note_touch(const cursor *c, uint32_t physical, racing_access access) {
+    if (c->reach == UNCACHED_CASE) return note_plain_cpu_touch(c->m, physical, access);
+    note_cpu_touch(publish(c), physical, access);
+    return true;
+}
+
 INLINE loaded read_memory(cursor *c, uint64_t address, unsigned size, unsigned alignment) {
     machine *m = c->m;
-    if (has_key(m->core.data_cache.read_keys, address, alignment))
+    if (c->reach != UNCACHED_CASE && has_key(m->core.data_cache.read_keys, address, alignment))
         return load_aligned(m->core.data_cache.bytes + (address & (DATA_CACHE_SIZE - size)), size);
-    if (!c->in_full) return (loaded){0};
+    if (c->reach == USUAL_CASE) return (loaded){0};
     loaded result;
-    if (is_plain_uncached(m, address, size)) {
-        wait_to_read(publish(c), uncached_read_stall(m, address % RDRAM_SIZE, size));
-        note_cpu_touch(m, address % RDRAM_SIZE, CPU_READS);
-        result = load_aligned(m->rdram->bytes + address % RDRAM_SIZE, size);
-    } else {
+    if (goes_round_cache(c, address, size)) {
+        uint32_t physical = address % RDRAM_SIZE;
+        if (!note_touch(c, physical, CPU_READS)) return (loaded){0};
+        wait_to_read(publish_time(c), uncached_read_stall(m, physical, size));
+        result = load_aligned(m->rdram->bytes + physical, size);
+    } else if (c->reach == EVERY_CASE) {
         result = glow64_memory_load(publish(c), address, size, alignment);
+    } else {
+        return (loaded){0};
     }
     resume(c, true);
     return result;
@@ -101,34 +131,32 @@ INLINE void store_aligned(uint8_t *to, unsigned size, uint64_t value) {
 }
 
 // The hidden bits follow the lowest bit of each 16-bit word.
-INLINE void store_in_rdram(const glow64_rdram *rdram, uint32_t physical, unsigned size, uint64_t value) {
-    uint8_t *bytes = rdram->bytes, *hidden = rdram->hidden + physical / 2;
-    store_aligned(bytes + physical, size, value);
-    if (size == 1) {
-        *hidden = (bytes[physical | 1] & 1) * 3;
-    } else {
-        uint64_t low_bits = value & 0x0001000100010001;
-        low_bits |= low_bits >> 8;
-        store_aligned(hidden, size / 2, ((low_bits & 0xFFFF) | (low_bits >> 16 & 0xFFFF0000)) * 3);
-    }
+INLINE void store_in_rdram(glow64_rdram rdram, uint32_t physical, unsigned size, uint64_t value) {
+    uint8_t *hidden = rdram.hidden + physical / 2;
+    store_aligned(rdram.bytes + physical, size, value);
+    if (size == 1) value = rdram.bytes[physical | 1];
+    uint64_t low_bits = value & 0x0001000100010001 & UINT64_MAX >> (64 - 8 * size);
+    low_bits |= low_bits >> 8;
+    store_aligned(hidden, (size + 1) / 2, ((low_bits & 0xFFFF) | (low_bits >> 16 & 0xFFFF0000)) * 3);
 }
 
 INLINE bool store(cursor *c, uint64_t address, unsigned size, uint64_t value) {
     machine *m = c->m;
-    if (has_key(c->write_keys, address, size)) {
+    if (c->reach != UNCACHED_CASE && has_key(c->write_keys, address, size)) {
         store_aligned(m->core.data_cache.bytes + address % DATA_CACHE_SIZE, size, value);
         return true;
     }
-    if (!c->in_full) return false;
-    if (!is_plain_uncached(m, address, size)) return resume(c, glow64_memory_store(publish(c), address, size, value));
-    if (!m->clock.is_steady) {
-        queue_write(publish(c), BUS_UNCACHED_WRITE);
-        resume(c, true);
-    }
+    if (c->reach == USUAL_CASE) return false;
+    if (!goes_round_cache(c, address, size))
+        return c->reach == EVERY_CASE && resume(c, glow64_memory_store(publish(c), address, size, value));
     uint32_t physical = address % RDRAM_SIZE;
     bool changes = load_aligned(m->rdram->bytes + physical, size).value != (value & UINT64_MAX >> (64 - 8 * size));
-    store_in_rdram(m->rdram, physical, size, value);
-    if (changes) note_cpu_touch(publish(c), physical, CPU_WRITES);
+    if (changes && !note_touch(c, physical, CPU_WRITES)) return false;
+    store_in_rdram(*m->rdram, physical, size, value);
+    if (!m->clock.is_steady) {
+        queue_write(publish_time(c), BUS_UNCACHED_WRITE);
+        resume(c, true);
+    }
     return true;
 }
 
@@ -147,7 +175,7 @@ INLINE bool load_part(cursor *c, uint64_t address, unsigned size, uint64_t old, 
 
 INLINE bool store_part(cursor *c, uint64_t address, unsigned size, uint64_t value, end which) {
     if (!has_key(c->write_keys, address, 1))
-        return c->in_full && resume(c, glow64_memory_store_part(publish(c), address, size, value, which == LEFT));
+        return c->reach == EVERY_CASE && resume(c, glow64_memory_store_part(publish(c), address, size, value, which == LEFT));
     bytes_at part = part_stored(address, size, value, which == LEFT);
     write_bytes(c->m->core.data_cache.bytes, part.address % DATA_CACHE_SIZE, part.size, part.value);
     return true;
@@ -159,7 +187,7 @@ INLINE bool operate_cache(cursor *c, uint64_t address, unsigned which) {
     bool misses = which & CACHE_OF_DATA && which >= CACHE_HIT_INVALIDATE && is_direct(address) &&
                   !(core->mode & MODE_NOT_KERNEL) &&
                   !data_cache_holds(&core->data_cache, data_slot_of(address), direct_translation(address).physical);
-    return misses || (c->in_full && resume(c, glow64_memory_operate_cache(publish(c), address, which)));
+    return misses || (c->reach == EVERY_CASE && resume(c, glow64_memory_operate_cache(publish(c), address, which)));
 }
 
 // With one processor, only `eret` breaks the link between `ll` and `sc`.
@@ -227,7 +255,7 @@ INLINE bool traps(unsigned condition, uint64_t left, uint64_t right) {
 // The FPU
 
 INLINE bool compute(cursor *c, uint64_t s, uint64_t t) {
-    return c->in_full && check(c, glow64_fpu_compute(&c->m->cpu, WORD_OF_STEP, &TO, s, t));
+    return c->reach == EVERY_CASE && check(c, glow64_fpu_compute(&c->m->cpu, WORD_OF_STEP, &TO, s, t));
 }
 
 // The instructions

@@ -94,8 +94,8 @@ CONDITIONAL_BRANCHES(CONDITIONAL_BRANCH)
     case TIME_IS_UP: goto time_is_up; \
     case TARGET_UNKNOWN: goto target_unknown; \
     }
-#define SINGLE_HANDLER(name, ...) name: c->in_full = true; RUN(name, stop) NEXT_STEP();
-#define PAIR_HANDLER(first, second) first##_##second: c->in_full = false; RUN(first, first) c->at++; RUN(second, second) NEXT_STEP();
+#define SINGLE_HANDLER(name, ...) name: c->reach = EVERY_CASE; RUN(name, stop) NEXT_STEP();
+#define PAIR_HANDLER(first, second) first##_##second: c->reach = USUAL_CASE; RUN(first, first) c->at++; RUN(second, second) NEXT_STEP();
 #define PAIR_HANDLERS(first) SECONDS(PAIR_HANDLER, first)
 #define SINGLE_ENTRY(name, ...) .singles[OP_##name] = &&name,
 #define PAIR_ENTRY(first, second) [OP_##second] = &&first##_##second,

@@ -5,17 +5,34 @@
 
 #include <string.h>
 
+static inline uint64_t run_of_touch(const machine *m, uint32_t address) {
+    return m->cpu.gpr[GPR_RA] << 32 | address >> PAGE_BITS;
+}
+
+static inline bool may_race(const wait_log *waits, uint32_t address) {
+    return waits->uses[address / 8] > waits->done_for_cpu << USE_BITS;
+}
+
+static inline void number_touch(touch_log *log, uint32_t address, racing_access access) {
+    touch_map *map = access == CPU_WRITES ? &log->writes : &log->reads;
+    map->of_doubleword[address / 8] = map->of_page[address >> PAGE_BITS] = log->latest;
+}
+
 // Of the doubleword that holds `address`.
 static inline void note_cpu_touch(machine *m, uint32_t address, racing_access access) {
     if (!m->races) return;
-    touch_log *log = &m->races->touches;
-    uint32_t page = address >> PAGE_BITS;
-    uint64_t run = m->cpu.gpr[GPR_RA] << 32 | page;
-    if (run != log->run) glow64_races_begin_run(m, run);
-    touch_map *map = access == CPU_WRITES ? &log->writes : &log->reads;
-    map->of_doubleword[address / 8] = map->of_page[page] = log->latest;
-    const wait_log *waits = &m->races->waits;
-    if (waits->uses[address / 8] > waits->done_for_cpu << USE_BITS) glow64_races_check(m, address, address + 1, access);
+    uint64_t run = run_of_touch(m, address);
+    if (run != m->races->touches.run) glow64_races_begin_run(m, run);
+    number_touch(&m->races->touches, address, access);
+    if (may_race(&m->races->waits, address)) glow64_races_check(m, address, address + 1, access);
+}
+
+// The same, unless that needs a call.
+INLINE bool note_plain_cpu_touch(machine *m, uint32_t address, racing_access access) {
+    if (!m->races) return true;
+    if (run_of_touch(m, address) != m->races->touches.run || may_race(&m->races->waits, address)) return false;
+    number_touch(&m->races->touches, address, access);
+    return true;
 }
 
 // A write that changes nothing cannot change a picture. `before` is from doubleword_at.

@@ -17,7 +17,11 @@ void glow64_cpu_clear_native(native_blocks *native) {
     if (!native->code) return;
     glow64_native_clear(native->code);
     native->is_full = false;
-    native->run_in_full = glow64_native_add(native->code, AREA_HOT, STENCIL_RUN_IN_FULL, (hole_values){0}).hot;
+    native_address in_full = glow64_native_add(native->code, AREA_HOT, STENCIL_RUN_IN_FULL, (hole_values){0}).hot;
+    for (cpu_operation operation = 0; operation < OPERATION_COUNT; operation++) {
+        unsigned stencil = FIRST_UNCACHED_STENCIL + operation;
+        native->slow_routines[operation] = glow64_native_has(native->code, stencil) ? glow64_native_add(native->code, AREA_HOT, stencil, (hole_values){.target = in_full}).hot : in_full;
+    }
     native->leave = glow64_native_add(native->code, AREA_HOT, STENCIL_LEAVE, (hole_values){0}).hot;
 }
 
@@ -49,6 +53,7 @@ native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget)
     uint64_t pc = extend_word(block->pc);
     native->recent[pc / 4 % RECENT_NATIVE] = (recent_native){.pc = pc, .context = code->context, .code = start};
     native->exit = NULL;
+    native->plain_page = NO_KEY;
     ((native_entry *)native_pointer(start))(&m->cpu.gpr[MIDDLE_REGISTER], budget, 0, 0, 0);
     if (!native->exit) return (native_stop){0};
     link_branch(code, native->exit);

@@ -52,9 +52,10 @@ enum { RECENT_NATIVE = 1 << 12 };
 typedef struct {
     native_code *code; // or NULL
     bool is_full;
-    native_address run_in_full, leave; // the routines that stubs go to
+    native_address leave, slow_routines[OPERATION_COUNT]; // which stubs go to
     step_record *exit;                 // where the last run left, or NULL
     int64_t budget;                    // then
+    uint64_t plain_page;               // see goes_round_cache
     recent_native recent[RECENT_NATIVE];
 } native_blocks;
 
@@ -65,7 +66,8 @@ enum {
     STENCIL_CONSTANT_TO_S,
     STENCIL_RUN_IN_FULL,
     STENCIL_LEAVE,
-    FIRST_OPERATION_STENCIL,
+    FIRST_UNCACHED_STENCIL,
+    FIRST_OPERATION_STENCIL = FIRST_UNCACHED_STENCIL + OPERATION_COUNT,
 };
 #define STENCIL_OF(operation, form) (FIRST_OPERATION_STENCIL + (operation)*FORM_COUNT + (form))
 

@@ -40,10 +40,9 @@ QUICK_OPERATIONS(OPERATION_STENCILS)
 #define BRANCH_STENCILS(name, is_taken) OPERAND_FORMS(BRANCH_STENCIL, name, is_taken)
 CONDITIONAL_BRANCHES(BRANCH_STENCILS)
 
-// DATA is the distance from the cache's first tag to this line's, and SMALL what that should hold.
+// DATA is the distance from `middle` to this line's tag, and WORD what that should be.
 STENCIL(line) {
-    uint64_t *tag = (uint64_t *)((char *)MACHINE->core.code_cache.tags + (uintptr_t)hole_DATA);
-    if (code_cache_touch(tag, 0, SMALL_HOLE))
+    if (code_cache_touch((uint64_t *)((char *)middle + (uintptr_t)hole_DATA), 0, word_hole()))
         rarely_NEXT(middle, budget - STALL_CODE_FILL, s, t, result);
     else
         GO_TO(NEXT);
@@ -75,11 +74,28 @@ static void run_in_full(STENCIL_PARAMETERS, void *record) {
     const step_record *slow = record;
     native_stop stop = slow->run(MACHINE, slow->step, budget + slow->charged);
     if (!stop.at) return;
+    MACHINE->core.code.native.plain_page = NO_KEY;
     (void)s, (void)t, (void)result;
     ((stencil_function *)native_pointer(slow->resume))(middle, stop.budget - slow->charged,
                                                        SCALAR_REGISTER(slow->held.s), SCALAR_REGISTER(slow->held.t),
                                                        SCALAR_REGISTER(slow->held.result));
 }
+
+// Software that draws does little but go round the cache, so that case has routines without a call. TARGET is
+// run_in_full.
+#define UNCACHED_OPERATIONS(X) X(LB) X(LBU) X(LH) X(LHU) X(LW) X(LD) X(SB) X(SH) X(SW) X(SD)
+#define UNCACHED_ROUTINE(name)                                                                                         \
+    static void uncached_##name(STENCIL_PARAMETERS, void *record) {                                                    \
+        const step_record *slow = record;                                                                              \
+        cpu_step *step = slow->step;                                                                                   \
+        cursor c = {.m = MACHINE, .at = step, .budget = budget + slow->charged, .reach = UNCACHED_CASE,                \
+                    .s = SCALAR_REGISTER(step->s), .t = SCALAR_REGISTER(step->t), .immediate = step->operand, .result = result}; \
+        if (run_##name(&c) == COMPLETED)                                                                               \
+            ((stencil_function *)native_pointer(slow->resume))(middle, c.budget - slow->charged, s, t, c.result);      \
+        else                                                                                                           \
+            routine_TARGET(STENCIL_ARGUMENTS, record);                                                                 \
+    }
+UNCACHED_OPERATIONS(UNCACHED_ROUTINE)
 
 static void leave(STENCIL_PARAMETERS, void *record) {
     (void)s, (void)t, (void)result;
@@ -90,10 +106,12 @@ static void leave(STENCIL_PARAMETERS, void *record) {
 // clang-format off
 #define FORM_ENTRY(form, name) [STENCIL_OF(OP_##name, FORM_##form)] = name##_of_##form,
 #define FORM_ENTRIES(name, ...) OPERAND_FORMS(FORM_ENTRY, name)
+#define UNCACHED_ENTRY(name) [FIRST_UNCACHED_STENCIL + OP_##name] = ROUTINE(uncached_##name),
 STENCIL_TABLE = {
     COMMON_ENTRIES(ALL_REGISTERS)
     QUICK_OPERATIONS(FORM_ENTRIES)
     CONDITIONAL_BRANCHES(FORM_ENTRIES)
+    UNCACHED_OPERATIONS(UNCACHED_ENTRY)
     [STENCIL_LINE] = line,
     [STENCIL_CHARGE] = charge,
     [STENCIL_JUMP_TO_RECENT] = jump_to_recent,

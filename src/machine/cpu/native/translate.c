@@ -1,5 +1,5 @@
 // Makes a block's native code, a step at a time.
-#include "machine/cpu/native/native.h"
+#include "machine/machine.h"
 
 enum { MOST_STENCILS_OF_A_STEP = 8 };
 
@@ -32,16 +32,15 @@ static void add_operation(translator *t, cpu_step *step) {
     if (is_slow(operation) || glow64_native_may_exit(t->code, stencil)) {
         slow = add_record(
             t->code, (step_record){.step = step, .run = glow64_cpu_steps_in_full[operation], .charged = t->charged});
-        stub = glow64_native_add_stub(t->code, t->native->run_in_full, slow);
+        stub = glow64_native_add_stub(t->code, t->native->slow_routines[operation], slow);
     }
     add(t, stencil, (hole_values){.exit = stub, .target = stub, .small = step->operand, .word = step->operand});
 
-    if (is_slow(operation) || writes_hi_and_lo(operation) || step->to == REGISTER_SINK)
-        t->held.result = 0;
-    else if (step->to)
-        glow64_native_store_result(t->code, &t->held, step->to);
+    bool has_result = step->to && step->to != REGISTER_SINK && !is_slow(operation);
     if (is_slow(operation) || writes_hi_and_lo(operation)) t->held = (held_operands){0};
+    if (step->to && !is_store(operation)) t->held.result = has_result ? step->to : 0;
     if (slow) slow->resume = t->code->next[AREA_HOT], slow->held = t->held;
+    if (has_result) glow64_native_store_result(t->code, &t->held, step->to);
 }
 
 // A branch that may not be linked still finds a target that is recent.
@@ -68,6 +67,10 @@ static void add_branch(translator *t, cpu_step *step) {
     record->branch = add(t, stencil, (hole_values){.target = step->may_link ? exit : add_search(t, step, exit)});
 }
 
+static uint32_t distance_to_tag(unsigned slot) {
+    return offsetof(machine, core.code_cache.tags) + slot * sizeof(uint64_t) - offsetof(machine, cpu.gpr[MIDDLE_REGISTER]);
+}
+
 const native_block *glow64_cpu_translate(native_blocks *native, cpu_step *first) {
     cpu_step *last = first;
     while (last->operation < OP_JUMP) last++;
@@ -79,7 +82,7 @@ const native_block *glow64_cpu_translate(native_blocks *native, cpu_step *first)
     block->exit = glow64_native_add_stub(t.code, native->leave, add_record(t.code, (step_record){.step = first}));
     for (cpu_step *step = first; step <= last; step++) {
         if (step->operation == OP_LINE)
-            add(&t, STENCIL_LINE, (hole_values){.data = step->slot * sizeof(uint64_t), .small = step->operand});
+            add(&t, STENCIL_LINE, (hole_values){.data = distance_to_tag(step->slot), .word = step->operand});
         else if (leaves_block(step->operation))
             add_branch(&t, step);
         else if (step->operation != OP_NATIVE)
