@@ -175,7 +175,8 @@ INLINE bool load_part(cursor *c, uint64_t address, unsigned size, uint64_t old, 
 
 INLINE bool store_part(cursor *c, uint64_t address, unsigned size, uint64_t value, end which) {
     if (!has_key(c->write_keys, address, 1))
-        return c->reach == EVERY_CASE && resume(c, glow64_memory_store_part(publish(c), address, size, value, which == LEFT));
+        return c->reach == EVERY_CASE &&
+               resume(c, glow64_memory_store_part(publish(c), address, size, value, which == LEFT));
     bytes_at part = part_stored(address, size, value, which == LEFT);
     write_bytes(c->m->core.data_cache.bytes, part.address % DATA_CACHE_SIZE, part.size, part.value);
     return true;

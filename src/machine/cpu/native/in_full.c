@@ -4,7 +4,7 @@
 #define IN_FULL(name, ...)                                                                                             \
     static native_stop name##_in_full(machine *m, cpu_step *step, int64_t budget) {                                    \
         cursor c = {                                                                                                   \
-            .m = m, .at = step, .budget = budget, .write_keys = m->core.data_cache.write_keys, .reach = EVERY_CASE};       \
+            .m = m, .at = step, .budget = budget, .write_keys = m->core.data_cache.write_keys, .reach = EVERY_CASE};   \
         bool completed = run_##name(&c) == COMPLETED;                                                                  \
         return (native_stop){.at = completed ? step : NULL, .budget = c.budget};                                       \
     }

@@ -1,7 +1,7 @@
 #include "machine/machine.h"
 
 // Much of a program runs only once or twice, which does not repay translating it.
-enum { HEAT_TO_TRANSLATE = 8, AREA_SIZE = 8 << 20 };
+enum { HEAT_TO_TRANSLATE = 3, AREA_SIZE = 8 << 20 };
 
 extern const char glow64_cpu_stencils[];
 
@@ -20,7 +20,10 @@ void glow64_cpu_clear_native(native_blocks *native) {
     native_address in_full = glow64_native_add(native->code, AREA_HOT, STENCIL_RUN_IN_FULL, (hole_values){0}).hot;
     for (cpu_operation operation = 0; operation < OPERATION_COUNT; operation++) {
         unsigned stencil = FIRST_UNCACHED_STENCIL + operation;
-        native->slow_routines[operation] = glow64_native_has(native->code, stencil) ? glow64_native_add(native->code, AREA_HOT, stencil, (hole_values){.target = in_full}).hot : in_full;
+        native->slow_routines[operation] =
+            glow64_native_has(native->code, stencil)
+                ? glow64_native_add(native->code, AREA_HOT, stencil, (hole_values){.target = in_full}).hot
+                : in_full;
     }
     native->leave = glow64_native_add(native->code, AREA_HOT, STENCIL_LEAVE, (hole_values){0}).hot;
 }

@@ -53,9 +53,9 @@ typedef struct {
     native_code *code; // or NULL
     bool is_full;
     native_address leave, slow_routines[OPERATION_COUNT]; // which stubs go to
-    step_record *exit;                 // where the last run left, or NULL
-    int64_t budget;                    // then
-    uint64_t plain_page;               // see goes_round_cache
+    step_record *exit;                                    // where the last run left, or NULL
+    int64_t budget;                                       // then
+    uint64_t plain_page;                                  // see goes_round_cache
     recent_native recent[RECENT_NATIVE];
 } native_blocks;
 

@@ -88,8 +88,14 @@ static void run_in_full(STENCIL_PARAMETERS, void *record) {
     static void uncached_##name(STENCIL_PARAMETERS, void *record) {                                                    \
         const step_record *slow = record;                                                                              \
         cpu_step *step = slow->step;                                                                                   \
-        cursor c = {.m = MACHINE, .at = step, .budget = budget + slow->charged, .reach = UNCACHED_CASE,                \
-                    .s = SCALAR_REGISTER(step->s), .t = SCALAR_REGISTER(step->t), .immediate = step->operand, .result = result}; \
+        cursor c = {.m = MACHINE,                                                                                      \
+                    .at = step,                                                                                        \
+                    .budget = budget + slow->charged,                                                                  \
+                    .reach = UNCACHED_CASE,                                                                            \
+                    .s = SCALAR_REGISTER(step->s),                                                                     \
+                    .t = SCALAR_REGISTER(step->t),                                                                     \
+                    .immediate = step->operand,                                                                        \
+                    .result = result};                                                                                 \
         if (run_##name(&c) == COMPLETED)                                                                               \
             ((stencil_function *)native_pointer(slow->resume))(middle, c.budget - slow->charged, s, t, c.result);      \
         else                                                                                                           \

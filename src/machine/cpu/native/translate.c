@@ -68,7 +68,8 @@ static void add_branch(translator *t, cpu_step *step) {
 }
 
 static uint32_t distance_to_tag(unsigned slot) {
-    return offsetof(machine, core.code_cache.tags) + slot * sizeof(uint64_t) - offsetof(machine, cpu.gpr[MIDDLE_REGISTER]);
+    return offsetof(machine, core.code_cache.tags) + slot * sizeof(uint64_t) -
+           offsetof(machine, cpu.gpr[MIDDLE_REGISTER]);
 }
 
 const native_block *glow64_cpu_translate(native_blocks *native, cpu_step *first) {
