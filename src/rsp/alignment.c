@@ -35,14 +35,14 @@ static rsp_read_site *site_of(glow64_rsp *rsp) {
     return oldest;
 }
 
-static void check_read(glow64_rsp *rsp, rsp_transfer *transfer) {
+static void check_read(glow64_rsp *rsp, const rsp_transfer *transfer) {
     rsp_alignment *self = &rsp->alignment;
     rsp_read_site *site = site_of(rsp);
     site->address = asked_address(transfer);
     bool is_only_to_put_back = bit_field(transfer->length, 0, 20) == 0; // one doubleword
     if (is_only_to_put_back || self->transfers_left || site->trials == TRIALS) return;
     site->trials++;
-    transfer->is_on_trial = true;
+    rsp->dma.queued.is_on_trial = true;
     self->on_trial = *transfer;
     self->transfers_left = TRANSFERS_TO_WAIT;
 }
@@ -59,20 +59,24 @@ static void check_write(glow64_rsp *rsp, const rsp_transfer *transfer) {
     report(rsp, transfer);
 }
 
-void glow64_rsp_check_alignment(glow64_rsp *rsp, uint32_t length) {
-    rsp_transfer *transfer = &rsp->dma.queued;
+void glow64_rsp_check_alignment(glow64_rsp *rsp) {
+    rsp_request *request = &rsp->dma.queued;
+    uint32_t length = request->length;
     if (rsp->alignment.transfers_left && !--rsp->alignment.transfers_left) glow64_rsp_end_trial(rsp);
     bool has_odd_pitch = bit_field(length, 12, 8) && (bit_field(length, 20, 12) + bit_field(length, 0, 12) + 1) % 8;
-    bool in_imem = transfer->memory_address & GLOW64_RSP_IMEM;
-    transfer->is_on_trial = false;
+    request->is_on_trial = false;
+    if (request->rdram_address % 8 == request->memory_address % 8 && !has_odd_pitch) return;
+
+    const rsp_transfer transfer = transfer_of(request);
+    bool in_imem = transfer.memory_address & GLOW64_RSP_IMEM;
     // IMEM is written out only as a source of zeros, by loaders that clear memory.
-    if ((transfer->rdram_skew == transfer->memory_skew && !has_odd_pitch) || (in_imem && transfer->to_rdram)) return;
-    if (has_odd_pitch || in_imem || transfer->rdram_skew < transfer->memory_skew || glow64_rsp_halted(rsp))
-        report(rsp, transfer);
-    else if (transfer->to_rdram)
-        check_write(rsp, transfer);
+    if (in_imem && transfer.to_rdram) return;
+    if (has_odd_pitch || in_imem || transfer.rdram_skew < transfer.memory_skew || glow64_rsp_halted(rsp))
+        report(rsp, &transfer);
+    else if (transfer.to_rdram)
+        check_write(rsp, &transfer);
     else
-        check_read(rsp, transfer);
+        check_read(rsp, &transfer);
 }
 
 void glow64_rsp_mark_unasked(glow64_rsp *rsp) {

@@ -2,12 +2,12 @@
 // microcode that forgets to wait sees the old data, as it would on a console.
 #include "rsp/state.h"
 
-enum { LENGTH_MASK = 0xFF8FFFF8, ONE_ROW = 1 << 12, ROW_BYTES_MASK = 0xFF8 };
+enum { ONE_ROW = 1 << 12, ROW_BYTES_MASK = 0xFF8 };
 
 static uint32_t row_size(const rsp_transfer *transfer) { return (transfer->length & ROW_BYTES_MASK) + 8; }
 
-static void start_row(glow64_rsp *rsp, uint32_t size, uint64_t when) {
-    rsp->dma.row_ends = when + (100 * size - 1) / rsp->desc.dma_rate.bytes_per_100_cycles + 1;
+static void start_row(glow64_rsp *rsp, uint64_t when) {
+    rsp->dma.row_ends = when + (100 * row_size(&rsp->dma.active) - 1) / rsp->desc.dma_rate.bytes_per_100_cycles + 1;
     if (rsp->dma.row_ends < rsp->deadline) rsp->deadline = rsp->dma.row_ends;
 }
 
@@ -17,16 +17,16 @@ static void start_queued(glow64_rsp *rsp, uint64_t when) {
     dma->full = false;
     dma->row_ends = NEVER;
     if (!dma->busy) return;
-    if (dma->queued.memory_address & GLOW64_RSP_IMEM) rsp->activity.code_address = dma->queued.rdram_address;
-    start_row(rsp, row_size(&dma->queued), when + rsp->desc.dma_rate.setup_cycles);
-    dma->active = dma->queued; // last, as the host is slow to read at once what was written in pieces
+    dma->active = transfer_of(&dma->queued);
+    if (dma->active.memory_address & GLOW64_RSP_IMEM) rsp->activity.code_address = dma->active.rdram_address;
+    start_row(rsp, when + rsp->desc.dma_rate.setup_cycles);
 }
 
 void glow64_rsp_queue_dma(glow64_rsp *rsp, uint32_t length, bool to_rdram, uint64_t when) {
-    rsp->dma.queued.length = length & LENGTH_MASK;
+    rsp->dma.queued.length = length;
     rsp->dma.queued.to_rdram = to_rdram;
     rsp->dma.full = true;
-    if (rsp->desc.misaligned) glow64_rsp_check_alignment(rsp, length);
+    if (rsp->desc.misaligned) glow64_rsp_check_alignment(rsp);
     if (!rsp->dma.busy) start_queued(rsp, when);
 }
 
@@ -68,7 +68,7 @@ void glow64_rsp_advance_dma(glow64_rsp *rsp, uint64_t until) {
         if (bit_field(active->length, 12, 8)) {
             active->length -= ONE_ROW;
             active->rdram_address = (active->rdram_address + (active->length >> 20)) & RDRAM_ADDRESS_MASK;
-            start_row(rsp, row_size(active), rsp->dma.row_ends);
+            start_row(rsp, rsp->dma.row_ends);
         } else {
             active->length |= ROW_BYTES_MASK; // the counter has run past zero
             start_queued(rsp, rsp->dma.row_ends);

@@ -1,5 +1,6 @@
 // The registers that feed the RDP. Unless it is frozen, a write of DP_END hands over the commands at once. If the RDP
 // takes time, its status, its counters and its interrupt then follow when it would have got there.
+#include "base/hidden_bits.h"
 #include "rdp/commands/commands.h"
 #include "rsp/state.h"
 
@@ -25,6 +26,16 @@ static uint64_t command_word(const glow64_rsp *rsp, uint32_t address) {
     return address < rsp->desc.rdram->size ? load_be64(rsp->desc.rdram->bytes + address) : 0;
 }
 
+// Two at a time, which is how the RDP's queue copies them: a host is slow to read at once what it wrote in pieces.
+static void load_words(uint64_t *to, const uint8_t *from, size_t count) {
+    for (size_t i = 0; i + 1 < count; i += 2) {
+        eight_words in = load_eight_words(from + 8 * i);
+        in = in << 8 | in >> 8;
+        memcpy(to + i, &(eight_words){in[3], in[2], in[1], in[0], in[7], in[6], in[5], in[4]}, sizeof in);
+    }
+    if (count % 2) to[count - 1] = load_be64(from + 8 * (count - 1));
+}
+
 // Returns whether they held a Sync Full.
 static bool feed_words(glow64_rsp *rsp, uint32_t count) {
     rsp_dp *dp = &rsp->dp;
@@ -33,8 +44,7 @@ static bool feed_words(glow64_rsp *rsp, uint32_t count) {
         rsp->desc.before_commands(rsp->desc.user, dp->current, 8 * count);
     const glow64_rdram *rdram = rsp->desc.rdram;
     if (!(dp->status & FROM_DMEM) && dp->current + 8 * count <= rdram->size) {
-        const uint8_t *from = rdram->bytes + dp->current;
-        for (size_t i = 0; i < count; i++) words[i] = load_be64(from + 8 * i);
+        load_words(words, rdram->bytes + dp->current, count);
     } else {
         for (uint32_t i = 0; i < count; i++) words[i] = command_word(rsp, dp->current + 8 * i);
     }

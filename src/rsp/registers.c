@@ -1,7 +1,7 @@
 // Coprocessor 0: the registers that the RSP and the CPU share.
 #include "rsp/state.h"
 
-enum { MEMORY_ADDRESS_MASK = 0x1FF8, CLEAR_BROKE = 1 << 2, SIGNAL_COUNT = 8 };
+enum { CLEAR_BROKE = 1 << 2, SIGNAL_COUNT = 8 };
 
 static void set_interrupt(const glow64_rsp *rsp, bool raised) {
     if (rsp->desc.interrupt) rsp->desc.interrupt(rsp->desc.user, raised);
@@ -49,14 +49,8 @@ uint32_t glow64_rsp_read_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint64
 void glow64_rsp_write_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when) {
     if (rsp->dma.row_ends <= when) glow64_rsp_advance_dma(rsp, when);
     switch (index) {
-    case GLOW64_SP_MEM_ADDR:
-        rsp->dma.queued.memory_address = value & MEMORY_ADDRESS_MASK;
-        rsp->dma.queued.memory_skew = value % 8;
-        break;
-    case GLOW64_SP_DRAM_ADDR:
-        rsp->dma.queued.rdram_address = value & RDRAM_ADDRESS_MASK;
-        rsp->dma.queued.rdram_skew = value % 8;
-        break;
+    case GLOW64_SP_MEM_ADDR: rsp->dma.queued.memory_address = value; break;
+    case GLOW64_SP_DRAM_ADDR: rsp->dma.queued.rdram_address = value; break;
     case GLOW64_SP_RD_LEN:
     case GLOW64_SP_WR_LEN: glow64_rsp_queue_dma(rsp, value, index == GLOW64_SP_WR_LEN, when); break;
     case GLOW64_SP_STATUS: write_status(rsp, value); break;

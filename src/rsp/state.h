@@ -40,8 +40,29 @@ typedef struct {
     bool is_on_trial;                // see alignment.c
 } rsp_transfer;
 
+// The registers as they were written.
 typedef struct {
-    rsp_transfer active, queued; // reads see the first, and writes go to the second
+    uint32_t rdram_address;
+    uint16_t memory_address;
+    bool to_rdram, is_on_trial;
+    uint32_t length;
+} rsp_request;
+
+enum { MEMORY_ADDRESS_MASK = 0x1FF8, LENGTH_MASK = 0xFF8FFFF8 };
+
+static inline rsp_transfer transfer_of(const rsp_request *request) {
+    return (rsp_transfer){.memory_address = request->memory_address & MEMORY_ADDRESS_MASK,
+                          .rdram_address = request->rdram_address & RDRAM_ADDRESS_MASK,
+                          .length = request->length & LENGTH_MASK,
+                          .to_rdram = request->to_rdram,
+                          .memory_skew = request->memory_address % 8,
+                          .rdram_skew = request->rdram_address % 8,
+                          .is_on_trial = request->is_on_trial};
+}
+
+typedef struct {
+    rsp_transfer active; // which reads see
+    rsp_request queued;  // where writes go
     bool busy, full;
     uint64_t row_ends; // or NEVER
 } rsp_dma;
@@ -151,7 +172,7 @@ void glow64_rsp_queue_dma(glow64_rsp *rsp, uint32_t length, bool to_rdram, uint6
 void glow64_rsp_advance_dma(glow64_rsp *rsp, uint64_t until);
 
 // alignment.c: as a transfer is asked for, as its first row moves, and at the latest when the processor stops.
-void glow64_rsp_check_alignment(glow64_rsp *rsp, uint32_t length);
+void glow64_rsp_check_alignment(glow64_rsp *rsp);
 void glow64_rsp_mark_unasked(glow64_rsp *rsp);
 void glow64_rsp_end_trial(glow64_rsp *rsp);
 

@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "base/video.h"
 #include "machine/races/cpu_touches.h"
+#include "rdp/commands/areas.h"
 
 #include <string.h>
 
@@ -110,22 +111,38 @@ static bool is_any_page_later(const touch_map *map, uint32_t start, uint32_t end
     return false;
 }
 
+// The first doubleword from `first` up to `end` that was touched after `queued_at`, or `end`.
+static uint32_t first_later(const touch_map *map, uint32_t first, uint32_t end, touch queued_at) {
+    enum { PER_PAGE = PAGE_SIZE / 8 };
+    while (first < end) {
+        if (map->of_page[first / PER_PAGE] <= queued_at)
+            first = (first / PER_PAGE + 1) * PER_PAGE;
+        else if (map->of_doubleword[first] <= queued_at)
+            first++;
+        else
+            return first;
+    }
+    return end;
+}
+
+static void report_touch(machine *m, touch when, racing_access access, memory_use use, uint32_t address) {
+    const touch_log *log = &m->races->touches;
+    bool is_kept = log->latest - when < KEPT_TOUCHES;
+    glow64_call_stack stack = {.in_rom = true};
+    if (is_kept) stack = glow64_stack_of_place(m, log->places[when % KEPT_TOUCHES].code);
+    glow64_races_report(m, is_kept && log->places[when % KEPT_TOUCHES].evicts ? CPU_EVICTS : access, use, address, stack);
+}
+
 static void check_area(machine *m, glow64_rdp_area area, memory_use use, racing_access access) {
     const touch_log *log = &m->races->touches;
     const touch_map *map = access == CPU_WRITES ? &log->writes : &log->reads;
-    if (!is_any_page_later(map, area.address, area.address + area.rows * area.stride + area.row_size, log->queued_at))
-        return;
+    if (!is_any_page_later(map, area.address, rdp_end_of_area(area), log->queued_at)) return;
     for (uint32_t row = 0, start = area.address; row < area.rows; row++, start += area.stride) {
-        for (uint32_t i = (start + 7) / 8; i < (start + area.row_size) / 8 && i < DOUBLEWORDS; i++) {
-            touch when = map->of_doubleword[i];
-            if (when <= log->queued_at) continue;
-            bool is_kept = log->latest - when < KEPT_TOUCHES;
-            glow64_call_stack stack = {.in_rom = true};
-            if (is_kept) stack = glow64_stack_of_place(m, log->places[when % KEPT_TOUCHES].code);
-            glow64_races_report(m, is_kept && log->places[when % KEPT_TOUCHES].evicts ? CPU_EVICTS : access, use, 8 * i,
-                                stack);
-            return;
-        }
+        uint32_t end = min32((start + area.row_size) / 8, DOUBLEWORDS);
+        uint32_t found = first_later(map, (start + 7) / 8, end, log->queued_at);
+        if (found == end) continue;
+        report_touch(m, map->of_doubleword[found], access, use, 8 * found);
+        return;
     }
 }
 

@@ -97,7 +97,7 @@ rdp_job *glow64_rdp_open_job(glow64_rdp *rdp, rdp_job_kind kind) {
     make_room(rdp);
     rdp->open = rdp_job_at(&rdp->ring, rdp->closed);
     *rdp->open = (rdp_job){.kind = kind,
-                           .words = rdp->words[rdp->chunk] + rdp->chunk_used,
+                           .words = &rdp->words[rdp->chunk * CHUNK_WORDS + rdp->chunk_used],
                            .position = rdp->position,
                            .frame = rdp->frame,
                            .unwatched = rdp->unwatched && kind != JOB_END_PASS};

@@ -13,7 +13,7 @@
 
 // Enough for the several frames that pass before a framebuffer is cleared again.
 // Words lie in chunks, of which the first free one is always taken: the system and the caches have that one ready.
-enum { CHUNK_WORDS = 4 * JOB_MOST_WORDS, CHUNKS = 40 };
+enum { CHUNK_WORDS = 4 * JOB_MOST_WORDS, CHUNKS = 40, PREFETCH_WORDS = 128 };
 
 struct glow64_rdp {
     glow64_rdp_desc desc;
@@ -45,7 +45,7 @@ struct glow64_rdp {
 
     rdp_claims claims;
     rdp_job_ring ring;
-    uint64_t words[CHUNKS][CHUNK_WORDS];
+    uint64_t words[CHUNKS * CHUNK_WORDS + PREFETCH_WORDS + RDP_LONGEST_COMMAND];
 };
 
 // Closes the open job, if there is one, and opens another, with room for JOB_MOST_WORDS.

@@ -6,7 +6,6 @@
 
 // A job is handed on at either size: small, so that drawing starts early and a waiting caller soon gets a share.
 enum { JOB_USUAL_WORDS = JOB_MOST_WORDS / 2, JOB_USUAL_ROWS = 2048 };
-enum { PREFETCH_WORDS = 128 };
 
 static rdp_job *job_with_room(glow64_rdp *rdp) {
     rdp_job *job = rdp->open;
@@ -81,6 +80,30 @@ static const char *read_load(glow64_rdp *rdp, uint64_t word) {
     return NULL;
 }
 
+// On x86-64, the builtin asks only to read, unless every processor that the program is compiled for can do more. The
+// few that cannot ignore this instruction.
+static void prefetch_to_write(const uint64_t *word) {
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw (%0)" : : "r"(word));
+#else
+    __builtin_prefetch(word, true);
+#endif
+}
+
+// The room for words was last read by another thread, or has left the caches, so it is asked for well ahead.
+static void append(rdp_job *job, const uint64_t *words, size_t count) {
+    enum { LINE_WORDS = 8 };
+    uint64_t *to = job->words + job->count;
+    job->count += count;
+    prefetch_to_write(to + PREFETCH_WORDS);
+    if (count == 1) {
+        *to = *words;
+        return;
+    }
+    for (size_t i = LINE_WORDS; i < RDP_LONGEST_COMMAND; i += LINE_WORDS) prefetch_to_write(to + PREFETCH_WORDS + i);
+    for (size_t i = 0; i < count; i += 2) memcpy(to + i, words + i, 2 * sizeof *words); // every other length is even
+}
+
 static bool read_command(glow64_rdp *rdp, const uint64_t *words, glow64_error *error) {
     const rdp_opcode opcode = rdp_opcode_of(*words);
     const glow64_rdp_command command = rdp_read_command(&rdp->state, words);
@@ -98,17 +121,7 @@ static bool read_command(glow64_rdp *rdp, const uint64_t *words, glow64_error *e
     else if (rdp->leaking_commands)
         rdp->leaking_commands = rdp_ends_leak(opcode) ? 0 : rdp->leaking_commands - 1;
 
-    rdp_job *job = rdp->open;
-    uint64_t *to = job->words + job->count;
-    job->count += command.count;
-    // Only a triangle is longer than two words, and its length is even.
-    if (command.count == 1)
-        *to = *words;
-    else
-        for (size_t i = 0; i < command.count; i += 2) memcpy(to + i, words + i, 2 * sizeof *words);
-    // Held words outgrow the caches.
-    for (size_t line = 0; line < 3; line++) __builtin_prefetch(to + PREFETCH_WORDS + 8 * line, true);
-
+    append(rdp->open, words, command.count);
     if (command.is_full_sync) {
         rdp->full_syncs++;
         glow64_rdp_close_job(rdp);

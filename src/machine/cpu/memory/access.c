@@ -168,7 +168,13 @@ static loaded load_uncached(machine *m, uint32_t physical, unsigned size) {
     return (loaded){.value = read_bytes(m->rdram->bytes, physical, size), .completed = true};
 }
 
-loaded glow64_memory_load(machine *m, uint64_t address, unsigned size, unsigned alignment) {
+// Most accesses that come here are to RDRAM through KSEG0, and have only missed the cache.
+INLINE bool is_plain_cached(const machine *m, uint64_t address, unsigned size) {
+    return !((address - extend_word(CACHED_BASE)) & ~(uint64_t)(RDRAM_SIZE - size)) &&
+           !(m->core.mode & (MODE_NOT_KERNEL | MODE_LITTLE_ENDIAN));
+}
+
+__attribute__((noinline)) static loaded load_anywhere(machine *m, uint64_t address, unsigned size, unsigned alignment) {
     translation place;
     if (!locate(m, address, alignment, false, &place)) return (loaded){0};
     address = in_memory_order(m, address & -(uint64_t)size, size);
@@ -177,6 +183,11 @@ loaded glow64_memory_load(machine *m, uint64_t address, unsigned size, unsigned 
     if (!place.cached || place.physical >= RDRAM_SIZE) return load_uncached(m, place.physical, size);
     if (m->ahead.active) return load_ahead(m, address, place, size);
     return glow64_data_cache_load(m, address, place.physical, size);
+}
+
+loaded glow64_memory_load(machine *m, uint64_t address, unsigned size, unsigned alignment) {
+    if (!is_plain_cached(m, address, size) || m->ahead.active) return load_anywhere(m, address, size, alignment);
+    return glow64_data_cache_load(m, address, address % RDRAM_SIZE, size);
 }
 
 // A device takes a whole word, whatever the size of the store: the register, shifted into place.
@@ -207,10 +218,16 @@ INLINE bool store(machine *m, bytes_at stored, translation place) {
     return true;
 }
 
-bool glow64_memory_store(machine *m, uint64_t address, unsigned size, uint64_t value) {
+__attribute__((noinline)) static bool store_anywhere(machine *m, uint64_t address, unsigned size, uint64_t value) {
     translation place;
     return locate(m, address, size, true, &place) &&
            store(m, (bytes_at){.address = in_memory_order(m, address, size), .value = value, .size = size}, place);
+}
+
+bool glow64_memory_store(machine *m, uint64_t address, unsigned size, uint64_t value) {
+    if (!is_plain_cached(m, address, size)) return store_anywhere(m, address, size, value);
+    if (!m->ahead.active) return glow64_data_cache_store(m, address, address % RDRAM_SIZE, size, value);
+    return store_ahead(m, (bytes_at){.address = address, .value = value, .size = size}, direct_translation(address));
 }
 
 bool glow64_memory_store_part(machine *m, uint64_t address, unsigned size, uint64_t value, bool left) {

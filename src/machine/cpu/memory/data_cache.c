@@ -159,8 +159,18 @@ static void bypass_line(machine *m, unsigned slot, memory_range range) {
     }
 }
 
+// Whether any of these slots has a line that the access concerns. Those that hold one page's lines follow each other.
+static bool is_any_concerned(const uint32_t *tags, size_t count, memory_range range) {
+    const uint32_t flags = LINE_VALID | (range.written ? 0 : LINE_DIRTY), wanted = (range.start & -PAGE_SIZE) | flags;
+    uint32_t found = 0;
+    for (size_t i = 0; i < count; i++) found |= (tags[i] & (-PAGE_SIZE | flags)) == wanted;
+    return found;
+}
+
 void glow64_data_cache_bypass(machine *m, memory_range range) {
     const data_cache *cache = &m->core.data_cache;
+    const size_t lines = (range.end - line_of(range.start) + DATA_LINE_SIZE - 1) / DATA_LINE_SIZE;
+    if (!cache->has_aliases && !is_any_concerned(cache->tags + data_slot_of(range.start), lines, range)) return;
     for (uint32_t line = line_of(range.start); line < range.end; line += DATA_LINE_SIZE) {
         unsigned slot = data_slot_of(line), alias = slot ^ DATA_SLOTS / 2;
         if (data_cache_holds(cache, slot, line)) bypass_line(m, slot, range);
