@@ -47,6 +47,7 @@ typedef struct {
     glow64_peripherals peripherals;
     glow64_clock clock;
     bool interprets; // makes no native code for the CPU or the RSP, which changes only the speed
+    bool draws_all;  // skips no frame for not being looked at, which also changes only the speed
 } glow64_console_desc;
 
 // Whether a file that starts with these bytes is a ROM, in any of the three byte orders.

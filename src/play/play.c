@@ -63,7 +63,6 @@ static bool relay_show(void *user, const glow64_frame *frame) {
 static bool relay_looks_at(void *user, uint32_t index) {
     const relay *self = user;
     const glow64_playback *caller = self->caller;
-    if (self->options->draw_all) return true;
     if (self->director->picture && glow64_director_looks_at_next(self->director)) return true;
     return !self->satisfied && (!caller->looks_at || caller->looks_at(caller->user, self->first_index + index));
 }
@@ -179,8 +178,11 @@ static bool play_rom(const glow64_source *source, const char *path, const glow64
     glow64_bytes rom;
     if (!glow64_read_file(path, GLOW64_ROM_SIZE_LIMIT, "a ROM", &rom, error)) return false;
     glow64_console_ending ending = {0};
-    glow64_console_desc desc = {
-        .playback = *playback, .show_fields = self->options->fields, .ending = &ending, .clock = self->options->clock};
+    glow64_console_desc desc = {.playback = *playback,
+                                .show_fields = self->options->fields,
+                                .ending = &ending,
+                                .clock = self->options->clock,
+                                .draws_all = self->options->draw_all};
     bool played = glow64_peripherals_load(&desc.peripherals, &self->options->peripherals, error);
     desc.peripherals.controllers = count_controllers(source);
     played = played && glow64_console_run(&desc, rom.data, rom.size, error);

@@ -123,7 +123,7 @@ bool glow64_drawing_is_looked_at(const machine *m, uint32_t picture) {
 }
 
 static void ask_who_watches(machine *m) {
-    bool watched = false;
+    bool watched = m->desc->draws_all;
     for (uint32_t i = 0; i < PICTURES_AHEAD && !watched; i++)
         watched = glow64_drawing_is_looked_at(m, m->vi.pictures + i);
     glow64_rdp_set_unwatched(m->rdp, !watched);

@@ -130,7 +130,8 @@ static void report_touch(machine *m, touch when, racing_access access, memory_us
     bool is_kept = log->latest - when < KEPT_TOUCHES;
     glow64_call_stack stack = {.in_rom = true};
     if (is_kept) stack = glow64_stack_of_place(m, log->places[when % KEPT_TOUCHES].code);
-    glow64_races_report(m, is_kept && log->places[when % KEPT_TOUCHES].evicts ? CPU_EVICTS : access, use, address, stack);
+    glow64_races_report(m, is_kept && log->places[when % KEPT_TOUCHES].evicts ? CPU_EVICTS : access, use, address,
+                        stack);
 }
 
 static void check_area(machine *m, glow64_rdp_area area, memory_use use, racing_access access) {
