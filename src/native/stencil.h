@@ -14,7 +14,7 @@ typedef void stub_routine(STENCIL_PARAMETERS, void *record);
 stencil_function hole_NEXT;
 __attribute__((cold)) stencil_function hole_EXIT, hole_TARGET, rarely_NEXT __asm__("hole_NEXT");
 stub_routine routine_TARGET __asm__("hole_TARGET");
-extern char hole_SMALL[], hole_DATA[];
+extern char hole_SMALL[], hole_WORD[], hole_DATA[];
 
 #define STENCIL(name) static void name(STENCIL_PARAMETERS)
 #define GO_TO(hole) hole_##hole(STENCIL_ARGUMENTS)

@@ -85,4 +85,5 @@ void glow64_rsp_mark_unasked(glow64_rsp *rsp) {
         glow64_rsp_mark(rsp, transfer->rdram_address + i, MARK_UNASKED);
     transfer->is_on_trial = false;
     rsp->marks.cut_off = (transfer->memory_address & ADDRESS_MASK) + rsp->marks.row_to_dmem;
+    glow64_rsp_map_care(&rsp->marks);
 }

@@ -1,6 +1,21 @@
 // Follows marked bytes from a DMA to their use.
 #include "rsp/state.h"
 
+// A load or store touches at most this many bytes either side of its address.
+enum { REACH = 15 };
+
+static void take_care_near(rsp_marks *all, uint32_t start, uint32_t end) {
+    int32_t first = max32((int32_t)start - REACH, 0);
+    memset(all->needs_care + first, true, min32((int32_t)end + REACH, GLOW64_RSP_MEMORY_SIZE) - first);
+}
+
+void glow64_rsp_map_care(rsp_marks *all) {
+    memset(all->needs_care, false, sizeof all->needs_care);
+    take_care_near(all, GLOW64_RSP_MEMORY_SIZE, GLOW64_RSP_MEMORY_SIZE);
+    if (all->any) take_care_near(all, all->start, all->end);
+    if (all->cut_off) take_care_near(all, all->cut_off, all->cut_off);
+}
+
 bool glow64_rsp_mark(glow64_rsp *rsp, uint32_t rdram_address, uint8_t marks) {
     rsp_marks *all = &rsp->marks;
     uint32_t offset = rdram_address - rsp->dma.active.rdram_address;
@@ -16,12 +31,15 @@ bool glow64_rsp_mark(glow64_rsp *rsp, uint32_t rdram_address, uint8_t marks) {
     if (!all->any || address < all->start) all->start = address;
     if (!all->any || address >= all->end) all->end = address + 1;
     all->any = true;
+    take_care_near(all, address, address + 1);
     return true;
 }
 
 static void trim(rsp_marks *all) {
+    uint32_t start = all->start;
     while (all->start < all->end && !all->bytes[all->start]) all->start++;
     all->any = all->start < all->end;
+    if (all->start != start) glow64_rsp_map_care(all);
 }
 
 void glow64_rsp_unmark(glow64_rsp *rsp, uint8_t marks) {

@@ -53,6 +53,7 @@ glow64_rsp *glow64_rsp_create(const glow64_rsp_desc *desc) {
     rsp->branch_target = rsp->delayed_target = NO_JUMP;
     rsp->dma.row_ends = rsp->dp.next_step = rsp->counted_to = NEVER;
     compute_divide_tables(&rsp->divider);
+    glow64_rsp_map_care(&rsp->marks);
     return rsp;
 }
 

@@ -50,8 +50,7 @@ static inline rsp_block *interpret(glow64_rsp *rsp, const rsp_op *op, unsigned l
 // Runs a block and some that follow, leaves the last of them in rsp->block, and returns the next.
 static inline rsp_block *run_blocks(glow64_rsp *rsp, rsp_block *block) {
     enum { LONGEST_CHAIN = 512 }; // cycles; without sibling calls, as in a debug build, each op takes a stack frame
-    if (!block->native || has_marks(rsp))
-        return interpret(rsp, block->ops, rsp->native.code && !has_marks(rsp) ? 0 : LONGEST_CHAIN, NULL);
+    if (!block->native) return interpret(rsp, block->ops, rsp->native.code ? 0 : LONGEST_CHAIN, NULL);
     rsp_exit *exit = glow64_rsp_run_natively(rsp, block);
     if (exit->op) return interpret(rsp, exit->op, 0, exit);
     rsp_entry entry = exit->block->entry;

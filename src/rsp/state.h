@@ -91,6 +91,7 @@ typedef struct {
     uint32_t row_to_dmem;    // the size of the one that is about to move, or 0
     rsp_transfer origins[8]; // the row that brought each mark, with its size as its length
     uint8_t bytes[GLOW64_RSP_MEMORY_SIZE + 16];
+    bool needs_care[GLOW64_RSP_MEMORY_SIZE]; // a load or store there may meet a mark, or wrap round the end of DMEM
 } rsp_marks;
 
 enum { MARK_UNASKED = 1 << GLOW64_RSP_MARKS };
@@ -186,6 +187,7 @@ static inline void note_load(glow64_rsp *rsp, uint32_t address, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) rsp->marks.used |= marks[i] & counted;
     if (address < rsp->marks.cut_off && address + size > rsp->marks.cut_off) rsp->marks.used |= MARK_UNASKED;
 }
+void glow64_rsp_map_care(rsp_marks *all);
 void glow64_rsp_move_marks(glow64_rsp *rsp, const rsp_transfer *transfer, uint32_t size);
 void glow64_rsp_report_marks(glow64_rsp *rsp);
 

@@ -39,7 +39,12 @@ INLINE uint64_t smallest_normal(format f) { return UINT64_C(1) << (f == SINGLE ?
 INLINE uint64_t infinity(format f) { return sign_bit(f) - smallest_normal(f); }
 INLINE uint64_t magnitude(format f, uint64_t bits) { return bits & (sign_bit(f) - 1); }
 INLINE bool is_nan(format f, uint64_t bits) { return magnitude(f, bits) > infinity(f); }
-INLINE bool is_denormal(format f, uint64_t bits) { return magnitude(f, bits) - 1 < smallest_normal(f) - 1; }
+// Whether the magnitude is at least `least` and less than `limit`. Doubling it is the quickest way to lose the sign.
+INLINE bool is_between(format f, uint64_t bits, uint64_t least, uint64_t limit) {
+    uint64_t above = 2 * bits - 2 * least;
+    return (f == SINGLE ? (uint32_t)above : above) < 2 * (limit - least);
+}
+INLINE bool is_denormal(format f, uint64_t bits) { return is_between(f, bits, 1, smallest_normal(f)); }
 
 INLINE double value_of(format f, uint64_t bits) {
     float narrow;
@@ -94,16 +99,15 @@ INLINE bool ordinary_result(format f, unsigned function, uint64_t s, uint64_t t,
     if (function == COMPARE) return !isunordered(a, b);
     if (is_denormal(f, s) || (function <= DIVIDE && is_denormal(f, t))) return false;
     if (function == ROUND_TO_WORD + TO_ZERO) {
-        if (!(fabs(a) < 0x1p31)) return false;
+        if (!is_between(f, s, 0, bits_of(f, 0x1p31))) return false;
         *result = (uint32_t)(int32_t)a;
         return true;
     }
     format to = function == CONVERT_TO_SINGLE ? SINGLE : function == CONVERT_TO_DOUBLE ? DOUBLE : f;
     *result = bits_of(to, calculate(function, a, b));
-    uint64_t size = magnitude(to, *result);
-    if (LIKELY(size - smallest_normal(to) < infinity(to) - smallest_normal(to))) return true;
+    if (LIKELY(is_between(to, *result, smallest_normal(to), infinity(to)))) return true;
     // Any other zero has underflowed.
-    return size == 0 &&
+    return magnitude(to, *result) == 0 &&
            (function <= SUBTRACT || magnitude(f, s) == 0 || (function == MULTIPLY && magnitude(f, t) == 0));
 }
 

@@ -6,7 +6,7 @@
 
 #include "rsp/execute/scalar.h"
 
-#define RUN(name, op) do_##name(rsp, OPERANDS_OF(op), NULL)
+#define RUN(name, careful) do_##name(rsp, OPERANDS_OF(op, careful), NULL)
 
 // Returns to run.c, which finishes the block.
 static __attribute__((noinline)) void leave(PARAMETERS) {
@@ -46,7 +46,7 @@ static void end_block(PARAMETERS) {
 // branch that ends its block.
 #define DEFINE_BRANCH(name, is_taken, is_indirect, ...)                                                                \
     INLINE uint32_t target_of_##name(glow64_rsp *rsp, const rsp_op *op) {                                              \
-        if (!takes_##name(OPERANDS_OF(op))) return NO_JUMP;                                                            \
+        if (!takes_##name(OPERANDS_OF(op, false))) return NO_JUMP;                                                     \
         return ((is_indirect) ? rsp->scalars[op->s] : op->branch.target) & PC_MASK;                                    \
     }                                                                                                                  \
     __attribute__((noinline)) rsp_handler SCALAR_NAME(name);                                                           \
@@ -75,7 +75,7 @@ BRANCH_KINDS(DEFINE_BRANCH, )
 #define DEFINE_SINGLE(name, ...)                                                                                       \
     __attribute__((noinline)) rsp_handler SCALAR_NAME(name);                                                           \
     void SCALAR_NAME(name)(PARAMETERS) {                                                                               \
-        RUN(name, op);                                                                                                 \
+        RUN(name, true);                                                                                               \
         GO(op[1].run, op + 1);                                                                                         \
     }
 FIRSTS(DEFINE_SINGLE)
@@ -83,11 +83,11 @@ RARE(DEFINE_SINGLE)
 
 // Runs `op`, or leaves it and what follows to its own handler.
 #define STEP(name, size)                                                                                               \
-    if ((size) && needs_care(rsp, op, size)) {                                                                         \
+    if ((size) && needs_care(rsp, op)) {                                                                               \
         GO(SCALAR_NAME(name), op);                                                                                     \
         return;                                                                                                        \
     }                                                                                                                  \
-    RUN(name, op);                                                                                                     \
+    RUN(name, false);                                                                                                  \
     op++;
 
 #define DEFINE_PAIR(second, second_size, first, first_size)                                                            \

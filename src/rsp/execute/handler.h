@@ -19,34 +19,34 @@ INLINE uint32_t address_of(const glow64_rsp *rsp, const rsp_op *op) {
     return (rsp->scalars[op->s] + op->immediate) & ADDRESS_MASK;
 }
 
-INLINE bool needs_care(const glow64_rsp *rsp, const rsp_op *op, size_t size) {
-    return wraps(address_of(rsp, op), size) || has_marks(rsp);
+INLINE bool needs_care(const glow64_rsp *rsp, const rsp_op *op) {
+    return __builtin_expect(rsp->marks.needs_care[address_of(rsp, op)], false);
 }
 
-#define OPERANDS_OF(op)                                                                                                \
+#define OPERANDS_OF(op, careful)                                                                                       \
     &(rsp_operands) {                                                                                                  \
         .d = &rsp->scalars[(op)->d], .s = rsp->scalars[(op)->s], .t = rsp->scalars[(op)->t],                           \
         .vd = &rsp->vectors[(op)->d], .vs = rsp->vectors[(op)->s], .vt = rsp->vectors[(op)->t],                        \
         .selected_vt = (lanes)pick_bytes((bytes)rsp->vectors[(op)->t], (op)->pattern), .address = address_of(rsp, op), \
         .immediate = (op)->immediate, .element = (op)->element, .s_number = (op)->s, .t_number = (op)->t,              \
-        .pattern = (op)->pattern, .flags = &rsp->flags, .has_marks = has_marks(rsp),                                   \
+        .pattern = (op)->pattern, .flags = &rsp->flags, .is_careful = (careful),                                       \
     }
 
-#define RUN_AND_GO_ON(name)                                                                                            \
+#define RUN_AND_GO_ON(name, careful)                                                                                   \
     accumulator acc = {low, middle, high};                                                                             \
-    { do_##name(rsp, OPERANDS_OF(op), &acc); }                                                                         \
+    { do_##name(rsp, OPERANDS_OF(op, careful), &acc); }                                                                \
     op[1].run(rsp, op + 1, acc.low, acc.middle, acc.high)
 
 #define DEFINE_INSTRUCTION(name)                                                                                       \
-    HANDLER(name) { RUN_AND_GO_ON(name); }
+    HANDLER(name) { RUN_AND_GO_ON(name, false); }
 
 // Compiled twice, so that the usual case has none of the rare ones' code.
 #define DEFINE_TRANSFER(name)                                                                                          \
-    static __attribute__((noinline)) void rsp_careful_##name(PARAMETERS) { RUN_AND_GO_ON(name); }                      \
+    static __attribute__((noinline)) void rsp_careful_##name(PARAMETERS) { RUN_AND_GO_ON(name, true); }                \
     HANDLER(name) {                                                                                                    \
-        if (needs_care(rsp, op, sizeof(lanes))) {                                                                      \
+        if (needs_care(rsp, op)) {                                                                                     \
             GO(rsp_careful_##name, op);                                                                                \
         } else {                                                                                                       \
-            RUN_AND_GO_ON(name);                                                                                       \
+            RUN_AND_GO_ON(name, false);                                                                                \
         }                                                                                                              \
     }

@@ -17,15 +17,11 @@ typedef struct {
     unsigned element, s_number, t_number;
     bytes pattern;
     rsp_flags *flags;
-    bool has_marks;
+    bool is_careful;   // or else it can meet no mark, and cannot wrap
     bool has_no_carry; // for certain
 } rsp_operands;
 
 #define BODY(name) INLINE void do_##name(glow64_rsp *rsp UNUSED, const rsp_operands *op UNUSED, accumulator *acc UNUSED)
-
-INLINE bool wraps(size_t address, size_t size) {
-    return size > 1 && __builtin_expect(address > GLOW64_RSP_MEMORY_SIZE - size, false);
-}
 
 // Each of these two defines DEFINE_INSTRUCTION and DEFINE_TRANSFER.
 #ifdef STENCILS
@@ -53,14 +49,20 @@ INLINE bool wraps(size_t address, size_t size) {
     INLINE lanes compute_##name(glow64_rsp *rsp UNUSED, const rsp_operands *op UNUSED, accumulator *acc UNUSED,        \
                                 lanes s UNUSED, lanes t UNUSED)
 
+INLINE bool wraps(const rsp_operands *op, size_t address, size_t size) {
+    return op->is_careful && address > GLOW64_RSP_MEMORY_SIZE - size;
+}
+
+INLINE bool watches_marks(const glow64_rsp *rsp, const rsp_operands *op) { return op->is_careful && has_marks(rsp); }
+
 // Up to 16 bytes of DMEM, which may wrap round its end.
-INLINE uint8_t *dmem_at(glow64_rsp *rsp, size_t address, size_t size) {
-    if (wraps(address, size)) memcpy(rsp->dmem + GLOW64_RSP_MEMORY_SIZE, rsp->dmem, 16);
+INLINE uint8_t *dmem_at(glow64_rsp *rsp, const rsp_operands *op, size_t address, size_t size) {
+    if (wraps(op, address, size)) memcpy(rsp->dmem + GLOW64_RSP_MEMORY_SIZE, rsp->dmem, 16);
     return rsp->dmem + address;
 }
 
 INLINE void write_dmem(glow64_rsp *rsp, const rsp_operands *op, size_t address, const void *from, size_t size) {
-    if (op->has_marks) memset(rsp->marks.bytes + address, 0, size);
-    memcpy(dmem_at(rsp, address, size), from, size);
-    if (wraps(address, size)) memcpy(rsp->dmem, rsp->dmem + GLOW64_RSP_MEMORY_SIZE, 16);
+    if (watches_marks(rsp, op)) memset(rsp->marks.bytes + address, 0, size);
+    memcpy(dmem_at(rsp, op, address, size), from, size);
+    if (wraps(op, address, size)) memcpy(rsp->dmem, rsp->dmem + GLOW64_RSP_MEMORY_SIZE, 16);
 }

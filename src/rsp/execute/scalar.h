@@ -24,8 +24,8 @@ BODY(reserved) { D = S >> (S & 31); }
 
 INLINE const uint8_t *operand(glow64_rsp *rsp, const rsp_operands *op, size_t size) {
     enum { GP = 28 }; // libdragon's queue loads four words from there, however short the command
-    if (op->has_marks && op->s_number != GP) note_load(rsp, op->address, size);
-    return dmem_at(rsp, op->address, size);
+    if (watches_marks(rsp, op) && op->s_number != GP) note_load(rsp, op->address, size);
+    return dmem_at(rsp, op, op->address, size);
 }
 
 BODY(lb) { D = (int8_t)*operand(rsp, op, 1); }

@@ -19,8 +19,8 @@ INLINE bytes rotation(size_t n) { return offset_by(BYTE_NUMBERS, n); }
 // Between a register's lanes and the console's byte order.
 INLINE lanes swap_bytes(lanes value) { return shift_left(value, 8) | shift_right_unsigned(value, 8); }
 
-INLINE bytes read_bytes(glow64_rsp *rsp, size_t address, size_t size) {
-    const uint8_t *from = dmem_at(rsp, address, size);
+INLINE bytes read_bytes(glow64_rsp *rsp, const rsp_operands *op, size_t address, size_t size) {
+    const uint8_t *from = dmem_at(rsp, op, address, size);
     if (size == sizeof(bytes)) {
         bytes all;
         memcpy(&all, from, sizeof all);
@@ -37,8 +37,8 @@ INLINE lanes replace(lanes old, bytes index, bytes data) { return (lanes)choose_
 INLINE lanes insert(lanes old, bytes index, bytes from) { return replace(old, index, pick_bytes(from, index)); }
 
 INLINE void load(glow64_rsp *rsp, const rsp_operands *op, size_t size) {
-    if (op->has_marks) note_load(rsp, op->address, size);
-    *op->vd = insert(op->vt, op->pattern, read_bytes(rsp, op->address, size));
+    if (watches_marks(rsp, op)) note_load(rsp, op->address, size);
+    *op->vd = insert(op->vt, op->pattern, read_bytes(rsp, op, op->address, size));
 }
 
 TRANSFER(lbv) { load(rsp, op, 1); }
@@ -55,16 +55,16 @@ INSTRUCTION(mfc2) { *op->d = ((lanes)pick_bytes((bytes)op->vs, op->pattern))[0];
 TRANSFER(lqv) {
     size_t address = op->address;
     bytes index = offset_by(op->pattern, address % 16);
-    for (int i = 0; op->has_marks && i < 16; i++)
+    for (int i = 0; watches_marks(rsp, op) && i < 16; i++)
         if (index[i] >= 0) note_load(rsp, (address & ~15U) + index[i] % 16, 1);
-    *op->vd = insert(op->vt, index, read_bytes(rsp, address & ~15U, 16));
+    *op->vd = insert(op->vt, index, read_bytes(rsp, op, address & ~15U, 16));
 }
 
 // The packed loads see the 16 bytes from an address rounded down to 8 as a ring, and put one byte in each lane.
 INLINE lanes load_packed(glow64_rsp *rsp, const rsp_operands *op, int shift) {
     size_t address = op->address;
-    bytes ring = read_bytes(rsp, address & ~7U, 16);
-    if (op->has_marks) note_load(rsp, address, 8);
+    bytes ring = read_bytes(rsp, op, address & ~7U, 16);
+    if (watches_marks(rsp, op)) note_load(rsp, address, 8);
     return shift_left((lanes)pick_bytes(ring, offset_by(op->pattern, address % 8)), shift);
 }
 
@@ -81,8 +81,8 @@ INLINE lanes *diagonal(glow64_rsp *rsp, const rsp_operands *op, unsigned lane) {
 
 TRANSFER(ltv) {
     size_t address = op->address;
-    bytes ring = read_bytes(rsp, address & ~7U, 16);
-    if (op->has_marks) note_load(rsp, address & ~7U, 16);
+    bytes ring = read_bytes(rsp, op, address & ~7U, 16);
+    if (watches_marks(rsp, op)) note_load(rsp, address & ~7U, 16);
     lanes row = swap_bytes((lanes)pick_bytes(ring, rotation((op->element + (address & 8)) % 16)));
     for (int lane = 0; lane < 8; lane++)
         *diagonal(rsp, op, lane) = choose(LANE_NUMBERS == every_lane(lane), row, *diagonal(rsp, op, lane));
@@ -106,7 +106,7 @@ INLINE void store_ring(glow64_rsp *rsp, const rsp_operands *op, unsigned alignme
     size_t address = op->address, start = address & -(size_t)alignment;
     bytes index = rotation(16 - address % alignment);
     lanes ring =
-        choose((lanes)pick_bytes(mask, index), (lanes)pick_bytes(data, index), (lanes)read_bytes(rsp, start, 16));
+        choose((lanes)pick_bytes(mask, index), (lanes)pick_bytes(data, index), (lanes)read_bytes(rsp, op, start, 16));
     write_bytes(rsp, op, start, (bytes)ring, 16);
 }
 

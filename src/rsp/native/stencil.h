@@ -46,16 +46,13 @@ VECTOR_SLOTS(SET_ASIDE)
 #define STORED_FLAG(type, name) .name = rsp->flags.name,
 #define PRESENT_FLAGS ((rsp_flags){PASSED_FLAGS(PASSED_FLAG) STORED_FLAGS(STORED_FLAG)})
 
-// translate.c has made sure that a constant address does not wrap.
+// DATA points to a copy of the op. Where the address of a load or store is constant, it is SMALL.
+#define OP_COPY ((const rsp_op *)hole_DATA)
+
 INLINE size_t address_in(operand_form form, uint32_t s) {
-    if (form_has_s(form)) return (s + immediate_of(form)) & ADDRESS_MASK;
-    size_t address = word_hole();
-    if (wraps(address, sizeof(lanes))) __builtin_unreachable();
-    return address;
+    return form_has_s(form) ? (s + immediate_of(form)) & ADDRESS_MASK : (size_t)SMALL_HOLE;
 }
 
-// WORD is the address if that is constant. DATA points to a copy of the op.
-#define OP_COPY ((const rsp_op *)hole_DATA)
 #define OPERANDS_IN(form)                                                                                              \
     (rsp_operands) {                                                                                                   \
         .d = &result, .s = form_has_s(form) ? s : 0, .t = form_has_t(form) ? t : 0, .vd = &vs, .vs = vs, .vt = vt,     \
@@ -69,7 +66,7 @@ INLINE size_t address_in(operand_form form, uint32_t s) {
 #define DEFINE_STENCIL(function, name, form, size, shortcuts)                                                          \
     stencil_function function;                                                                                         \
     void function(STENCIL_PARAMETERS) {                                                                                \
-        if (wraps(address_in(form, s), size)) {                                                                        \
+        if ((size) && rsp->marks.needs_care[address_in(form, s)]) {                                                    \
             GO_TO(EXIT);                                                                                               \
             return;                                                                                                    \
         }                                                                                                              \

@@ -79,7 +79,6 @@ static void leave(STENCIL_PARAMETERS, void *record) {
 // DATA is the distance to a block, or to a vector register.
 #define AT_DATA(type, base) ((type *)((char *)(base) + (uintptr_t)hole_DATA))
 CHECK(check_contents, AT_DATA(rsp_block, rsp->blocks.memory)->found_in & rsp->blocks.contents)
-CHECK(check_marks, !has_marks(rsp))
 CHECK(charge, (budget -= SMALL_HOLE) > 0)
 
 #define MOVE(name, to, from)                                                                                           \
@@ -123,7 +122,6 @@ STENCIL_TABLE = {
     [STENCIL_ENTER] = ROUTINE(enter),
     [STENCIL_LEAVE] = ROUTINE(leave),
     [STENCIL_CHECK_CONTENTS] = check_contents,
-    [STENCIL_CHECK_MARKS] = check_marks,
     [STENCIL_CHARGE] = charge,
     [STENCIL_REFUND] = refund,
     [STENCIL_SELECT] = select_lanes,

@@ -134,12 +134,8 @@ static void add_instruction(translator *t, const rsp_task *task, const rsp_op *o
     operand_form form = load_operands(t, task);
     unsigned stencil = STENCIL_OF(instruction->slot, is_computation(instruction->slot) ? t->shortcuts[t->at] : form);
     hole_values values = {.small = op->immediate, .word = op->immediate, .data = copy_of(t, task)};
-    if (addresses_dmem(instruction) && !form_has_s(form)) {
-        values.word &= ADDRESS_MASK;
-        if (values.word > GLOW64_RSP_MEMORY_SIZE - (int)sizeof(lanes)) stencil = STENCIL_JUMP;
-    }
-    if (stencil == STENCIL_JUMP || glow64_native_may_exit(t->code, stencil))
-        values.target = values.exit = exit_to(t, op);
+    if (addresses_dmem(instruction) && !form_has_s(form)) values.small &= ADDRESS_MASK;
+    if (glow64_native_may_exit(t->code, stencil)) values.exit = exit_to(t, op);
     add(t, stencil, values);
 
     if (reaches_outside(instruction)) t->held = (held_operands){0};
@@ -151,7 +147,6 @@ static void add_instruction(translator *t, const rsp_task *task, const rsp_op *o
         glow64_native_store_result(t->code, &t->held, op->d);
     else if (instruction->traits & (WRITES_RD | WRITES_RT))
         t->held.result = 0;
-    if (reaches_outside(instruction)) add(t, STENCIL_CHECK_MARKS, (hole_values){.exit = exit_to(t, op + 1)});
 }
 
 // The block is charged as if its branch were taken, which costs a cycle more.

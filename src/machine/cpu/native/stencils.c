@@ -42,7 +42,7 @@ CONDITIONAL_BRANCHES(BRANCH_STENCILS)
 
 // DATA is the distance from `middle` to this line's tag, and WORD what that should be.
 STENCIL(line) {
-    if (code_cache_touch((uint64_t *)((char *)middle + (uintptr_t)hole_DATA), 0, word_hole()))
+    if (code_cache_touch((uint64_t *)((char *)middle + (uintptr_t)hole_DATA), 0, (uintptr_t)hole_WORD))
         rarely_NEXT(middle, budget - STALL_CODE_FILL, s, t, result);
     else
         GO_TO(NEXT);
