@@ -32,6 +32,15 @@ typedef struct {
     ticks long_check_at;
 } idle_search;
 
+// Where waits have been found, and when to look elsewhere.
+enum { WAITING_PLACE_BITS = 15 };
+typedef struct {
+    bool places[1 << WAITING_PLACE_BITS]; // by a hash of the PC and the stack pointer
+    unsigned readings;                    // of the time, since the last check
+    ticks work;                           // since the last new wait
+    ticks short_look_at, long_look_at;    // in that work
+} known_waits;
+
 // A place that masks interrupts.
 typedef struct {
     uint32_t address;
@@ -88,6 +97,7 @@ typedef struct {
     reading_site reader; // the last to read the time, outside interrupt handlers
     uint32_t repeats;    // of that reading
     idle_search idle;
+    known_waits waits;
     handover_search handover;
     steady_clock steady;
     work_ledger work;

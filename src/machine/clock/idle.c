@@ -15,6 +15,9 @@ enum { SHORTEST_GAP = 512, LONGEST_CONSOLE_GAP = 16384, LONGEST_STEADY_GAP = 327
 // for only when the CPU has not waited for more than a field, or keeps reading the time.
 enum { SHORT_LAP = 48, LONG_LAP = 600, LONG_GAP = TICKS_PER_SECOND / 40 };
 enum { READINGS_BEFORE_LONG_CHECK = 64, LONG_LAP_PRECISION = TICKS_PER_SECOND / 4000 };
+// Away from known waits, the gap is a share of the work since the last new one, up to a limit.
+enum { BLIND_SHARE = 16, LONGEST_BLIND_GAP = 1 << 19, LONG_LAP_COST = 16 };
+enum { READINGS_OF_A_WAIT = 8 };
 // The RSP can also end a wait by writing to memory, which is looked for this often.
 enum { LONGEST_WAIT_FOR_RSP = 16384 };
 
@@ -49,12 +52,18 @@ typedef struct {
 
 typedef struct {
     uint32_t places[2 * LONG_LAP + 1]; // where the CPU started, and where each branch took it
+    uint16_t hashes[2 * LONG_LAP + 1]; // of those but the first, for known_waits
     unsigned branches;
 } trail;
+
+static uint16_t hash_of_place(const cpu_registers *cpu) {
+    return (cpu->pc * 0x9E3779B1 + (uint32_t)cpu->gpr[GPR_SP] * 0x85EBCA6B) >> (32 - WAITING_PLACE_BITS);
+}
 
 static bool step(machine *m, trail *so_far) {
     if (!glow64_look_further(m, m->now + 1) || interrupt_pending(&m->cpu)) return false;
     so_far->places[++so_far->branches] = m->cpu.pc;
+    so_far->hashes[so_far->branches] = hash_of_place(&m->cpu);
     return true;
 }
 
@@ -64,12 +73,15 @@ static bool is_at(const cpu_registers *cpu, const cpu_registers *place) {
 }
 
 // The CPU must be in the loop already, and not only on its way there.
-static lap lap_of(const machine *m, const trail *whole, unsigned length) {
+static lap lap_of(machine *m, const trail *whole, unsigned length) {
     lap found = {.is_one_instruction = m->core.last_branch == m->cpu.pc};
     for (unsigned i = 0; i + length <= whole->branches; i++) {
         if (whole->places[i] != whole->places[i + length]) return (lap){0};
         found.path = (found.path + whole->places[i]) * 0x9E3779B97F4A7C15 | 1;
     }
+    known_waits *waits = &m->clock.waits;
+    if (!waits->places[whole->hashes[length]]) waits->work = waits->short_look_at = waits->long_look_at = 0;
+    for (unsigned i = 1; i <= length; i++) waits->places[whole->hashes[i]] = true;
     return found;
 }
 
@@ -134,14 +146,40 @@ void glow64_clock_pass(machine *m, ticks duration) {
     m->clock.idle = (idle_search){.check_at = m->now, .gap = SHORTEST_GAP, .long_check_at = m->now + LONG_GAP};
 }
 
+// A look costs as much as thousands of cycles of work, and a program waits in the same few places again and again. So
+// it is seldom looked at elsewhere, unless it could tell how soon its wait is found: on the console clock, beside the
+// RSP, or by reading the time.
+static bool may_wait_here(const machine *m) {
+    const known_waits *waits = &m->clock.waits;
+    return !m->clock.is_steady || m->rsp.busy || waits->readings >= READINGS_OF_A_WAIT ||
+           waits->places[hash_of_place(&m->cpu)];
+}
+
+static bool takes_turn(const known_waits *waits, ticks *look_at, unsigned cost) {
+    if (waits->work < *look_at) return false;
+    *look_at = waits->work + cost * earlier(waits->work / BLIND_SHARE, LONGEST_BLIND_GAP);
+    return true;
+}
+
+// Changes `longest` if it takes a long lap.
+static lap find_wait(machine *m, unsigned *longest) {
+    idle_search *search = &m->clock.idle;
+    known_waits *waits = &m->clock.waits;
+    bool is_likely = may_wait_here(m), is_long_due = m->now >= search->long_check_at;
+    waits->readings = 0;
+    waits->work += search->gap;
+    bool looks_long = is_long_due && (is_likely || takes_turn(waits, &waits->long_look_at, LONG_LAP_COST));
+    bool looks = is_likely || looks_long || takes_turn(waits, &waits->short_look_at, 1);
+    lap wait = looks ? endless_lap(m, clock_now(m), SHORT_LAP) : (lap){0};
+    if (wait.path || !is_long_due) return wait;
+    search->long_check_at = m->now + LONG_GAP;
+    return looks_long ? endless_lap(m, clock_now(m), *longest = LONG_LAP) : wait;
+}
+
 void glow64_skip_idle(machine *m, ticks limit) {
     idle_search *search = &m->clock.idle;
     unsigned longest = SHORT_LAP;
-    lap wait = endless_lap(m, clock_now(m), longest);
-    if (!wait.path && m->now >= search->long_check_at) {
-        wait = endless_lap(m, clock_now(m), longest = LONG_LAP);
-        search->long_check_at = m->now + LONG_GAP;
-    }
+    lap wait = find_wait(m, &longest);
     if (!wait.path) {
         search->gap = search->gap < SHORTEST_GAP ? SHORTEST_GAP : 2 * search->gap;
         search->gap = earlier(search->gap, m->clock.is_steady ? LONGEST_STEADY_GAP : LONGEST_CONSOLE_GAP);
@@ -169,6 +207,7 @@ ticks glow64_clock_read(machine *m) {
     clock->repeats = site.pc == clock->reader.pc && site.sp == clock->reader.sp ? clock->repeats + 1 : 0;
     clock->reader = site;
     bool is_power_of_two = clock->repeats && !(clock->repeats & (clock->repeats - 1));
+    clock->waits.readings += is_power_of_two ? READINGS_OF_A_WAIT : 1;
     if (is_power_of_two) m->deadline = clock->idle.check_at = m->now;
     if (clock->repeats == READINGS_BEFORE_LONG_CHECK) clock->idle.long_check_at = m->now;
     if (clock->is_steady) glow64_steady_note_reading(m, site);

@@ -78,6 +78,7 @@ void glow64_steady_note_reading(machine *m, reading_site site) {
 void glow64_steady_note_line_reading(machine *m) {
     steady_clock *steady = &m->clock.steady;
     if (m->clock.handover.in_handler) return;
+    m->clock.waits.readings++;
     uint64_t reader = UINT64_C(1) << m->cpu.pc / 4 % 64;
     if (steady->line_readers & reader) {
         step_to(m, glow64_vi_next_line(m));
