@@ -21,6 +21,7 @@ INLINE int attribute_shift(int attribute) { return attribute < CHANNELS ? SHADE_
 
 enum { MOST_PRIMITIVES = WIDE_LANES };
 typedef int32_t per_primitive[MOST_PRIMITIVES] __attribute__((aligned(VECTOR_BYTES)));
+typedef uint64_t word_per_primitive[MOST_PRIMITIVES] __attribute__((aligned(VECTOR_BYTES)));
 
 // 32 bits for each primitive, as lanes take them.
 typedef struct {
@@ -31,9 +32,8 @@ typedef struct {
 typedef struct {
     per_primitive at_top, per_edge_row;
     per_primitive to_row_top, per_x_fraction; // move a value from the major edge to its pixel's corner
-    table_pair step;                          // from one pixel to the next on its right
-    table rounded_step;                       // its upper half, if the lower is taken as signed
-    table_pair per_y;                         // of texture coordinates
+    table_pair step;                          // from one pixel to the next on its right, with a signed lower half
+    table_pair forwards, down;                // of texture coordinates: to the next pixel drawn, and to the one below
     table_pair per_sample_x, per_sample_y;    // of shade and depth: the change over a quarter of a pixel
 } gradients;
 
@@ -58,7 +58,7 @@ typedef struct {
 
     // As the commands give them.
     table outline[OUTLINE_FIELDS];
-    per_primitive shade_words[16], texture_words[16], depth_words[4]; // high half first
+    word_per_primitive shade_words[8], texture_words[8], depth_words[2];
     table row_to_y, end_y;
     per_primitive prim_color, env_color;
     per_primitive depth_slope;

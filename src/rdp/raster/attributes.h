@@ -12,6 +12,9 @@ INLINE pair add_pairs(pair a, pair b) {
     return (pair){.high = a.high + b.high - carries, .low = low};
 }
 
+// Not for depth: the other attributes are even, so that the top bit of a mean is their carry.
+INLINE i16v high_of_sum(pair a, pair b) { return a.high + b.high + shift_down(mean(a.low, b.low), 15); }
+
 // What a vector's lanes need to find any of their attributes.
 typedef struct {
     spreader by_row;
@@ -35,7 +38,7 @@ INLINE pair start_of(const pipeline *p, int attribute, lane_places at) {
 
 INLINE pair change_of(const pipeline *p, int attribute, lane_places at) {
     const gradients *from = &p->primitives.of[attribute];
-    const i16v high = select_from(from->rounded_step, at.by_primitive);
+    const i16v high = select_from(from->step.high, at.by_primitive);
     const i16v low = select_from(from->step.low, at.by_primitive);
     return (pair){.high = high * at.steps + multiply_high_signed(low, at.steps), .low = low * at.steps};
 }
@@ -44,10 +47,8 @@ INLINE pair interpolate(const pipeline *p, int attribute, lane_places at) {
     return add_pairs(start_of(p, attribute, at), change_of(p, attribute, at));
 }
 
-// Its upper half alone. Not for depth: the other attributes are even, so that the top bit of a mean is their carry.
 INLINE i16v interpolate_high(const pipeline *p, int attribute, lane_places at) {
-    const pair start = start_of(p, attribute, at), change = change_of(p, attribute, at);
-    return start.high + change.high + shift_down(mean(start.low, change.low), 15);
+    return high_of_sum(start_of(p, attribute, at), change_of(p, attribute, at));
 }
 
 // A partly covered pixel takes its shade and depth at its first covered sample, not at its corner.

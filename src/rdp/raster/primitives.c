@@ -5,35 +5,23 @@
 // their fractions:  value, per x, (fractions of both), per edge row, per y, (fractions of both).
 enum { BLOCK_WORDS = 8, AT_TOP = 0, PER_X = 1, FRACTIONS = 2, PER_EDGE_ROW = 4, PER_Y = 5 };
 
-INLINE void list_word(per_primitive *to, int32_t index, int word, uint64_t value) {
-    to[2 * word][index] = (int32_t)(value >> 32);
-    to[2 * word + 1][index] = (int32_t)value;
-}
-
 // A `stride` of 0 repeats one word.
-INLINE void list_block(per_primitive *to, int32_t index, const uint64_t *words, size_t stride) {
-    UNROLLED for (int word = 0; word < BLOCK_WORDS; word++) list_word(to, index, word, words[word * stride]);
+INLINE void list_block(word_per_primitive *to, int32_t index, const uint64_t *words, size_t stride) {
+    UNROLLED for (int word = 0; word < BLOCK_WORDS; word++) to[word][index] = words[word * stride];
 }
 
 // Writes a rectangle's coordinates as a triangle's texture block. s and t are s10.5; their steps are s5.10.
-static void list_rectangle(per_primitive *to, int32_t index, uint64_t word, bool flipped) {
+static void list_rectangle(word_per_primitive *to, int32_t index, uint64_t word, bool flipped) {
     const uint32_t s_step = (int16_t)(word >> 16) * 0x800, t_step = (int16_t)word * 0x800;
     const uint32_t along_s[2] = {s_step & 0xFFFF0000, s_step << 16}, along_t[2] = {t_step >> 16, t_step & 0xFFFF};
-    list_word(to, index, AT_TOP, word >> 32 << 32);
-    list_word(to, index, AT_TOP + FRACTIONS, 0);
+    to[AT_TOP][index] = word >> 32 << 32;
+    to[AT_TOP + FRACTIONS][index] = 0;
     UNROLLED for (int part = 0; part < 2; part++) {
         const uint64_t across = flipped ? along_t[part] : along_s[part], down = flipped ? along_s[part] : along_t[part];
-        list_word(to, index, PER_X + part * FRACTIONS, across << 32);
-        list_word(to, index, PER_EDGE_ROW + part * FRACTIONS, down << 32);
-        list_word(to, index, PER_Y + part * FRACTIONS, down << 32);
+        to[PER_X + part * FRACTIONS][index] = across << 32;
+        to[PER_EDGE_ROW + part * FRACTIONS][index] = down << 32;
+        to[PER_Y + part * FRACTIONS][index] = down << 32;
     }
-}
-
-// How much depth changes across a pixel, rounded up to a power of two.
-INLINE int32_t depth_slope_of(int32_t per_x, int32_t per_y) {
-    uint32_t sum = ((per_x ^ per_x >> 31) >> 16) + ((per_y ^ per_y >> 31) >> 16);
-    if (sum < 2) return 2 * sum + 1;
-    return min32(2 << (31 - __builtin_clz(sum)), 0x8000);
 }
 
 INLINE void list_coefficients(pipeline *p, int32_t index, const uint64_t *words) {
@@ -60,9 +48,9 @@ INLINE void list_coefficients(pipeline *p, int32_t index, const uint64_t *words)
     }
     const bool own_depth = blocks & TRIANGLE_DEPTH && !state->modes.prim_depth;
     const uint64_t *depth = own_depth ? words + rdp_command_length(opcode) - 2 : absent;
-    list_word(list->depth_words, index, 0, state->modes.prim_depth ? (uint64_t)state->prim_z << 48 : depth[0]);
-    list_word(list->depth_words, index, 1, depth[1]);
-    list->depth_slope[index] = state->modes.prim_depth ? state->prim_dz : depth_slope_of(depth[0], depth[1]);
+    list->depth_words[0][index] = state->modes.prim_depth ? (uint64_t)state->prim_z << 48 : depth[0];
+    list->depth_words[1][index] = depth[1];
+    list->depth_slope[index] = state->prim_dz;
 }
 
 void add_primitive(pipeline *p, const uint64_t *words, rdp_row_range range) {
@@ -82,12 +70,19 @@ void add_primitive(pipeline *p, const uint64_t *words, rdp_row_range range) {
 }
 
 INLINE i32v coefficient(const primitive_list *list, int attribute, int word) {
-    if (attribute == ATTRIBUTE_Z) return load_wide(list->depth_words[word / PER_EDGE_ROW * 2 + word % 2]);
+    if (attribute == ATTRIBUTE_Z) return load_halves(list->depth_words[word / PER_EDGE_ROW], word % 2 == 0);
     const int field = attribute % CHANNELS;
-    const per_primitive *halves =
-        (attribute < CHANNELS ? list->shade_words : list->texture_words) + 2 * word + field / 2;
-    const i32v whole = load_wide(halves[0]), fraction = load_wide(halves[2 * FRACTIONS]);
+    const word_per_primitive *words = (attribute < CHANNELS ? list->shade_words : list->texture_words) + word;
+    const i32v whole = load_halves(words[0], field < 2), fraction = load_halves(words[FRACTIONS], field < 2);
     return (i32v)(field % 2 ? join_low(fraction, whole) : join_high(fraction, whole));
+}
+
+// How much depth changes across a pixel, rounded up to a power of two.
+INLINE i32v depth_slope_of(i32v per_x, i32v per_y) {
+    const i32v sum = ((per_x ^ per_x >> 31) >> 16) + ((per_y ^ per_y >> 31) >> 16);
+    const i32v exponent_alone = (i32v) __builtin_convertvector(2 * sum, f32v) & 0x7F800000;
+    const i32v power = __builtin_convertvector((f32v)exponent_alone, i32v);
+    return choose_wide(sum < 2, 2 * sum + 1, min_wide(power, splat_wide(0x8000)));
 }
 
 INLINE void store_pair(table_pair *to, i32v values) {
@@ -95,28 +90,40 @@ INLINE void store_pair(table_pair *to, i32v values) {
     store_narrowed(to->low, values);
 }
 
-// Only the changes that lanes use. A sample moves shade in steps of 2^14, and depth in steps of 2^10 by 24 bits.
-INLINE void store_changes(gradients *to, int attribute, i32v step, i32v per_y) {
-    const i32v shifted = step << attribute_shift(attribute);
-    store_pair(&to->step, shifted);
-    store_narrowed(to->rounded_step, (shifted + 0x8000) >> 16);
-    if (attribute < CHANNELS) {
-        store_narrowed(to->per_sample_x.high, step >> 14 << 3);
-        store_narrowed(to->per_sample_y.high, per_y >> 14 << 3);
-    } else if (attribute == ATTRIBUTE_Z) {
-        store_pair(&to->per_sample_x, step >> 18 << 16 | (step >> 10 & 0xFF));
-        store_pair(&to->per_sample_y, per_y >> 18 << 16 | (per_y >> 10 & 0xFF));
-    } else {
-        store_pair(&to->per_y, per_y);
+// A sample moves shade in steps of 2^14, and depth in steps of 2^10 by 24 bits.
+INLINE void store_per_sample(table_pair *to, int attribute, i32v per_pixel) {
+    if (attribute == ATTRIBUTE_Z)
+        store_pair(to, per_pixel >> 18 << 16 | (per_pixel >> 10 & 0xFF));
+    else
+        store_narrowed(to->high, per_pixel >> 14 << 3);
+}
+
+INLINE void store_changes(pipeline *p, int attribute, i32v per_x, i32v per_y) {
+    gradients *to = &p->primitives.of[attribute];
+    const i32v leftwards = load_widened(p->primitives.outline[OUTLINE_LEFTWARDS]);
+    const i32v rightwards = attribute == ATTRIBUTE_Z ? per_x : per_x & ~31;
+    const i32v forwards = (rightwards ^ leftwards) - leftwards;
+    // Copy mode steps in drawing order.
+    const i32v step = (p->plan.copies ? forwards : rightwards) << attribute_shift(attribute);
+    store_pair(&to->step, step + ((step & 0x8000) << 1));
+    if (attribute < CHANNELS || attribute == ATTRIBUTE_Z) {
+        store_per_sample(&to->per_sample_x, attribute, rightwards);
+        store_per_sample(&to->per_sample_y, attribute, per_y);
+    } else if (p->plan.needs.lod || p->plan.needs.next_row) {
+        store_pair(&to->forwards, forwards);
+        store_pair(&to->down, per_y & ~0x7FFF);
     }
 }
 
 void find_gradients(pipeline *p) {
     primitive_list *list = &p->primitives;
     const i32v at_last_quarter = load_widened(list->outline[OUTLINE_LAST_QUARTER]);
-    // Copy mode steps in drawing order, and from the edge itself.
-    const i32v negated = p->plan.copies ? load_widened(list->outline[OUTLINE_LEFTWARDS]) : splat_wide(0);
+    // Copy mode starts from the edge itself.
     const int32_t fraction_mask = p->plan.copies ? 0 : ~1;
+    // The blender may want the slope, even without a depth image.
+    if (!p->unit.state.modes.prim_depth)
+        store_wide(list->depth_slope,
+                   depth_slope_of(coefficient(list, ATTRIBUTE_Z, PER_X), coefficient(list, ATTRIBUTE_Z, PER_Y)));
     UNROLLED for (int attribute = 0; attribute < ATTRIBUTES; attribute++) {
         if (!(p->plan.attributes >> attribute & 1)) continue;
         gradients *to = &list->of[attribute];
@@ -129,6 +136,6 @@ void find_gradients(pipeline *p) {
         // From the last quarter of a row, go three quarters down the edge and then straight back up.
         const i32v down = per_edge_row & ~0x1FF, up = per_y & ~0x1FF;
         store_wide(to->to_row_top, (((down - (down >> 2)) - (up - (up >> 2))) & at_last_quarter) << shift);
-        store_changes(to, attribute, ((attribute == ATTRIBUTE_Z ? per_x : per_x & ~31) ^ negated) - negated, per_y);
+        store_changes(p, attribute, per_x, per_y);
     }
 }

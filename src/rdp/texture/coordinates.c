@@ -2,13 +2,6 @@
 #include "rdp/raster/attributes.h"
 #include "rdp/texture/lod.h"
 
-// Of the change per row, the level of detail takes only the bits from this one up.
-enum { LOD_ROW_MASK = ~0x7FFF };
-
-INLINE pair negated_where(i16v mask, pair value) {
-    return add_pairs((pair){value.high ^ mask, value.low ^ mask}, (pair){.low = mask & 1});
-}
-
 // Whether the level of detail is measured from another point than the pixel.
 INLINE bool has_own_origin(const pipeline *p) { return !p->plan.two_cycles || p->plan.needs.next_row; }
 
@@ -16,16 +9,12 @@ INLINE bool has_own_origin(const pipeline *p) { return !p->plan.two_cycles || p-
 INLINE void place_lod_points(pipeline *p, size_t lane, lane_places at, int axis, pair pixel) {
     lane_list *b = &p->lanes;
     const gradients *from = &p->primitives.of[ATTRIBUTE_S + axis];
-    const i16v backwards =
-        p->plan.copies ? splat(0) : select_from(p->primitives.outline[OUTLINE_LEFTWARDS], at.by_primitive);
-    const pair forwards = negated_where(backwards, pair_of(&from->step, at));
+    const pair forwards = pair_of(&from->forwards, at);
     const pair origin = p->plan.two_cycles ? pixel : add_pairs(pixel, forwards);
     if (has_own_origin(p)) store(b->stw[POINT_LOD_ORIGIN][axis] + lane, origin.high);
-    store(b->stw[POINT_LOD_ACROSS][axis] + lane, add_pairs(origin, forwards).high);
+    store(b->stw[POINT_LOD_ACROSS][axis] + lane, high_of_sum(origin, forwards));
     if (!p->plan.two_cycles) return;
-    pair down = pair_of(&from->per_y, at);
-    down.low &= (int16_t)LOD_ROW_MASK;
-    store(b->stw[POINT_LOD_DOWN][axis] + lane, add_pairs(pixel, down).high);
+    store(b->stw[POINT_LOD_DOWN][axis] + lane, high_of_sum(pixel, pair_of(&from->down, at)));
 }
 
 INLINE void place_points(pipeline *p, int axes, bool lod) {
@@ -47,14 +36,13 @@ INLINE int32_t joined(int16_t high, uint16_t low) { return high * 0x10000 + low;
 static void move_point(pipeline *p, int point, int32_t lane, int32_t row, int32_t steps) {
     const row_list *rows = &p->rows;
     const int32_t primitive = rows->primitive[row];
-    if (is_leftwards(p, primitive)) steps = -steps;
     for (int axis = 0; axis < 3; axis++) {
         const int attribute = ATTRIBUTE_S + axis;
         const gradients *from = &p->primitives.of[attribute];
         const int32_t start = joined(rows->start_high[attribute][row], rows->start_low[attribute][row]);
-        const int32_t step = joined(from->step.high[primitive], from->step.low[primitive]);
-        const int32_t per_y = joined(from->per_y.high[primitive], from->per_y.low[primitive]);
-        const int32_t value = start + step * steps + (point == POINT_LOD_DOWN ? per_y & LOD_ROW_MASK : 0);
+        const int32_t step = joined(from->forwards.high[primitive], from->forwards.low[primitive]);
+        const int32_t down = joined(from->down.high[primitive], from->down.low[primitive]);
+        const int32_t value = start + step * steps + (point == POINT_LOD_DOWN ? down : 0);
         p->lanes.stw[point][axis][lane] = value >> 16;
     }
 }
@@ -93,9 +81,10 @@ INLINE i16v measure_lod(const pipeline *p, size_t lane, const projected *pixel, 
     const lane_list *b = &p->lanes;
     const projected origin = has_own_origin(p) ? project(b, POINT_LOD_ORIGIN, lane, perspective) : *pixel;
     const projected across = project(b, POINT_LOD_ACROSS, lane, perspective);
-    if (!p->plan.two_cycles) return distance(&origin, &across);
+    const bool extreme = any(is_extreme(&origin));
+    if (!p->plan.two_cycles) return distance(&origin, &across, extreme);
     const projected down = project(b, POINT_LOD_DOWN, lane, perspective);
-    return max(distance(&origin, &across), distance(&origin, &down));
+    return max(distance(&origin, &across, extreme), distance(&origin, &down, extreme));
 }
 
 INLINE void divide_points(pipeline *p, bool perspective, bool lod) {
@@ -142,7 +131,7 @@ void find_coordinates(pipeline *p) {
         }
     }
     if (lod) {
-        divide_points(p, perspective, true);
+        perspective ? divide_points(p, true, true) : divide_points(p, false, true);
         choose_tiles(p);
     } else if (perspective) {
         divide_points(p, true, false);

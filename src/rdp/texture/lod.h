@@ -10,13 +10,16 @@
 enum { LOD_ONE = 32, LOD_DISTANT = 0x2000, LOD_SATURATED = 0x4000 };
 
 INLINE i16v distance_along(const i32v from[2], const i32v to[2]) {
-    const i16v difference = join_clamped(to[0] - from[0], to[1] - from[1]);
+    const i16v difference = pack_clamped(to[0] - from[0], to[1] - from[1]);
     return difference ^ difference >> 15;
 }
 
-INLINE i16v distance(const projected *from, const projected *to) {
+// Where `from` is not extreme, `to` cannot overflow without being too far away as well.
+INLINE i16v distance(const projected *from, const projected *to, bool from_is_extreme) {
     const i16v longer = max(distance_along(from->s, to->s), distance_along(from->t, to->t));
-    return choose((overflow_of(from) | overflow_of(to)) == 0, min(longer, splat(LOD_SATURATED)), splat(LOD_SATURATED));
+    i16v is_unknown = from->behind | to->behind;
+    if (__builtin_expect(from_is_extreme, false)) is_unknown |= overflows_divider(from) | overflows_divider(to);
+    return min(longer | (is_unknown & LOD_SATURATED), splat(LOD_SATURATED));
 }
 
 typedef struct {

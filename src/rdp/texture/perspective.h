@@ -3,7 +3,7 @@
 
 #include "rdp/pipeline.h"
 
-// Points after division, as their even and odd halves. Coordinates are s11.5.
+// Points after division, in the two parts that `interleave` gives. Coordinates are s11.5.
 typedef struct {
     i32v s[2], t[2];
     i16v behind; // a mask: w is not positive, and s and t mean nothing
@@ -31,14 +31,17 @@ INLINE rom_entries read_rom(i16v n) {
 
 #else
 
+// Adding 2^23 rounds a float to a whole number, and leaves that in its lowest bits.
+INLINE i32v rounded(f32v value) { return (i32v)(value + 8388608.0F); }
+
 // No shuffle is wide enough for the table, and one division gives both entries sooner than sixteen shuffles.
 INLINE rom_entries read_rom(i16v n) {
     i32v entries[2], next_entries[2];
     UNROLLED for (int half = 0; half < 2; half++) {
         const f32v divisor = __builtin_convertvector(half_unsigned(n, half), f32v), next = divisor + 1;
         const f32v difference = 1048576.0F / (divisor * next);
-        entries[half] = __builtin_convertvector(difference * next + 0.5F, i32v);
-        next_entries[half] = __builtin_convertvector(difference * divisor + 0.5F, i32v);
+        entries[half] = rounded(difference * next);
+        next_entries[half] = rounded(difference * divisor);
     }
     return (rom_entries){.entry = join_low(entries[0], entries[1]) + (n == ROUNDED_DOWN),
                          .next = join_low(next_entries[0], next_entries[1]) + (n == ROUNDED_DOWN - 1)};
@@ -68,27 +71,36 @@ static inline void find_reciprocals(lane_list *b, int point) {
     FOR_VECTORS(lane, b) store(reciprocals + lane, reciprocal_of(load(reciprocals + lane)));
 }
 
-INLINE projected project(const lane_list *b, int point, size_t lane, bool perspective) {
-    const i16v s = load(b->stw[point][0] + lane), t = load(b->stw[point][1] + lane);
-    if (!perspective)
-        return (projected){.s = {half_signed(s, 0), half_signed(s, 1)}, .t = {half_signed(t, 0), half_signed(t, 1)}};
+INLINE i32v project_part(const lane_list *b, int point, int axis, size_t lane, bool perspective, int part) {
+    const i16v value = load(b->stw[point][axis] + lane), twice = interleave(value, value, part);
+    if (!perspective) return (i32v)twice >> 16;
     const i16v reciprocal = load(b->w_reciprocal[point] + lane), exponent = load(b->w_exponent[point] + lane);
-    projected result = {.behind = load(b->stw[point][2] + lane) < 1};
-    UNROLLED for (int half = 0; half < 2; half++) {
-        result.s[half] = multiply_halves(s, reciprocal, half) * 2 >> half_unsigned(exponent, half);
-        result.t[half] = multiply_halves(t, reciprocal, half) * 2 >> half_unsigned(exponent, half);
+    return multiply_pairs(twice, interleave(reciprocal, reciprocal, part)) >> (i32v)interleave(exponent, splat(0), part);
+}
+
+INLINE projected project(const lane_list *b, int point, size_t lane, bool perspective) {
+    projected result = {.behind = perspective ? load(b->stw[point][2] + lane) < 1 : splat(0)};
+    UNROLLED for (int part = 0; part < 2; part++) {
+        result.s[part] = project_part(b, point, 0, lane, perspective, part);
+        result.t[part] = project_part(b, point, 1, lane, perspective, part);
     }
     return result;
 }
 
-INLINE i16v clamped_coordinate(const i32v halves[2], i16v behind) {
-    return choose(behind, splat(INT16_MAX), join_clamped(halves[0], halves[1]));
+INLINE i16v clamped_coordinate(const i32v parts[2], i16v behind) {
+    return choose(behind, splat(INT16_MAX), pack_clamped(parts[0], parts[1]));
 }
 
-// Not zero in the lanes whose coordinates need more than the divider's 17 bits.
-INLINE i16v overflow_of(const projected *point) {
+// A mask of the lanes whose coordinates reach the ends of 16 bits.
+INLINE i16v is_extreme(const projected *point) {
+    const i16v s = pack_clamped(point->s[0], point->s[1]), t = pack_clamped(point->t[0], point->t[1]);
+    return (max(s, t) == INT16_MAX) | (min(s, t) == INT16_MIN);
+}
+
+// And of those that need more than the divider's 17.
+INLINE i16v overflows_divider(const projected *point) {
     i32v beyond[2];
-    UNROLLED for (int half = 0; half < 2; half++) beyond[half] =
-        (point->s[half] + 0x10000) | (point->t[half] + 0x10000);
-    return (join_high(beyond[0], beyond[1]) & ~1) | point->behind;
+    UNROLLED for (int part = 0; part < 2; part++) beyond[part] =
+        ((point->s[part] + 0x10000) | (point->t[part] + 0x10000)) >> 17;
+    return pack_clamped(beyond[0], beyond[1]) != 0;
 }

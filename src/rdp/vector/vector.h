@@ -133,12 +133,12 @@ INLINE i16v multiply_round(i16v a, i16v b) {
 INLINE i32v half_signed(i16v value, int half) { return (half ? (i32v)value : (i32v)value << 16) >> 16; }
 INLINE i32v half_unsigned(i16v value, int half) { return (i32v)(half ? (u32v)value >> 16 : (u32v)value & 0xFFFF); }
 
-// half_signed(a, half) * half_signed(b, half).
-INLINE i32v multiply_halves(i16v a, i16v b, int half) {
+// The sum of each even lane's product and the next lane's.
+INLINE i32v multiply_pairs(i16v a, i16v b) {
 #ifdef X86
-    return (i32v)X86(madd_epi16)((x86v)a, (x86v)((i32v)b & (half ? ~0xFFFF : 0xFFFF)));
+    return (i32v)X86(madd_epi16)((x86v)a, (x86v)b);
 #else
-    return half_signed(a, half) * half_signed(b, half);
+    return half_signed(a, 0) * half_signed(b, 0) + half_signed(a, 1) * half_signed(b, 1);
 #endif
 }
 
@@ -153,13 +153,19 @@ INLINE i16v alternate(i16v even, i16v odd) {
 INLINE i16v join_low(i32v even, i32v odd) { return alternate((i16v)even, (i16v)(odd << 16)); }
 INLINE i16v join_high(i32v even, i32v odd) { return alternate((i16v)((u32v)even >> 16), (i16v)odd); }
 
-// Each lane is first clamped to 16 bits.
-INLINE i16v join_clamped(i32v even, i32v odd) {
-#ifdef X86
-    return (i16v)X86(unpacklo_epi16)(X86(packs_epi32)((x86v)even, (x86v)even), X86(packs_epi32)((x86v)odd, (x86v)odd));
-#else
-    return join_low(clamp_wide(even, INT16_MIN, INT16_MAX), clamp_wide(odd, INT16_MIN, INT16_MAX));
+// The pairs (a[i], b[i]) from part 0 or 1 of each 128 bits.
+INLINE i16v interleave(i16v a, i16v b, int part) {
+    return part ? BINARY(i16v, unpackhi_epi16, a, b, (i & 1 ? b : a)[WIDE_LANES + i / 2])
+                : BINARY(i16v, unpacklo_epi16, a, b, (i & 1 ? b : a)[i / 2]);
+}
+
+// Puts the lanes of those two parts back in their places, clamped to 16 bits.
+INLINE i16v pack_clamped(i32v first, i32v second) {
+#ifndef X86
+    first = clamp_wide(first, INT16_MIN, INT16_MAX);
+    second = clamp_wide(second, INT16_MIN, INT16_MAX);
 #endif
+    return BINARY(i16v, packs_epi32, first, second, (i < WIDE_LANES ? first : second)[i % WIDE_LANES]);
 }
 
 // Swaps the two pairs in each four lanes.
@@ -232,8 +238,21 @@ INLINE i16v unzip(i16v first, i16v second, int which) {
 #if VECTOR_BYTES == 64
     return (i16v)_mm512_permutex2var_epi16((x86v)first, (x86v)(2 * lane_numbers() + splat(which)), (x86v)second);
 #else
-    i32v a = half_signed(first, which), b = half_signed(second, which);
-    return across_halves(BINARY(i16v, packs_epi32, a, b, (i < WIDE_LANES ? a : b)[i % WIDE_LANES]));
+    return across_halves(pack_clamped(half_signed(first, which), half_signed(second, which)));
+#endif
+}
+
+// The upper or lower 32 bits of WIDE_LANES words.
+INLINE i32v load_halves(const uint64_t *words, bool upper) {
+    const u64v *from = (const u64v *)words;
+#if VECTOR_BYTES == 64
+    const i32v even = half_unsigned(lane_numbers(), 0);
+    return (i32v)_mm512_permutex2var_epi32((x86v)from[0], (x86v)(even + splat_wide(upper)), (x86v)from[1]);
+#elif VECTOR_BYTES == 32
+    const __m256 first = (__m256)from[0], second = (__m256)from[1];
+    return (i32v)across_halves((i16v)(upper ? _mm256_shuffle_ps(first, second, 0xDD) : _mm256_shuffle_ps(first, second, 0x88)));
+#else
+    return LANEWISE(i32v, (int32_t)(from[i / 2][i % 2] >> 32 * upper));
 #endif
 }
 
@@ -243,9 +262,6 @@ INLINE i16v zip(i16v a, i16v b, int which) {
     const i16v sources = (lane_numbers() >> 1) + (lane_numbers() & 1) * LANES + splat(which * WIDE_LANES);
     return (i16v)_mm512_permutex2var_epi16((x86v)a, (x86v)sources, (x86v)b);
 #else
-    a = across_halves(a);
-    b = across_halves(b);
-    return which ? BINARY(i16v, unpackhi_epi16, a, b, (i & 1 ? b : a)[WIDE_LANES + i / 2])
-                 : BINARY(i16v, unpacklo_epi16, a, b, (i & 1 ? b : a)[i / 2]);
+    return interleave(across_halves(a), across_halves(b), which);
 #endif
 }
