@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 static const char magic[8] = {'R', 'D', 'P', 'D', 'U', 'M', 'P', '2'};
-enum { STAGING_CHUNK = 64 << 10, PREFETCH_BYTES = 2048 };
+enum { STAGING_CHUNK = 64 << 10, GATHERED_WORDS = 256, PREFETCH_BYTES = 2048 };
 
 typedef struct {
     const glow64_playback *playback;
@@ -26,6 +26,8 @@ typedef struct {
     uint64_t record_offset;
 
     bool just_synced;
+    size_t word_count;
+    uint64_t words[GATHERED_WORDS + RDP_LONGEST_COMMAND]; // of commands that are read, but not yet queued
     capture_reader reader;
 } player;
 
@@ -48,9 +50,10 @@ static bool damaged(const player *self) {
                        self->error->message);
 }
 
-static bool queue_words(player *self, const uint64_t *words, size_t count) {
-    self->just_synced = rdp_opcode_of(*words) == RDP_SYNC_FULL;
-    return glow64_rdp_queue(self->rdp, words, count, self->error) ||
+static bool queue_words(player *self) {
+    const size_t count = self->word_count;
+    self->word_count = 0;
+    return !count || glow64_rdp_queue(self->rdp, self->words, count, self->error) ||
            glow64_fail(self->error, "in frame %" PRIu32 ", %s", self->frame, self->error->message);
 }
 
@@ -62,7 +65,7 @@ static uint64_t command_word(const uint8_t *data, size_t index) {
     return (uint64_t)capture_word(data, 2 * index) << 32 | capture_word(data, 2 * index + 1);
 }
 
-static bool queue_command(player *self, uint32_t halves) {
+static bool read_command(player *self, uint32_t halves) {
     if (halves < 2 || halves > 2 * RDP_LONGEST_COMMAND) {
         glow64_fail(self->error, "no command has %" PRIu32 " words", halves);
         return damaged(self);
@@ -77,18 +80,18 @@ static bool queue_command(player *self, uint32_t halves) {
     }
     // A replayed capture is longer than the caches.
     for (int line = 0; line < 3; line++) __builtin_prefetch(data + PREFETCH_BYTES + 64 * line);
-    uint64_t words[RDP_LONGEST_COMMAND];
+    uint64_t *words = self->words + self->word_count;
     words[0] = first;
     for (size_t i = 1; i < length; i++) words[i] = command_word(data, i);
-    return queue_words(self, words, length);
+    self->word_count += length;
+    self->just_synced = rdp_opcode_of(first) == RDP_SYNC_FULL;
+    return self->word_count < GATHERED_WORDS || queue_words(self);
 }
 
 // Some writers record a full sync only as such, and others also as a command.
 static bool queue_full_sync(player *self) {
-    const bool recorded = self->just_synced;
-    const bool queued = recorded || queue_words(self, &(const uint64_t){(uint64_t)RDP_SYNC_FULL << 56}, 1);
-    self->just_synced = recorded;
-    return queued;
+    if (!self->just_synced) self->words[self->word_count++] = (uint64_t)RDP_SYNC_FULL << 56;
+    return queue_words(self);
 }
 
 static bool stage(player *self, memory_plane plane, uint32_t offset, uint32_t size) {
@@ -132,6 +135,7 @@ static bool play_record(player *self) {
     const uint8_t *fields = capture_take(&self->reader, 4);
     if (!fields) return cut_short(self);
     const uint32_t type = capture_word(fields, 0);
+    if (type != RECORD_COMMAND && !queue_words(self)) return false;
     switch (type) {
     case RECORD_END_OF_FRAME: return end_frame(self);
     case RECORD_FULL_SYNC: return queue_full_sync(self);
@@ -151,7 +155,7 @@ static bool play_record(player *self) {
     fields = capture_take(&self->reader, 8);
     if (!fields) return cut_short(self);
     const uint32_t first = capture_word(fields, 0), second = capture_word(fields, 1);
-    if (type == RECORD_COMMAND) return queue_command(self, second);
+    if (type == RECORD_COMMAND) return read_command(self, second);
     if (type != RECORD_VIDEO_REGISTER)
         return stage(self, type == RECORD_STAGE_BYTES ? PLANE_BYTES : PLANE_HIDDEN, first, second);
     if (first < VI_REGISTER_COUNT) self->video[first] = second;
@@ -192,8 +196,11 @@ static bool play(player *self, unsigned repeats) {
     for (unsigned pass = 0; pass < repeats && !self->seen_enough; pass++) {
         if (!glow64_capture_seek(&self->reader, CAPTURE_HEADER_SIZE))
             return glow64_fail(self->error, "cannot play the capture again: %s", strerror(errno));
-        for (self->at_end = false; !self->at_end && !self->seen_enough;)
-            if (!play_record(self)) return false;
+        for (self->at_end = false; !self->at_end && !self->seen_enough;) {
+            if (play_record(self)) continue;
+            queue_words(self); // one of those would have failed first
+            return false;
+        }
     }
     return true;
 }
