@@ -49,7 +49,7 @@ typedef struct {
     bool tests_depth_early;
     bool in_order;          // a pixel depends on the memory of those before it in its own primitive, or is observed
     bool images_are_inside; // RDRAM
-    bool usual;             // they are, and none of the rare modes is on
+    bool usual;             // they are, and have RGBA pixels of 16 or 32 bits
     pixel_format format;
     rdp_layout color_layout, depth_layout;
     rdp_extent color_reach, depth_reach; // the memory that this unit's band may touch

@@ -160,8 +160,7 @@ static void plan_images(pipeline *p) {
     to->inner_rows = (rdp_row_range){max32(color.first, depth.first), min32(color.end, depth.end)};
     to->images_are_inside = glow64_rdp_images_are_inside(state, to->needs.depth, p->unit.rdram->size);
     to->in_order = to->needs.memory_lag || to->needs.rows_overlap || to->needs.images_overlap || p->observed;
-    to->usual = to->images_are_inside && (to->format == PIXELS_RGBA16 || to->format == PIXELS_32) &&
-                !state->modes.color_on_overflow && state->modes.rgb_dither != RGB_DITHER_NOISE;
+    to->usual = to->images_are_inside && (to->format == PIXELS_RGBA16 || to->format == PIXELS_32);
 }
 
 // An observer is shown all four channels.

@@ -59,7 +59,7 @@ INLINE void draw_vector(pipeline *p, drawing how, vector_part part, slopes slope
     if (how.over_memory) selectors.p = BLEND_INPUT, selectors.q = BLEND_MEMORY;
     drawn->inputs[1] = select_inputs(&p->plan.blend[1], selectors, lane, memory, slope.stored);
     const blend_conditions when = {.forced = how.forced,
-                                   .on_overflow_only = !how.usual && modes->color_on_overflow,
+                                   .on_overflow_only = how.on_overflow_only,
                                    .overflows = overflows,
                                    .is_edge = is_edge,
                                    .skips_opaque = p->plan.skips_opaque,
@@ -67,14 +67,14 @@ INLINE void draw_vector(pipeline *p, drawing how, vector_part part, slopes slope
                                    .written = drawn->written};
     const i16v *passed = drawn->inputs[1].p;
     // Inside an antialiased triangle, nothing blends.
-    const bool blends = how.blends && (how.forced || !how.usual || any(is_edge & drawn->written));
+    const bool blends =
+        how.blends && (how.forced || how.on_overflow_only || !how.usual || any(is_edge & drawn->written));
     drawn->blends[1] = blends ? last_cycle(&drawn->inputs[1], when)
                               : (blend_result){.color = {passed[RED], passed[GREEN], passed[BLUE]}};
 
-    const bool noisy = !how.usual && modes->rgb_dither == RGB_DITHER_NOISE,
-               dithers = modes->rgb_dither != RGB_DITHER_NONE;
+    const bool dithers = modes->rgb_dither != RGB_DITHER_NONE;
     UNROLLED for (int channel = RED; channel <= BLUE; channel++) {
-        const i16v threshold = noisy ? load(b->noise + lane) >> 3 * channel & 7 : load(b->pattern + lane);
+        const i16v threshold = how.noisy ? load(b->noise + lane) >> 3 * channel & 7 : load(b->pattern + lane);
         const i16v color = drawn->blends[1].color[channel];
         drawn->output[channel] = !dithers                                   ? color
                                  : how.usual && how.format == PIXELS_RGBA16 ? dither_top_bits(color, threshold)
@@ -184,6 +184,7 @@ typedef enum { BLENDS_NOTHING, BLENDS_EDGES, BLENDS_ALL, BLENDS_OTHERWISE } blen
         drawing how = drawing_of(p, pixels, true);                                                                     \
         how.tests_depth &= (has_depth);                                                                                \
         how.writes_depth &= (has_depth);                                                                               \
+        if ((way) != BLENDS_OTHERWISE) how.noisy = how.on_overflow_only = false;                                       \
         if ((way) != BLENDS_OTHERWISE) how.forced = (way) == BLENDS_ALL;                                               \
         how.blends = (way) != BLENDS_NOTHING;                                                                          \
         how.over_memory = (way) == BLENDS_EDGES || (way) == BLENDS_ALL;                                                \
@@ -203,17 +204,17 @@ static void draw_usual(pipeline *p) {
     const plan *how = &p->plan;
     const rdp_modes *modes = &p->unit.state.modes;
     const rdp_blend_cycle *last = &how->blend[1].selectors;
-    const bool over_memory = modes->image_read && last->p != BLEND_MEMORY && last->q == BLEND_MEMORY;
+    const bool is_plain = !modes->color_on_overflow && modes->rgb_dither != RGB_DITHER_NOISE;
+    const bool over_memory =
+        is_plain && how->needs.blend && modes->image_read && last->p != BLEND_MEMORY && last->q == BLEND_MEMORY;
     const bool flat = over_memory && modes->force_blend && !how->needs.depth;
     const bool by_order = !modes->depth_test || (is_by_order_alone(modes->depth_mode) && !modes->coverage_times_alpha);
     if (how->format == PIXELS_32)
         (flat ? draw_blended_flat_32 : draw_any_32)(p);
-    else if (!modes->force_blend && !modes->image_read && by_order)
-        draw_opaque(p);
-    else if (!over_memory || !how->needs.blend)
-        draw_any(p);
-    else
+    else if (over_memory)
         (flat ? draw_blended_flat : modes->force_blend ? draw_blended : draw_antialiased)(p);
+    else
+        (is_plain && by_order && !modes->force_blend && !modes->image_read ? draw_opaque : draw_any)(p);
 }
 
 void blend_into_images(pipeline *p) {

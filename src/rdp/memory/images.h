@@ -13,7 +13,8 @@ typedef struct {
     bool forced, blends; // `blends` is whether the last cycle can give anything but P
     bool over_memory;    // P is not memory, and Q is
     bool by_order;       // every pixel overflows its coverage, and passes if it is in front
-    bool usual;          // see the plan
+    bool noisy, on_overflow_only;
+    bool usual; // see the plan
     image_view color, depth;
 } drawing;
 
@@ -27,6 +28,8 @@ INLINE drawing drawing_of(const pipeline *p, pixel_format format, bool usual) {
         .writes_depth = modes->depth_write,
         .forced = modes->force_blend,
         .blends = how->needs.blend || !usual,
+        .noisy = modes->rgb_dither == RGB_DITHER_NOISE,
+        .on_overflow_only = modes->color_on_overflow,
         .usual = usual,
         .color = view_of(p, (rdp_layout){how->color_layout.address, pixel_shift_of(format)}, how->color_reach, false),
         .depth = view_of(p, (rdp_layout){how->depth_layout.address, 1}, how->depth_reach, false),

@@ -75,7 +75,8 @@ INLINE i32v project_part(const lane_list *b, int point, int axis, size_t lane, b
     const i16v value = load(b->stw[point][axis] + lane), twice = interleave(value, value, part);
     if (!perspective) return (i32v)twice >> 16;
     const i16v reciprocal = load(b->w_reciprocal[point] + lane), exponent = load(b->w_exponent[point] + lane);
-    return multiply_pairs(twice, interleave(reciprocal, reciprocal, part)) >> (i32v)interleave(exponent, splat(0), part);
+    return multiply_pairs(twice, interleave(reciprocal, reciprocal, part)) >>
+           (i32v)interleave(exponent, splat(0), part);
 }
 
 INLINE projected project(const lane_list *b, int point, size_t lane, bool perspective) {

@@ -250,7 +250,8 @@ INLINE i32v load_halves(const uint64_t *words, bool upper) {
     return (i32v)_mm512_permutex2var_epi32((x86v)from[0], (x86v)(even + splat_wide(upper)), (x86v)from[1]);
 #elif VECTOR_BYTES == 32
     const __m256 first = (__m256)from[0], second = (__m256)from[1];
-    return (i32v)across_halves((i16v)(upper ? _mm256_shuffle_ps(first, second, 0xDD) : _mm256_shuffle_ps(first, second, 0x88)));
+    return (i32v)across_halves(
+        (i16v)(upper ? _mm256_shuffle_ps(first, second, 0xDD) : _mm256_shuffle_ps(first, second, 0x88)));
 #else
     return LANEWISE(i32v, (int32_t)(from[i / 2][i % 2] >> 32 * upper));
 #endif
