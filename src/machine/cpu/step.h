@@ -11,7 +11,6 @@ typedef struct {
     uint8_t to, s, t;
     uint8_t operation : 7, in_delay_slot : 1;
     union {
-        uint16_t heat; // of OP_NATIVE: the times that it has run; its operand points to its native_block, or is 0
         uint16_t slot; // of OP_LINE, in the instruction cache; its operand is the line's tag
         struct {
             bool may_link; // of a branch: its target will always be the same block, until that is forgotten
@@ -20,6 +19,7 @@ typedef struct {
     };
 } cpu_step;
 
+// The operand of OP_NATIVE points to its native_block, or is 0.
 // A branch's operand is its target's address with this bit, or else the distance in bytes to that block's first step.
 enum { UNLINKED = 1 };
 

@@ -1,7 +1,6 @@
 #include "machine/machine.h"
 
-// Much of a program runs only once or twice, which does not repay translating it.
-enum { HEAT_TO_TRANSLATE = 3, AREA_SIZE = 8 << 20 };
+enum { AREA_SIZE = 8 << 20 };
 
 extern const char glow64_cpu_stencils[];
 
@@ -28,9 +27,7 @@ void glow64_cpu_clear_native(native_blocks *native) {
     native->leave = glow64_native_add(native->code, AREA_HOT, STENCIL_LEAVE, (hole_values){0}).hot;
 }
 
-bool glow64_cpu_warm_up(machine *m, cpu_step *block) {
-    if (++block->heat < HEAT_TO_TRANSLATE) return false;
-    native_blocks *native = &m->core.code.native;
+bool glow64_cpu_make_native(native_blocks *native, cpu_step *block) {
     block->operand = (int32_t)native_address_of(glow64_cpu_translate(native, block - 1));
     native->is_full |= !block->operand;
     return block->operand;

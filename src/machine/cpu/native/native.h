@@ -1,4 +1,4 @@
-// Runs the blocks that are used most as native code. That does the usual case of each step. For the rest of a step it
+// Runs blocks as native code. That does the usual case of each step. For the rest of a step it
 // calls in_full.c, and a branch that it cannot take goes back to the interpreter.
 //
 //   stencils.c    the pieces of native code
@@ -79,8 +79,8 @@ enum { MIDDLE_REGISTER = 16 };
 // native.c. A block is known by its OP_NATIVE step.
 void glow64_cpu_start_native(native_blocks *native);
 void glow64_cpu_clear_native(native_blocks *native);
-// Counts a run of a block that has no native code, and returns whether it has now.
-bool glow64_cpu_warm_up(machine *m, cpu_step *block);
+// Returns false if there is no room until the next run.
+bool glow64_cpu_make_native(native_blocks *native, cpu_step *block);
 native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget);
 void glow64_cpu_forget_native(native_blocks *native, cpu_step *block);
 
