@@ -1,5 +1,5 @@
 // Coprocessor 0: the registers that the RSP and the CPU share.
-#include "rsp/state.h"
+#include "rsp/registers.h"
 
 enum { CLEAR_BROKE = 1 << 2, SIGNAL_COUNT = 8 };
 
@@ -34,9 +34,9 @@ uint32_t glow64_rsp_read_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint64
     case GLOW64_SP_DRAM_ADDR: return dma->active.rdram_address;
     case GLOW64_SP_RD_LEN:
     case GLOW64_SP_WR_LEN: return dma->active.length;
-    case GLOW64_SP_STATUS: return rsp->status | (dma->busy ? STATUS_DMA_BUSY : 0) | (dma->full ? STATUS_DMA_FULL : 0);
-    case GLOW64_SP_DMA_FULL: return dma->full;
-    case GLOW64_SP_DMA_BUSY: return dma->busy;
+    case GLOW64_SP_STATUS:
+    case GLOW64_SP_DMA_FULL:
+    case GLOW64_SP_DMA_BUSY: return read_dma_state(rsp, index);
     case GLOW64_SP_SEMAPHORE: {
         bool was_taken = rsp->semaphore;
         rsp->semaphore = true;
@@ -49,8 +49,8 @@ uint32_t glow64_rsp_read_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint64
 void glow64_rsp_write_cop0(glow64_rsp *rsp, glow64_rsp_register index, uint32_t value, uint64_t when) {
     if (rsp->dma.row_ends <= when) glow64_rsp_advance_dma(rsp, when);
     switch (index) {
-    case GLOW64_SP_MEM_ADDR: rsp->dma.queued.memory_address = value; break;
-    case GLOW64_SP_DRAM_ADDR: rsp->dma.queued.rdram_address = value; break;
+    case GLOW64_SP_MEM_ADDR:
+    case GLOW64_SP_DRAM_ADDR: write_dma_address(rsp, index, value); break;
     case GLOW64_SP_RD_LEN:
     case GLOW64_SP_WR_LEN: glow64_rsp_queue_dma(rsp, value, index == GLOW64_SP_WR_LEN, when); break;
     case GLOW64_SP_STATUS: write_status(rsp, value); break;

@@ -1,5 +1,6 @@
 // The stencils of the scalar unit, those that are no instruction's, and the table of them all.
 #include "rsp/execute/scalar.h"
+#include "rsp/registers.h"
 
 #define SCALAR_REGISTER(number) rsp->scalars[number]
 #define RSP_REGISTERS(X) THIRTY_TWO_REGISTERS(X) X(4, 1)
@@ -27,6 +28,22 @@ PLAIN_SCALARS(SCALAR_STENCILS)
 OPERAND_FORMS(OUTSIDE_STENCIL, break)
 OPERAND_FORMS(OUTSIDE_STENCIL, mfc0)
 OPERAND_FORMS(OUTSIDE_STENCIL, mtc0)
+
+// If a row is due, the block is the last before the deadline, and loses little by being interpreted.
+#define DMA_REGISTERS(X) X(MEM_ADDR) X(DRAM_ADDR) X(STATUS) X(DMA_FULL) X(DMA_BUSY)
+#define DMA_REGISTER_STENCIL(name)                                                                                     \
+    STENCIL(move_##name) {                                                                                             \
+        if (rsp->dma.row_ends <= rsp->deadline - budget + SMALL_HOLE) {                                                \
+            GO_TO(EXIT);                                                                                               \
+            return;                                                                                                    \
+        }                                                                                                              \
+        if (is_dma_address(GLOW64_SP_##name))                                                                          \
+            write_dma_address(rsp, GLOW64_SP_##name, t);                                                               \
+        else                                                                                                           \
+            result = read_dma_state(rsp, GLOW64_SP_##name);                                                            \
+        GO_TO(NEXT);                                                                                                   \
+    }
+DMA_REGISTERS(DMA_REGISTER_STENCIL)
 
 // WORD is the site of a jump to a register's address.
 #define BRANCH_STENCIL(form, name, is_indirect)                                                                        \
@@ -112,6 +129,7 @@ MULTIPLICATIONS(DECLARE_UNREAD)
 #define TRANSFER_ENTRIES(slot, name, handler, ...) FORM_ENTRY(S_I, slot, handler) FORM_ENTRY(CONSTANT, slot, handler)
 #define SLOT_ENTRIES(n, ...) \
     [STENCIL_SLOT_TO_VS + (n)] = vs_from_##n, [STENCIL_SLOT_TO_VT + (n)] = vt_from_##n, [STENCIL_VD_TO_SLOT + (n)] = vd_to_##n,
+#define DMA_REGISTER_ENTRY(name) [STENCIL_DMA_REGISTER + GLOW64_SP_##name] = move_##name,
 STENCIL_TABLE = {
     COMMON_ENTRIES(RSP_REGISTERS)
     RSP_SCALAR_OPCODES(SCALAR_ENTRIES)
@@ -119,6 +137,7 @@ STENCIL_TABLE = {
     RSP_TRANSFER_OPCODES(TRANSFER_ENTRIES)
     MULTIPLICATIONS(UNREAD_ENTRIES)
     VECTOR_SLOTS(SLOT_ENTRIES)
+    DMA_REGISTERS(DMA_REGISTER_ENTRY)
     [STENCIL_ENTER] = ROUTINE(enter),
     [STENCIL_LEAVE] = ROUTINE(leave),
     [STENCIL_CHECK_CONTENTS] = check_contents,

@@ -1,5 +1,5 @@
 // Makes a block's native code, a task at a time.
-#include "rsp/state.h"
+#include "rsp/registers.h"
 
 enum { NO_VECTOR = UINT8_MAX };
 enum { SITE_STEP = GLOW64_RSP_MEMORY_SIZE + 4 * 37 }; // keeps keys apart, and spreads them over the known jumps
@@ -104,10 +104,15 @@ static void store_vector(translator *t, unsigned vector) {
 
 static bool is_computation(unsigned slot) { return (slot >= COP2 && slot < VECTOR_LOAD) || slot >= VRESERVED; }
 
+static bool moves_dma_register(const rsp_instruction *instruction) {
+    glow64_rsp_register index = field_cop0(instruction->word);
+    return instruction->slot == MFC0 ? tells_of_dma(index) : instruction->slot == MTC0 && is_dma_address(index);
+}
+
 static operand_form form_for(const rsp_task *task, unsigned s, unsigned t) {
     unsigned slot = task->instruction.slot;
     if (slot >= VECTOR_LOAD && slot < UNASSIGNED) return s ? FORM_S_I : FORM_CONSTANT;
-    if (is_computation(slot)) return FORM_S_T_I;
+    if (is_computation(slot) || moves_dma_register(&task->instruction)) return FORM_S_T_I;
     return form_of(s, t, task->op.immediate);
 }
 
@@ -133,13 +138,15 @@ static void add_instruction(translator *t, const rsp_task *task, const rsp_op *o
     const rsp_instruction *instruction = &task->instruction;
     operand_form form = load_operands(t, task);
     unsigned stencil = STENCIL_OF(instruction->slot, is_computation(instruction->slot) ? t->shortcuts[t->at] : form);
+    if (moves_dma_register(instruction)) stencil = STENCIL_DMA_REGISTER + field_cop0(instruction->word);
     hole_values values = {.small = op->immediate, .word = op->immediate, .data = copy_of(t, task)};
     if (addresses_dmem(instruction) && !form_has_s(form)) values.small &= ADDRESS_MASK;
     if (glow64_native_may_exit(t->code, stencil)) values.exit = exit_to(t, op);
     add(t, stencil, values);
 
-    if (reaches_outside(instruction)) t->held = (held_operands){0};
-    if (reaches_outside(instruction) || (instruction->writes.vectors && instruction->traits & WHOLE_GROUP))
+    bool calls = reaches_outside(instruction) && !moves_dma_register(instruction);
+    if (calls) t->held = (held_operands){0};
+    if (calls || (instruction->writes.vectors && instruction->traits & WHOLE_GROUP))
         forget_vectors(t);
     if (vd_of(task) != NO_VECTOR)
         store_vector(t, op->d);
