@@ -9,9 +9,6 @@ glow64_library(host)   # libdragon's API on those models, and addblend
 glow64_library(scenes) # the built-in scenes
 glow64_library(tools)  # pictures, goldens, the inspector: what the commands are made of
 set_target_properties(glow64_models PROPERTIES OUTPUT_NAME glow64)
-target_compile_definitions(glow64_models PRIVATE $<$<BOOL:${has_avx2}>:GLOW64_HAS_AVX2>
-                                                 $<$<BOOL:${has_avx512}>:GLOW64_HAS_AVX512>
-                                                 $<$<BOOL:${has_native}>:GLOW64_HAS_NATIVE>)
 target_include_directories(glow64_host PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/host>)
 target_include_directories(glow64_scenes PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/scenes>)
 target_link_libraries(glow64_host PUBLIC glow64_models)

@@ -43,6 +43,8 @@ if(GLOW64_AVX2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(has_avx512 ${GLOW64_AVX512})
   set(has_native ${GLOW64_NATIVE})
 endif()
+add_compile_definitions($<$<BOOL:${has_avx2}>:GLOW64_HAS_AVX2> $<$<BOOL:${has_avx512}>:GLOW64_HAS_AVX512>
+                        $<$<BOOL:${has_native}>:GLOW64_HAS_NATIVE>)
 
 # Makes the library glow64_<name>, which other projects call glow64::<name>.
 function(glow64_library name)

@@ -1,5 +1,5 @@
 // Runs its input as a ROM file, and again as the program of a bare-metal ROM, which reaches the CPU and the devices
-// sooner.
+// sooner. Native code must end as the interpreter does.
 #include "machine/machine.h"
 
 #include "base/bits.h"
@@ -14,20 +14,33 @@ enum { TIME_LIMIT = 4000, STOP_GAP = 0x8000, PROGRAM_OFFSET = 0x1000 };
 // A read where no device answers, which ends the run: lui at, 0xA490 and lw zero, 0(at).
 #define STOP UINT64_C(0x3C01A4908C200000)
 
-static void run_briefly(const uint8_t *rom, size_t size) {
+typedef struct {
+    cpu_registers cpu;
+    ticks now;
+} outcome;
+
+static outcome run_briefly(const uint8_t *rom, size_t size, bool interprets) {
     glow64_error error;
-    glow64_console_desc desc = {.playback.threads = 1};
+    glow64_console_desc desc = {.playback.threads = 1, .interprets = interprets};
     machine *m = glow64_machine_create(&desc, rom, size, &error);
-    if (!m) return;
+    if (!m) return (outcome){0};
     // The time limit is looked at only on a branch, and empty memory has none.
     for (uint32_t address = STOP_GAP; address < m->rdram->size; address += STOP_GAP)
         store_be64(m->rdram->bytes + address, STOP);
     glow64_machine_run(m, TIME_LIMIT);
+    outcome result = {.cpu = m->cpu, .now = m->now};
+    result.cpu.gpr[REGISTER_SINK] = 0;
     glow64_machine_destroy(m);
+    return result;
+}
+
+static void run_both_ways(const uint8_t *rom, size_t size) {
+    outcome interpreted = run_briefly(rom, size, true), native = run_briefly(rom, size, false);
+    if (memcmp(&interpreted, &native, sizeof native) != 0) abort();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (glow64_is_rom(data, size)) run_briefly(data, size);
+    if (glow64_is_rom(data, size)) run_both_ways(data, size);
 
     // The program starts with registers that point at each device and at RDRAM, and with a handler that skips any
     // instruction that faults.
@@ -50,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < COUNT_OF(handler); i++) store_be32(program + GENERAL_VECTOR + 4 * i, handler[i]);
     memcpy(program + BODY, data, size);
     store_be64(program + end, STOP);
-    run_briefly(rom, rom_size);
+    run_both_ways(rom, rom_size);
     free(rom);
     return 0;
 }

@@ -4,6 +4,7 @@
 
 uint8_t rom[ROM_SIZE];
 glow64_clock rom_clock;
+bool rom_interprets;
 static size_t rom_used;
 static const glow64_rdram *rdram;
 
@@ -169,6 +170,7 @@ outcome run_with(glow64_console_desc desc) {
     desc.playback.start = on_start;
     desc.playback.show = on_show;
     desc.playback.print = on_print;
+    desc.interprets = rom_interprets;
     desc.ending = &result.ending;
     result.succeeded = glow64_console_run(&desc, rom, sizeof rom, &result.error);
     return result;

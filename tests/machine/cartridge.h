@@ -40,6 +40,7 @@ enum { ROM_SIZE = 0x4000 };
 enum { COMMANDS = 0x280000 }; // where `draw` puts them
 extern uint8_t rom[ROM_SIZE];
 extern glow64_clock rom_clock; // of `run` and those below it; begin_rom sets it to the console's
+extern bool rom_interprets;
 
 void begin_rom(void);
 uint32_t here(void);

@@ -1,5 +1,7 @@
 #include "rig.h"
 
+#include "rsp/state.h"
+
 test_rig rig;
 static uint64_t random_state;
 static bool has_run[SLOT_COUNT];
@@ -28,20 +30,27 @@ static void after_dma(void *user __attribute__((unused)), uint32_t address, uint
     glow64_rdram_read(rig.rdram, address, &rig.rows[row].after, 1);
 }
 
+glow64_rsp *create_rsp(glow64_rsp_desc desc) {
+    desc.baseline = rig.engine == BASELINE;
+    desc.interprets = rig.engine == INTERPRETER;
+    glow64_rsp *rsp = glow64_rsp_create(&desc);
+    assert_non_null(rsp);
+    if (rig.engine == NATIVE_AVX2) glow64_rsp_start_native(&rsp->native, IF_NATIVE(glow64_rsp_stencils_avx2));
+    return rsp;
+}
+
 void rebuild(glow64_rsp_desc desc) {
     desc.rdram = rig.rdram;
-    desc.baseline = rig.baseline;
     desc.feed_rdp = feed_rdp;
     desc.interrupt = interrupt;
     desc.before_dma = before_dma;
     desc.dma = after_dma;
     glow64_rsp_destroy(rig.rsp);
-    rig.rsp = glow64_rsp_create(&desc);
-    assert_non_null(rig.rsp);
+    rig.rsp = create_rsp(desc);
 }
 
 int open_rig(void **state __attribute__((unused))) {
-    rig = (test_rig){.rdram = glow64_rdram_create(GLOW64_RDRAM_4MIB), .baseline = rig.baseline};
+    rig = (test_rig){.rdram = glow64_rdram_create(GLOW64_RDRAM_4MIB), .engine = rig.engine};
     random_state = 1;
     rebuild((glow64_rsp_desc){0});
     return 0;
@@ -105,13 +114,11 @@ TEST(every_opcode_has_been_tested) {
 
 int main(void) {
     int failures = 0;
-    for (int baseline = 0; baseline < 2; baseline++) {
-        rig.baseline = baseline;
+    for (rig.engine = 0; rig.engine < ENGINE_COUNT; rig.engine++)
         failures += test_scalar() + test_vector() + test_transfer() + test_registers() + test_exactness();
-    }
     // Before the random programs, which have every opcode but know no results.
     const struct CMUnitTest coverage[] = {cmocka_unit_test(every_opcode_has_been_tested)};
     failures += cmocka_run_group_tests(coverage, NULL, NULL);
-    rig.baseline = false;
-    return failures + test_timing() + test_blocks() + test_disassemble() != 0;
+    for (rig.engine = INTERPRETER; rig.engine < ENGINE_COUNT; rig.engine++) failures += test_timing() + test_blocks();
+    return failures + test_disassemble() != 0;
 }

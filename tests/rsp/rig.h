@@ -5,11 +5,14 @@
 
 #include "assembler.h"
 
+// The ways to run instructions, slowest first.
+typedef enum { BASELINE, INTERPRETER, NATIVE_AVX2, FASTEST, ENGINE_COUNT } rsp_engine;
+
 // Each test gets a new one, which records its callbacks.
 typedef struct {
     glow64_rdram *rdram;
     glow64_rsp *rsp;
-    bool baseline;
+    rsp_engine engine;
     bool interrupt;
     uint64_t fed[1024];
     size_t fed_count;
@@ -23,6 +26,8 @@ typedef struct {
 
 extern test_rig rig;
 
+// With the rig's engine.
+glow64_rsp *create_rsp(glow64_rsp_desc desc);
 // Replaces the RSP by one with the rate and the step observer of `desc`.
 void rebuild(glow64_rsp_desc desc);
 void load_words(uint32_t pc, const uint32_t *words, size_t count);

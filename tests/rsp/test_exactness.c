@@ -10,7 +10,7 @@ enum { SEED = 1, CASES = 1500, CYCLE_LIMIT = 100000 };
 static case_line run_case(glow64_rdram *rdram, uint32_t index) {
     rsp_case each;
     make_case(&each, SEED, index);
-    glow64_rsp *rsp = glow64_rsp_create(&(glow64_rsp_desc){.rdram = rdram, .baseline = rig.baseline});
+    glow64_rsp *rsp = create_rsp((glow64_rsp_desc){.rdram = rdram});
     glow64_rsp_write_memory(rsp, GLOW64_RSP_IMEM, each.imem, sizeof each.imem);
     glow64_rsp_write_memory(rsp, 0, each.dmem, sizeof each.dmem);
     glow64_rdram_write(rdram, 0, each.rdram, sizeof each.rdram);

@@ -77,6 +77,7 @@ static void count_step(void *user __attribute__((unused)), const glow64_rsp_step
 }
 
 TEST(a_wait_for_dma_takes_whole_turns_of_its_loop) {
+    stepped_cycles = waited_cycles = 0;
     // The transfer ends at cycle 101. Turns of 6 cycles start at 2, so the one at 104 is the last, and takes 5.
     assert_int_equal(RUN(START_DMA(800), WAIT_FOR_DMA), 110);
     rebuild((glow64_rsp_desc){.step = count_step});

@@ -146,8 +146,7 @@ static void add_instruction(translator *t, const rsp_task *task, const rsp_op *o
 
     bool calls = reaches_outside(instruction) && !moves_dma_register(instruction);
     if (calls) t->held = (held_operands){0};
-    if (calls || (instruction->writes.vectors && instruction->traits & WHOLE_GROUP))
-        forget_vectors(t);
+    if (calls || (instruction->writes.vectors && instruction->traits & WHOLE_GROUP)) forget_vectors(t);
     if (vd_of(task) != NO_VECTOR)
         store_vector(t, op->d);
     else if (!instruction->writes.vectors && op->d != DISCARD)

@@ -16,6 +16,11 @@ void install_recorder(void) {
 }
 
 int main(void) {
-    return run_instruction_tests() + run_block_tests() + run_fpu_tests() + run_address_tests() + run_cache_tests() +
-           run_time_tests();
+    int failures = 0;
+    for (int interprets = 0; interprets < 2; interprets++) {
+        rom_interprets = interprets;
+        failures += run_instruction_tests() + run_block_tests() + run_fpu_tests() + run_address_tests() +
+                    run_cache_tests() + run_time_tests();
+    }
+    return failures + run_native_tests() != 0;
 }

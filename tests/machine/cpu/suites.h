@@ -13,3 +13,4 @@ int run_fpu_tests(void);
 int run_address_tests(void);
 int run_cache_tests(void);
 int run_time_tests(void);
+int run_native_tests(void);

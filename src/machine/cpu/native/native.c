@@ -2,8 +2,6 @@
 
 enum { AREA_SIZE = 8 << 20 };
 
-extern const char glow64_cpu_stencils[];
-
 typedef void native_entry(STENCIL_PARAMETERS);
 
 static const native_block *native_of(const cpu_step *block) { return native_pointer(block->operand); }

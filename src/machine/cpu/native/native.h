@@ -76,6 +76,8 @@ enum {
 #define STENCIL_ARGUMENTS middle, budget, s, t, result
 enum { MIDDLE_REGISTER = 16 };
 
+extern const char glow64_cpu_stencils[];
+
 // native.c. A block is known by its OP_NATIVE step.
 void glow64_cpu_start_native(native_blocks *native);
 void glow64_cpu_clear_native(native_blocks *native);

@@ -1,0 +1,1 @@
+glow64_add_tests(glow64_models)
