@@ -1,9 +1,8 @@
 // What the CPU does for races.h at each access that reaches RDRAM.
 #pragma once
 
+#include "base/bits.h"
 #include "machine/machine.h"
-
-#include <string.h>
 
 static inline uint64_t run_of_touch(const machine *m, uint32_t address) {
     return m->cpu.gpr[GPR_RA] << 32 | address >> PAGE_BITS;
@@ -35,13 +34,7 @@ INLINE bool note_plain_cpu_touch(machine *m, uint32_t address, racing_access acc
     return true;
 }
 
-// A write that changes nothing cannot change a picture. `before` is from doubleword_at.
-static inline void note_cpu_write(machine *m, uint32_t address, uint64_t before) {
-    if (memcmp(m->rdram->bytes + (address & ~7U), &before, sizeof before) != 0) note_cpu_touch(m, address, CPU_WRITES);
-}
-
-static inline uint64_t doubleword_at(const machine *m, uint32_t address) {
-    uint64_t bytes;
-    memcpy(&bytes, m->rdram->bytes + (address & ~7U), sizeof bytes);
-    return bytes;
+// Comes before a write of one doubleword, or of a part. One that changes nothing cannot change a picture.
+INLINE void note_cpu_write(machine *m, uint32_t address, uint64_t doubleword) {
+    if (load_be64(m->rdram->bytes + (address & ~7U)) != doubleword) note_cpu_touch(m, address, CPU_WRITES);
 }

@@ -211,9 +211,8 @@ INLINE bool store(machine *m, bytes_at stored, translation place) {
     if (m->mi.intercepts && glow64_mi_store(m, physical, stored.size, stored.value)) return true;
     if (m->core.data_cache.lines_in_page[physical >> PAGE_BITS])
         glow64_data_cache_bypass(m, (memory_range){.start = physical, .end = physical + stored.size, .written = true});
-    uint64_t before = doubleword_at(m, physical);
+    note_cpu_write(m, physical, with_bytes(m->rdram->bytes, physical, stored.size, stored.value));
     write_bytes(m->rdram->bytes, physical, stored.size, stored.value);
-    note_cpu_write(m, physical, before);
     glow64_rdram_reset_hidden(m->rdram, physical, stored.size);
     return true;
 }

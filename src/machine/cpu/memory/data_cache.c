@@ -26,10 +26,9 @@ INLINE bool write_back(machine *m, unsigned slot) {
     if (tag & LINE_SUSPECT) glow64_check_write_back(m, slot);
     const eight_words words = load_eight_words(cache->bytes + offset);
     memcpy(cache->filled + offset, &words, sizeof words);
-    uint64_t before[] = {doubleword_at(m, line), doubleword_at(m, line + 8)};
+    note_cpu_write(m, line, load_be64(cache->bytes + offset));
+    note_cpu_write(m, line + 8, load_be64(cache->bytes + offset + 8));
     write_eight_words(*m->rdram, line, words);
-    note_cpu_write(m, line, before[0]);
-    note_cpu_write(m, line + 8, before[1]);
     cache->tags[slot] = line | LINE_VALID;
     cache->write_keys[slot] = NO_KEY;
     queue_write(m, BUS_LINE_WRITE);
@@ -170,7 +169,8 @@ static bool is_any_concerned(const uint32_t *tags, size_t count, memory_range ra
 void glow64_data_cache_bypass(machine *m, memory_range range) {
     const data_cache *cache = &m->core.data_cache;
     const size_t lines = (range.end - line_of(range.start) + DATA_LINE_SIZE - 1) / DATA_LINE_SIZE;
-    if (!cache->has_aliases && !is_any_concerned(cache->tags + data_slot_of(range.start), lines, range)) return;
+    if (lines > 1 && !cache->has_aliases && !is_any_concerned(cache->tags + data_slot_of(range.start), lines, range))
+        return;
     for (uint32_t line = line_of(range.start); line < range.end; line += DATA_LINE_SIZE) {
         unsigned slot = data_slot_of(line), alias = slot ^ DATA_SLOTS / 2;
         if (data_cache_holds(cache, slot, line)) bypass_line(m, slot, range);

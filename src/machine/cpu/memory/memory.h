@@ -39,11 +39,15 @@ INLINE uint64_t read_bytes(const uint8_t *memory, uint32_t offset, unsigned size
     return load_be64(memory + (offset & ~7U)) << 8 * (offset % 8) >> (64 - 8 * size);
 }
 
-INLINE void write_bytes(uint8_t *memory, uint32_t offset, unsigned size, uint64_t value) {
+// What the doubleword would be after write_bytes.
+INLINE uint64_t with_bytes(const uint8_t *memory, uint32_t offset, unsigned size, uint64_t value) {
     unsigned shift = 8 * (8 - size - offset % 8);
     uint64_t mask = UINT64_MAX >> (64 - 8 * size) << shift;
-    uint8_t *doubleword = memory + (offset & ~7U);
-    store_be64(doubleword, (load_be64(doubleword) & ~mask) | (value << shift & mask));
+    return (load_be64(memory + (offset & ~7U)) & ~mask) | (value << shift & mask);
+}
+
+INLINE void write_bytes(uint8_t *memory, uint32_t offset, unsigned size, uint64_t value) {
+    store_be64(memory + (offset & ~7U), with_bytes(memory, offset, size, value));
 }
 
 typedef struct {
