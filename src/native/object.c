@@ -13,7 +13,7 @@ typedef struct {
     unsigned table;                      // these are numbers of sections, or 0
     unsigned hot, cold;                  // of the stencil that is being read
     uint16_t relocations[MOST_SECTIONS]; // of each section
-    int16_t constant_at[MOST_SECTIONS];  // where each section lies among the constants, or -1
+    int32_t constant_at[MOST_SECTIONS];  // where each section lies among the constants, or -1
 } reader;
 
 typedef struct {
@@ -51,7 +51,7 @@ static bool index_sections(reader *r, char *constants) {
             used = (used + section->sh_addralign - 1) & -section->sh_addralign;
             if (used + section->sh_size > MOST_CONSTANTS) return false;
             memcpy(constants + used, contents(r, i), section->sh_size);
-            r->constant_at[i] = (int16_t)used;
+            r->constant_at[i] = (int32_t)used;
             used += section->sh_size;
         }
     }

@@ -24,7 +24,7 @@ typedef struct {
     native_piece hot, cold;
 } native_stencil;
 
-enum { MOST_STENCILS = 2304, MOST_PATCHES = 4096, MOST_CONSTANTS = 4096, LARGEST_PIECE = 1024 };
+enum { MOST_STENCILS = 2304, MOST_PATCHES = 4096, MOST_CONSTANTS = 1 << 15, LARGEST_PIECE = 1024 };
 
 typedef struct {
     native_stencil stencils[MOST_STENCILS];
