@@ -28,8 +28,14 @@ typedef struct {
 } lookahead;
 
 typedef struct {
+    uint64_t path;           // a hash of the branches passed, or 0 if the CPU is not in a loop
+    bool is_one_instruction; // that branches to itself
+} lap;
+
+typedef struct {
     ticks check_at, gap; // when to look for a wait next, and how long after that
     ticks long_check_at;
+    lap timed_wait; // which has just been skipped, and whose time was not up
 } idle_search;
 
 // Where waits have been found, and when to look elsewhere.

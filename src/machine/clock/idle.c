@@ -46,11 +46,6 @@ void glow64_put_back(machine *m, const checkpoint *start) {
 }
 
 typedef struct {
-    uint64_t path;           // a hash of the branches passed, or 0 if the CPU is not in a loop
-    bool is_one_instruction; // that branches to itself
-} lap;
-
-typedef struct {
     uint32_t places[2 * LONG_LAP + 1]; // where the CPU started, and where each branch took it
     uint16_t hashes[2 * LONG_LAP + 1]; // of those but the first, for known_waits
     unsigned branches;
@@ -176,20 +171,33 @@ static lap find_wait(machine *m, unsigned *longest) {
     return looks_long ? endless_lap(m, clock_now(m), *longest = LONG_LAP) : wait;
 }
 
+static void note_work(machine *m) {
+    idle_search *search = &m->clock.idle;
+    search->gap = search->gap < SHORTEST_GAP ? SHORTEST_GAP : 2 * search->gap;
+    search->gap = earlier(search->gap, m->clock.is_steady ? LONGEST_STEADY_GAP : LONGEST_CONSOLE_GAP);
+    search->check_at = m->now + search->gap;
+    search->timed_wait = (lap){0};
+}
+
 void glow64_skip_idle(machine *m, ticks limit) {
     idle_search *search = &m->clock.idle;
-    unsigned longest = SHORT_LAP;
-    lap wait = find_wait(m, &longest);
-    if (!wait.path) {
-        search->gap = search->gap < SHORTEST_GAP ? SHORTEST_GAP : 2 * search->gap;
-        search->gap = earlier(search->gap, m->clock.is_steady ? LONGEST_STEADY_GAP : LONGEST_CONSOLE_GAP);
-        search->check_at = m->now + search->gap;
-        return;
-    }
     if (m->rsp.busy) limit = earlier(limit, clock_now(m) + LONGEST_WAIT_FOR_RSP);
-    if (m->ahead.read_line) limit = earlier(limit, glow64_vi_next_line(m));
-    if (m->ahead.read_count) limit = end_of_wait(m, wait, limit, longest);
-    glow64_clock_pass(m, later(limit - clock_now(m), 1));
+    // A wait with a timeout is skipped in many steps. If it would still be the same at the end of this one, it is now.
+    unsigned longest = SHORT_LAP;
+    lap wait = search->timed_wait;
+    ticks end = limit;
+    if (!wait.path || m->now != search->check_at || endless_lap(m, limit - 1, longest).path != wait.path) {
+        wait = find_wait(m, &longest);
+        if (!wait.path) {
+            note_work(m);
+            return;
+        }
+        if (m->ahead.read_line) end = earlier(end, glow64_vi_next_line(m));
+        if (m->ahead.read_count) end = end_of_wait(m, wait, end, longest);
+    }
+    bool is_timed = m->ahead.read_count && !m->ahead.read_line && end == limit && longest == SHORT_LAP;
+    glow64_clock_pass(m, later(end - clock_now(m), 1));
+    if (is_timed) search->timed_wait = wait;
     if (longest == LONG_LAP) search->long_check_at = m->now;
 
     m->diagnosis.idle_at = clock_now(m);
