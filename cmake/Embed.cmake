@@ -1,3 +1,5 @@
+cmake_policy(VERSION 3.19)
+
 # Writes the C file `output`, in which the array `symbol` is the bytes of `file` and a zero.
 function(glow64_write_array file symbol output)
   file(READ ${file} digits HEX)

@@ -9,9 +9,9 @@ function(glow64_add_stencils name)
   set_target_properties(${parts} PROPERTIES POSITION_INDEPENDENT_CODE OFF INTERPROCEDURAL_OPTIMIZATION OFF)
   target_include_directories(${parts} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(
-    ${parts} PRIVATE -DSTENCILS -mavx2 -mbmi -mbmi2 -mlzcnt -mmovbe -g0 -ffunction-sections -fomit-frame-pointer -fno-pic -fno-pie
-    -fno-lto -fno-sanitize=all -fno-stack-protector -fcf-protection=none -fno-asynchronous-unwind-tables -fno-jump-tables
-    -fno-math-errno -Wno-unused-parameter ${arg_OPTIONS}
+    ${parts} PRIVATE -DSTENCILS -march=x86-64 -mno-avx512f -mavx2 -mbmi -mbmi2 -mlzcnt -mmovbe ${arg_OPTIONS}
+    -ffunction-sections -fomit-frame-pointer -fno-math-errno -fno-jump-tables -fno-pic -fno-pie -fno-lto -g0
+    -fno-sanitize=all -fno-stack-protector -fcf-protection=none -fno-asynchronous-unwind-tables
     # Each compiler has its own way to make a rare exit one conditional jump.
     "$<IF:$<C_COMPILER_ID:GNU>,-O2;-fno-ipa-icf;-fno-align-jumps;-fno-align-labels;-fno-align-loops,-Os>")
 

@@ -37,8 +37,9 @@ enum {
     STENCIL_STORE_RESULT = 3 * MOST_REGISTERS,
     STENCIL_RESULT_TO_S = 4 * MOST_REGISTERS,
     STENCIL_RESULT_TO_T,
-    STENCIL_JUMP, // to TARGET
-    STENCIL_STUB, // the same, with DATA as one more argument
+    STENCIL_CHARGE, // takes SMALL off the budget, and exits if nothing is left
+    STENCIL_JUMP,   // to TARGET
+    STENCIL_STUB,   // the same, with DATA as one more argument
     FIRST_OWN_STENCIL,
 };
 

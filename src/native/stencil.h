@@ -1,11 +1,9 @@
 // How stencils are written. The includer first defines STENCIL_PARAMETERS and STENCIL_ARGUMENTS: what all of its
 // stencils hand on to each other, and so keep in the host's registers. Among them are the scalars `s`, `t` and
-// `result`.
+// `result`, and `budget`: the cycles that are left.
 #pragma once
 
-#include "native/holes.h"
-
-#include <stdint.h>
+#include "native/code.h"
 
 typedef void stencil_function(STENCIL_PARAMETERS);
 typedef void stub_routine(STENCIL_PARAMETERS, void *record);
@@ -16,8 +14,23 @@ __attribute__((cold)) stencil_function hole_EXIT, hole_TARGET, rarely_NEXT __asm
 stub_routine routine_TARGET __asm__("hole_TARGET");
 extern char hole_SMALL[], hole_WORD[], hole_DATA[];
 
+static inline stencil_function *stencil_at(native_address address) { return native_pointer(address); }
+
 #define STENCIL(name) static void name(STENCIL_PARAMETERS)
 #define GO_TO(hole) hole_##hole(STENCIL_ARGUMENTS)
+#define MOVE(name, to, from)                                                                                           \
+    STENCIL(name) {                                                                                                    \
+        (to) = (from);                                                                                                 \
+        GO_TO(NEXT);                                                                                                   \
+    }
+#define BRANCH(name, condition, hole)                                                                                  \
+    STENCIL(name) {                                                                                                    \
+        if (condition)                                                                                                 \
+            GO_TO(hole);                                                                                               \
+        else                                                                                                           \
+            GO_TO(NEXT);                                                                                               \
+    }
+
 #define SMALL_HOLE ((int64_t)((uintptr_t)hole_SMALL - SMALL_BIAS))
 
 static inline __attribute__((always_inline)) int64_t word_hole(void) {
@@ -29,6 +42,7 @@ static inline __attribute__((always_inline)) int64_t word_hole(void) {
 // The table that object.c reads. Its index is the number of a stencil.
 #define STENCIL_TABLE __attribute__((used, section("stencil_table"))) static stencil_function *const stencils[]
 
+// For an entry of another type.
 #define ROUTINE(name) ((stencil_function *)(void (*)(void))(name))
 
 static inline int64_t immediate_of(operand_form form) {
@@ -46,20 +60,21 @@ static inline int64_t immediate_of(operand_form form) {
 // The stencils of holes.h, for the includer's SCALAR_REGISTER(number). REGISTERS is a list like those above.
 #define COMMON_STENCILS(REGISTERS) \
     REGISTERS(MOVES_OF_REGISTER) \
-    STENCIL(result_to_s) { (void)s, s = result; GO_TO(NEXT); } \
-    STENCIL(result_to_t) { (void)t, t = result; GO_TO(NEXT); } \
+    MOVE(result_to_s, s, result) \
+    MOVE(result_to_t, t, result) \
+    BRANCH(charge, (budget -= SMALL_HOLE) <= 0, EXIT) \
     STENCIL(jump) { GO_TO(TARGET); } \
     STENCIL(stub) { routine_TARGET(STENCIL_ARGUMENTS, hole_DATA); }
 #define MOVES_OF_REGISTER(n, m) \
-    STENCIL(load_s_##n##m) { (void)s, s = SCALAR_REGISTER(8 * (n) + (m)); GO_TO(NEXT); } \
-    STENCIL(load_t_##n##m) { (void)t, t = SCALAR_REGISTER(8 * (n) + (m)); GO_TO(NEXT); } \
-    STENCIL(load_result_##n##m) { (void)result, result = SCALAR_REGISTER(8 * (n) + (m)); GO_TO(NEXT); } \
-    STENCIL(store_result_##n##m) { SCALAR_REGISTER(8 * (n) + (m)) = result; GO_TO(NEXT); }
+    MOVE(load_s_##n##m, s, SCALAR_REGISTER(8 * (n) + (m))) \
+    MOVE(load_t_##n##m, t, SCALAR_REGISTER(8 * (n) + (m))) \
+    MOVE(load_result_##n##m, result, SCALAR_REGISTER(8 * (n) + (m))) \
+    MOVE(store_result_##n##m, SCALAR_REGISTER(8 * (n) + (m)), result)
 
 #define COMMON_ENTRIES(REGISTERS) \
     REGISTERS(ENTRIES_OF_REGISTER) \
     [STENCIL_RESULT_TO_S] = result_to_s, [STENCIL_RESULT_TO_T] = result_to_t, [STENCIL_JUMP] = jump, \
-    [STENCIL_STUB] = stub,
+    [STENCIL_CHARGE] = charge, [STENCIL_STUB] = stub,
 #define ENTRIES_OF_REGISTER(n, m) \
     [STENCIL_LOAD_S + 8 * (n) + (m)] = load_s_##n##m, \
     [STENCIL_LOAD_T + 8 * (n) + (m)] = load_t_##n##m, \

@@ -24,7 +24,6 @@ static void compute_divide_tables(rsp_divider *divider) {
 
 static rsp_handler *const *fastest_handlers(void) {
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2")) return glow64_rsp_handlers_avx2;
     if (__builtin_cpu_supports("sse4.1")) return glow64_rsp_handlers_sse4_1;
 #endif
     return glow64_rsp_handlers_baseline;

@@ -155,7 +155,7 @@ static inline bool is_successor(const glow64_rsp *rsp, const rsp_block *next, ui
 }
 
 typedef rsp_handler *const rsp_handler_table[SLOT_COUNT];
-extern rsp_handler_table glow64_rsp_handlers_baseline, glow64_rsp_handlers_sse4_1, glow64_rsp_handlers_avx2;
+extern rsp_handler_table glow64_rsp_handlers_baseline, glow64_rsp_handlers_sse4_1;
 
 // A control register as cfc2 reads it: a bit for each lane, with VCO's and VCC's second flag in the high byte.
 static inline uint16_t control_register(const rsp_flags *flags, unsigned index) {

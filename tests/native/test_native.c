@@ -51,11 +51,11 @@ static uint32_t sum_on_an_rsp(void) {
 
 TEST(an_rsp_runs_when_there_is_no_memory_for_native_code) {
     need_native_code();
-    native_code *taken[1024];
+    enum { PLENTY = 1024 };
+    native_code *taken[PLENTY];
     size_t count = 0;
-    while (count < COUNT_OF(taken) && (taken[count] = glow64_native_create(IF_NATIVE(glow64_cpu_stencils), 4 << 20)))
-        count++;
-    assert_in_range(count, 1, COUNT_OF(taken) - 1);
+    while (count < PLENTY && (taken[count] = glow64_native_create(IF_NATIVE(glow64_cpu_stencils), 4 << 20))) count++;
+    assert_in_range(count, 1, PLENTY - 1);
     assert_int_equal(sum_on_an_rsp(), 14);
     while (count) glow64_native_destroy(taken[--count]);
 }

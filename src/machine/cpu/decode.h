@@ -25,7 +25,7 @@
     X(LWC1) X(SET_LOW_HALF) X(SET_HIGH_HALF) FPU_SHORTCUTS(X)
 #define SLOW_OPERATIONS(X) \
     X(LINK) X(DEFER_BRANCH) X(RAISE) X(COP0) X(COP2) X(LL) X(LLD) X(SC) X(SCD) X(CFC1) X(CTC1) X(FPU)
-#define CONDITIONAL_BRANCHES(X) X(BEQ, S == T) X(BNE, S != T) X(BLT, (int64_t)S < (int64_t)T) X(BGE, (int64_t)S >= (int64_t)T)
+#define CONDITIONAL_BRANCHES(X) X(BEQ) X(BNE) X(BLT) X(BGE)
 
 // LINE, NATIVE, LINK and DEFER_BRANCH are no instructions: blocks.c adds them.
 #define OPERATIONS(X) \

@@ -1,4 +1,4 @@
-// What each of the VR4300's instructions does, but for the branches. The interpreter and the stencils of
+// What each of the VR4300's instructions does, but for where a branch goes. The interpreter and the stencils of
 // native code are both made of this.
 #pragma once
 
@@ -362,4 +362,9 @@ DO(CFC1,  TO = glow64_fpu_read_status(CPU))
 TRY(CTC1, check(c, glow64_fpu_write_status(CPU, S)))
 TRY(FPU,  compute(c, S, T))
 FPU_SHORTCUTS(SHORTCUT)
+
+INLINE bool takes_BEQ(const cursor *c) { return S == T; }
+INLINE bool takes_BNE(const cursor *c) { return S != T; }
+INLINE bool takes_BLT(const cursor *c) { return (int64_t)S < (int64_t)T; }
+INLINE bool takes_BGE(const cursor *c) { return (int64_t)S >= (int64_t)T; }
 // clang-format on

@@ -66,8 +66,8 @@ INLINE outcome run_JUMP_REGISTER(cursor *c) {
     return enter_recent(c, S) ? ENTERED : TARGET_UNKNOWN;
 }
 
-#define CONDITIONAL_BRANCH(name, is_taken)                                                                             \
-    INLINE outcome run_##name(cursor *c) { return is_taken ? run_JUMP(c) : COMPLETED; }
+#define CONDITIONAL_BRANCH(name)                                                                                       \
+    INLINE outcome run_##name(cursor *c) { return takes_##name(c) ? run_JUMP(c) : COMPLETED; }
 CONDITIONAL_BRANCHES(CONDITIONAL_BRANCH)
 
 // clang-format off

@@ -18,9 +18,8 @@ static __attribute__((noinline)) void leave(PARAMETERS) {
 INLINE void go_on(PARAMETERS, bool taken, uint32_t target) {
     const rsp_block *block = op->branch.block, *next = block->successor[taken];
     uint64_t now = rsp->now + block->cycles + taken;
-    if (__builtin_expect(is_successor(rsp, next, target) && now < rsp->deadline && now < rsp->chain_ends &&
-                             !(taken && block->polls),
-                         true)) {
+    bool is_plain = is_successor(rsp, next, target) && !(taken && block->polls);
+    if (__builtin_expect(is_plain && now < rsp->deadline && now < rsp->chain_ends, true)) {
         rsp->now = now;
         GO(next->ops->run, next->ops);
     } else {
@@ -46,7 +45,7 @@ static void end_block(PARAMETERS) {
 // branch that ends its block.
 #define DEFINE_BRANCH(name, is_taken, is_indirect, ...)                                                                \
     INLINE uint32_t target_of_##name(glow64_rsp *rsp, const rsp_op *op) {                                              \
-        if (!takes_##name(OPERANDS_OF(op, false))) return NO_JUMP;                                                     \
+        if (!takes_##name(rsp->scalars[op->s], rsp->scalars[op->t])) return NO_JUMP;                                   \
         return ((is_indirect) ? rsp->scalars[op->s] : op->branch.target) & PC_MASK;                                    \
     }                                                                                                                  \
     __attribute__((noinline)) rsp_handler SCALAR_NAME(name);                                                           \

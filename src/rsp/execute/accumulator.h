@@ -8,7 +8,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-#ifdef __AVX512BW__
+#if defined(STENCILS) && defined(__AVX512BW__)
 #include <immintrin.h>
 
 typedef uint64_t whole_lanes __attribute__((vector_size(64)));

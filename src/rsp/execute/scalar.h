@@ -48,17 +48,17 @@ BODY(break) { rsp->stop(rsp); }
 BODY(mfc0) { D = rsp->read_cop0(rsp, op->element % 16, rsp->now + op->immediate); }
 BODY(mtc0) { rsp->write_cop0(rsp, op->element % 16, T, rsp->now + op->immediate); }
 
-// X(name, whether it is taken, whether it goes where S says)
+// X(name, whether it is taken, whether it goes where s says)
 #define BRANCH_KINDS(X, ...)                                                                                           \
     X(j, true, false, __VA_ARGS__)                                                                                     \
     X(jr, true, true, __VA_ARGS__)                                                                                     \
-    X(beq, S == T, false, __VA_ARGS__)                                                                                 \
-    X(bne, S != T, false, __VA_ARGS__)                                                                                 \
-    X(blez, (int32_t)S <= 0, false, __VA_ARGS__)                                                                       \
-    X(bgtz, (int32_t)S > 0, false, __VA_ARGS__)                                                                        \
-    X(bltz, (int32_t)S < 0, false, __VA_ARGS__)                                                                        \
-    X(bgez, (int32_t)S >= 0, false, __VA_ARGS__)
+    X(beq, s == t, false, __VA_ARGS__)                                                                                 \
+    X(bne, s != t, false, __VA_ARGS__)                                                                                 \
+    X(blez, (int32_t)s <= 0, false, __VA_ARGS__)                                                                       \
+    X(bgtz, (int32_t)s > 0, false, __VA_ARGS__)                                                                        \
+    X(bltz, (int32_t)s < 0, false, __VA_ARGS__)                                                                        \
+    X(bgez, (int32_t)s >= 0, false, __VA_ARGS__)
 
 #define DEFINE_CONDITION(name, is_taken, ...)                                                                          \
-    INLINE bool takes_##name(const rsp_operands *op UNUSED) { return is_taken; }
+    INLINE bool takes_##name(uint32_t s UNUSED, uint32_t t UNUSED) { return is_taken; }
 BRANCH_KINDS(DEFINE_CONDITION, )

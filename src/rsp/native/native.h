@@ -1,5 +1,5 @@
-// Runs blocks as native code. That does only the usual case: no marks, no access that wraps round DMEM, and time left.
-// Otherwise it leaves, and the interpreter finishes the block from that op.
+// Runs blocks as native code. At a load or store that needs care, or a branch that it cannot take by itself, it
+// leaves, and the interpreter finishes the block from that op.
 //
 //   stencils.c    the pieces of native code, with those that execute/ makes by stencil.h
 //   shortcuts.c   finds the work that nothing needs
@@ -27,7 +27,7 @@ typedef struct {
     native_address code;
 } known_jump;
 
-enum { KNOWN_JUMPS = 4096, KNOWN_PATTERNS = 256 };
+enum { KNOWN_JUMPS = 4096, KNOWN_COPIES = 256 };
 
 typedef struct {
     native_code *code;           // or NULL
@@ -36,7 +36,7 @@ typedef struct {
     unsigned vector_slots;
     uint32_t last_site;
     known_jump jumps[KNOWN_JUMPS];
-    native_address patterns[KNOWN_PATTERNS]; // by their hash
+    rsp_op *copies[KNOWN_COPIES]; // by their hash
 } rsp_native;
 
 static inline known_jump *known_jump_for(rsp_native *native, uint32_t key) {
@@ -52,7 +52,6 @@ enum {
     STENCIL_ENTER = FIRST_OWN_STENCIL,
     STENCIL_LEAVE,
     STENCIL_CHECK_CONTENTS,
-    STENCIL_CHARGE,
     STENCIL_REFUND,
     STENCIL_SELECT,
     STENCIL_LOAD_VS,
@@ -69,8 +68,7 @@ enum {
 
 extern const char glow64_rsp_stencils_avx2[], glow64_rsp_stencils_avx512[];
 
-// native.c
-// Comes before the first block is built.
+// native.c. The first comes before any block is built.
 void glow64_rsp_start_native(rsp_native *native, const char *stencils);
 void glow64_rsp_clear_native(rsp_native *native);
 bool glow64_rsp_native_has_room(const rsp_native *native); // for a block

@@ -38,13 +38,33 @@
 #define SET_ASIDE(slot, number) register lanes slot_##slot __asm__("xmm" #number);
 VECTOR_SLOTS(SET_ASIDE)
 
-// Between the parameters and the variables `acc` and `flags`.
-#define PASS_SLICE(type, name) passed_##name = acc.name;
-#define PASS_FLAG(type, name) passed_##name = flags.name;
-#define STORE_FLAG(type, name) rsp->flags.name = flags.name;
+// The parameters, as instructions want them.
+typedef struct {
+    uint32_t s, t, result;
+    lanes vs, vt;
+    accumulator acc;
+    rsp_flags flags;
+} passed_state;
+
 #define PASSED_FLAG(type, name) .name = passed_##name,
 #define STORED_FLAG(type, name) .name = rsp->flags.name,
-#define PRESENT_FLAGS ((rsp_flags){PASSED_FLAGS(PASSED_FLAG) STORED_FLAGS(STORED_FLAG)})
+#define PASSED_STATE                                                                                                   \
+    ((passed_state){.s = s,                                                                                            \
+                    .t = t,                                                                                            \
+                    .result = result,                                                                                  \
+                    .vs = vs,                                                                                          \
+                    .vt = vt,                                                                                          \
+                    .acc = PASSED_ACCUMULATOR,                                                                         \
+                    .flags = {PASSED_FLAGS(PASSED_FLAG) STORED_FLAGS(STORED_FLAG)}})
+
+#define SLICE_OF_STATE(type, name) , state.acc.name
+#define FLAG_OF_STATE(type, name) , state.flags.name
+#define STORE_FLAG(type, name) rsp->flags.name = state.flags.name;
+INLINE void pass_on(stencil_function *next, glow64_rsp *rsp, int64_t budget, passed_state state) {
+    STORED_FLAGS(STORE_FLAG);
+    next(rsp, budget, state.s, state.t, state.result, state.vs,
+         state.vt PASSED_SLICES(SLICE_OF_STATE) PASSED_FLAGS(FLAG_OF_STATE));
+}
 
 // DATA points to a copy of the op. Where the address of a load or store is constant, it is SMALL.
 #define OP_COPY ((const rsp_op *)hole_DATA)
@@ -53,42 +73,48 @@ INLINE size_t address_in(operand_form form, uint32_t s) {
     return form_has_s(form) ? (s + immediate_of(form)) & ADDRESS_MASK : (size_t)SMALL_HOLE;
 }
 
-#define OPERANDS_IN(form)                                                                                              \
-    (rsp_operands) {                                                                                                   \
-        .d = &result, .s = form_has_s(form) ? s : 0, .t = form_has_t(form) ? t : 0, .vd = &vs, .vs = vs, .vt = vt,     \
-        .selected_vt = vt, .address = address_in(form, s), .immediate = immediate_of(form),                            \
-        .element = OP_COPY->element, .t_number = OP_COPY->t, .pattern = OP_COPY->pattern                               \
-    }
+INLINE rsp_operands operands_in(operand_form form, passed_state *state, unsigned shortcuts) {
+    if (shortcuts & VCO_IS_CLEAR) state->flags.carry = state->flags.not_equal = (lanes){0};
+    return (rsp_operands){
+        .d = &state->result,
+        .s = form_has_s(form) ? state->s : 0,
+        .t = form_has_t(form) ? state->t : 0,
+        .vd = &state->vs,
+        .vs = state->vs,
+        .vt = state->vt,
+        .selected_vt = state->vt,
+        .address = address_in(form, state->s),
+        .immediate = immediate_of(form),
+        .element = OP_COPY->element,
+        .t_number = OP_COPY->t,
+        .pattern = OP_COPY->pattern,
+        .flags = &state->flags,
+        .has_no_carry = shortcuts & VCO_IS_CLEAR,
+    };
+}
 
 #define STENCIL_NAME(name, variant) glow64_rsp_##name##_of_##variant
 
-// `size` is the bytes of DMEM that it may touch.
-#define DEFINE_STENCIL(function, name, form, size, shortcuts)                                                          \
+#define DEFINE_STENCIL(function, name, form, touches_dmem, shortcuts)                                                  \
+    INLINE passed_state after_##name##_##form##_##shortcuts(glow64_rsp *rsp, passed_state state) {                     \
+        rsp_operands op = operands_in(form, &state, shortcuts);                                                        \
+        accumulator unread = state.acc;                                                                                \
+        do_##name(rsp, &op, (shortcuts)&ACCUMULATOR_IS_UNREAD ? &unread : &state.acc);                                 \
+        return state;                                                                                                  \
+    }                                                                                                                  \
     stencil_function function;                                                                                         \
     void function(STENCIL_PARAMETERS) {                                                                                \
-        if ((size) && rsp->marks.needs_care[address_in(form, s)]) {                                                    \
+        if ((touches_dmem) && rsp->marks.needs_care[address_in(form, s)])                                              \
             GO_TO(EXIT);                                                                                               \
-            return;                                                                                                    \
-        }                                                                                                              \
-        {                                                                                                              \
-            rsp_operands op = OPERANDS_IN(form);                                                                       \
-            accumulator acc = PASSED_ACCUMULATOR;                                                                      \
-            rsp_flags flags = PRESENT_FLAGS;                                                                           \
-            op.flags = &flags;                                                                                         \
-            op.has_no_carry = (shortcuts)&VCO_IS_CLEAR;                                                                \
-            if (op.has_no_carry) flags.carry = flags.not_equal = (lanes){0};                                           \
-            do_##name(rsp, &op, &acc);                                                                                 \
-            PASSED_FLAGS(PASS_FLAG) STORED_FLAGS(STORE_FLAG) if (!((shortcuts)&ACCUMULATOR_IS_UNREAD)) {               \
-                PASSED_SLICES(PASS_SLICE)                                                                              \
-            }                                                                                                          \
-        }                                                                                                              \
-        GO_TO(NEXT);                                                                                                   \
+        else                                                                                                           \
+            pass_on(hole_NEXT, rsp, budget, after_##name##_##form##_##shortcuts(rsp, PASSED_STATE));                   \
     }
-#define STENCIL_OF_FORM(form, name, size) DEFINE_STENCIL(STENCIL_NAME(name, form), name, FORM_##form, size, 0)
+#define STENCIL_OF_FORM(form, name, touches_dmem)                                                                      \
+    DEFINE_STENCIL(STENCIL_NAME(name, form), name, FORM_##form, touches_dmem, 0)
 #define STENCIL_WITH_SHORTCUTS(shortcuts, name)                                                                        \
-    DEFINE_STENCIL(STENCIL_NAME(name, shortcuts), name, FORM_S_T_I, 0, shortcuts)
+    DEFINE_STENCIL(STENCIL_NAME(name, shortcuts), name, FORM_S_T_I, false, shortcuts)
 
 #define SHORTCUT_SETS(X, ...) X(0, __VA_ARGS__) X(1, __VA_ARGS__) X(2, __VA_ARGS__) X(3, __VA_ARGS__)
 
 #define DEFINE_INSTRUCTION(name) SHORTCUT_SETS(STENCIL_WITH_SHORTCUTS, name)
-#define DEFINE_TRANSFER(name) STENCIL_OF_FORM(S_I, name, sizeof(lanes)) STENCIL_OF_FORM(CONSTANT, name, sizeof(lanes))
+#define DEFINE_TRANSFER(name) STENCIL_OF_FORM(S_I, name, true) STENCIL_OF_FORM(CONSTANT, name, true)

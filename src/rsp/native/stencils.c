@@ -8,23 +8,28 @@ _Static_assert(COMPARED == 8 * 4 + 1, "each register that is read needs its sten
 COMMON_STENCILS(RSP_REGISTERS)
 
 // clang-format off
-#define PLAIN_SCALARS(X) \
-    X(add, 0) X(sub, 0) X(and, 0) X(or, 0) X(xor, 0) X(nor, 0) X(slt, 0) X(sltu, 0) X(sll, 0) X(srl, 0) X(sra, 0) \
-    X(reserved, 0) X(lb, 1) X(lbu, 1) X(lh, 2) X(lhu, 2) X(lw, 4) X(sb, 1) X(sh, 2) X(sw, 4)
+#define COMPUTATIONS(X) \
+    X(add) X(sub) X(and) X(or) X(xor) X(nor) X(slt) X(sltu) X(sll) X(srl) X(sra) X(reserved)
+#define ACCESSES(X) X(lb) X(lbu) X(lh) X(lhu) X(lw) X(sb) X(sh) X(sw)
 // clang-format on
-#define SCALAR_STENCILS(name, size) OPERAND_FORMS(STENCIL_OF_FORM, name, size)
-PLAIN_SCALARS(SCALAR_STENCILS)
+#define COMPUTATION_STENCILS(name) OPERAND_FORMS(STENCIL_OF_FORM, name, false)
+#define ACCESS_STENCILS(name) OPERAND_FORMS(STENCIL_OF_FORM, name, true)
+COMPUTATIONS(COMPUTATION_STENCILS)
+ACCESSES(ACCESS_STENCILS)
 
-// These may read the time and move the deadline. Only the accumulator and the result outlast their call.
+// These may read the time and move the deadline. No operand or slot outlasts their call.
 #define OUTSIDE_STENCIL(form, name)                                                                                    \
     STENCIL(STENCIL_NAME(name, form)) {                                                                                \
         rsp->now = rsp->deadline - budget;                                                                             \
-        { do_##name(rsp, &OPERANDS_IN(FORM_##form), NULL); }                                                           \
+        {                                                                                                              \
+            rsp_operands op = operands_in(FORM_##form, &(passed_state){.t = t}, 0);                                    \
+            do_##name(rsp, &op, NULL);                                                                                 \
+            result = *op.d;                                                                                            \
+        }                                                                                                              \
         budget = (int64_t)(rsp->deadline - rsp->now);                                                                  \
         s = t = 0, vs = vt = (lanes){0};                                                                               \
         GO_TO(NEXT);                                                                                                   \
     }
-
 OPERAND_FORMS(OUTSIDE_STENCIL, break)
 OPERAND_FORMS(OUTSIDE_STENCIL, mfc0)
 OPERAND_FORMS(OUTSIDE_STENCIL, mtc0)
@@ -48,61 +53,35 @@ DMA_REGISTERS(DMA_REGISTER_STENCIL)
 // WORD is the site of a jump to a register's address.
 #define BRANCH_STENCIL(form, name, is_indirect)                                                                        \
     STENCIL(STENCIL_NAME(name, form)) {                                                                                \
-        if (is_indirect) {                                                                                             \
-            uint32_t key = word_hole() + (form_has_s(FORM_##form) ? s & PC_MASK : 0);                                  \
-            const known_jump *known = known_jump_for(&rsp->native, key);                                               \
-            if (known->key == key)                                                                                     \
-                ((stencil_function *)native_pointer(known->code))(STENCIL_ARGUMENTS);                                  \
-            else                                                                                                       \
-                GO_TO(EXIT);                                                                                           \
-        } else if (takes_##name(&OPERANDS_IN(FORM_##form))) {                                                          \
+        uint32_t rs = form_has_s(FORM_##form) ? s : 0, key = word_hole() + (rs & PC_MASK);                             \
+        const known_jump *known = known_jump_for(&rsp->native, key);                                                   \
+        if ((is_indirect) && known->key == key)                                                                        \
+            stencil_at(known->code)(STENCIL_ARGUMENTS);                                                                \
+        else if (takes_##name(rs, form_has_t(FORM_##form) ? t : 0))                                                    \
             GO_TO(TARGET);                                                                                             \
-        } else {                                                                                                       \
+        else                                                                                                           \
             GO_TO(NEXT);                                                                                               \
-        }                                                                                                              \
     }
 #define BRANCH_STENCILS(name, is_taken, is_indirect, ...) OPERAND_FORMS(BRANCH_STENCIL, name, is_indirect)
 BRANCH_KINDS(BRANCH_STENCILS, )
 
-#define AS_VARIABLE(type, name) type passed_##name;
 static void enter(glow64_rsp *rsp, void *block) {
-    int64_t budget = (int64_t)(rsp->deadline - rsp->now);
-    uint32_t s = 0, t = 0, result = 0;
-    lanes vs = {0}, vt = {0};
     accumulator acc = of_slices(rsp->accumulator.low, rsp->accumulator.middle, rsp->accumulator.high);
-    rsp_flags flags = rsp->flags;
-    PASSED_SLICES(AS_VARIABLE)
-    PASSED_SLICES(PASS_SLICE)
-    PASSED_FLAGS(AS_VARIABLE) PASSED_FLAGS(PASS_FLAG)((stencil_function *)block)(STENCIL_ARGUMENTS);
+    pass_on(block, rsp, (int64_t)(rsp->deadline - rsp->now), (passed_state){.acc = acc, .flags = rsp->flags});
 }
 
 static void leave(STENCIL_PARAMETERS, void *record) {
-    rsp_exit *exit = rsp->native.exit = record;
-    accumulator acc = PASSED_ACCUMULATOR;
-    rsp->accumulator = (rsp_accumulator){.low = acc.low, .middle = acc.middle, .high = acc.high};
-    rsp->flags = PRESENT_FLAGS;
-    rsp->now = rsp->deadline - budget - exit->charged;
+    passed_state state = PASSED_STATE;
+    rsp->native.exit = record;
+    rsp->accumulator = (rsp_accumulator){.low = state.acc.low, .middle = state.acc.middle, .high = state.acc.high};
+    rsp->flags = state.flags;
+    rsp->now = rsp->deadline - budget - rsp->native.exit->charged;
     __builtin_ia32_vzeroupper(); // or Intel's processors would be slow at the SSE that follows
 }
 
-#define CHECK(name, holds)                                                                                             \
-    STENCIL(name) {                                                                                                    \
-        if (holds)                                                                                                     \
-            GO_TO(NEXT);                                                                                               \
-        else                                                                                                           \
-            GO_TO(EXIT);                                                                                               \
-    }
-
 // DATA is the distance to a block, or to a vector register.
 #define AT_DATA(type, base) ((type *)((char *)(base) + (uintptr_t)hole_DATA))
-CHECK(check_contents, AT_DATA(rsp_block, rsp->blocks.memory)->found_in & rsp->blocks.contents)
-CHECK(charge, (budget -= SMALL_HOLE) > 0)
-
-#define MOVE(name, to, from)                                                                                           \
-    STENCIL(name) {                                                                                                    \
-        (void)(to), (to) = (from);                                                                                     \
-        GO_TO(NEXT);                                                                                                   \
-    }
+BRANCH(check_contents, !(AT_DATA(rsp_block, rsp->blocks.memory)->found_in & rsp->blocks.contents), EXIT)
 MOVE(refund, budget, budget + 1)
 MOVE(select_lanes, vt, (lanes)pick_bytes((bytes)vt, OP_COPY->pattern))
 MOVE(load_vs, vs, *AT_DATA(lanes, rsp->vectors))
@@ -141,7 +120,6 @@ STENCIL_TABLE = {
     [STENCIL_ENTER] = ROUTINE(enter),
     [STENCIL_LEAVE] = ROUTINE(leave),
     [STENCIL_CHECK_CONTENTS] = check_contents,
-    [STENCIL_CHARGE] = charge,
     [STENCIL_REFUND] = refund,
     [STENCIL_SELECT] = select_lanes,
     [STENCIL_LOAD_VS] = load_vs,

@@ -34,15 +34,16 @@ static native_address exit_to(translator *t, const rsp_op *op) {
 
 // A copy of what stencils read from an op. Ops that agree in that share one, which spares the host's cache.
 static native_address copy_of(translator *t, const rsp_task *task) {
-    rsp_op wanted = {.t = task->instruction.traits & WHOLE_GROUP ? task->op.t : 0, .element = task->op.element};
-    wanted.pattern = task->op.pattern;
-    halves bits = (halves)wanted.pattern;
-    native_address *known = &t->native->patterns[(bits[0] + 3 * bits[1] + wanted.element) * 0x9E3779B97F4A7C15 >> 56];
-    const rsp_op *copy = native_pointer(*known);
-    if (copy && copy->t == wanted.t && copy->element == wanted.element &&
-        memcmp(&copy->pattern, &bits, sizeof bits) == 0)
-        return *known;
-    return *known = native_address_of(memcpy(glow64_native_add_data(t->code, sizeof wanted), &wanted, sizeof wanted));
+    uint8_t group = task->instruction.traits & WHOLE_GROUP ? task->op.t : 0, element = task->op.element;
+    halves pattern = (halves)task->op.pattern;
+    uint64_t hash = (pattern[0] + 3 * pattern[1] + element) * 0x9E3779B97F4A7C15 >> 32;
+    rsp_op **known = &t->native->copies[hash * KNOWN_COPIES >> 32], *copy = *known;
+    halves difference = copy ? (halves)copy->pattern ^ pattern : (halves){0};
+    if (!copy || copy->t != group || copy->element != element || difference[0] | difference[1]) {
+        copy = *known = glow64_native_add_data(t->code, sizeof *copy);
+        *copy = (rsp_op){.t = group, .element = element, .pattern = task->op.pattern};
+    }
+    return native_address_of(copy);
 }
 
 // Vectors
@@ -121,7 +122,7 @@ static operand_form load_operands(translator *t, const rsp_task *task) {
     unsigned rt = task->instruction.traits & READS_RT ? task->op.t : 0;
     glow64_native_load_operands(t->code, &t->held, s, rt);
     operand_form form = form_for(task, s, rt);
-    if (task->instruction.traits & READS_RT && !rt && form_has_t(form)) { // a move to the vector unit, of zero
+    if (task->instruction.traits & READS_RT && !rt && form_has_t(form)) { // a move of zero out of the unit
         add(t, STENCIL_LOAD_T, (hole_values){0});
         t->held.t = 0;
     }
@@ -166,7 +167,7 @@ static void add_end(translator *t, const rsp_task *task, const rsp_op *op) {
     if (t->block->has_delay_slot) {
         if (slot == JR || slot == JALR) exit->site = t->native->last_site += SITE_STEP;
         unsigned stencil = STENCIL_OF(slot, load_operands(t, task));
-        native_copy branch = add(t, stencil, (hole_values){.exit = stub, .target = stub, .word = (int32_t)exit->site});
+        native_copy branch = add(t, stencil, (hole_values){.target = stub, .word = (int32_t)exit->site});
         if (!t->block->polls) exit->jump = branch;
         if (exit->site || slot == J || slot == JAL) return;
     }

@@ -55,7 +55,7 @@ native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget)
     ((native_entry *)native_pointer(start))(&m->cpu.gpr[MIDDLE_REGISTER], budget, 0, 0, 0);
     if (!native->exit) return (native_stop){0};
     link_branch(code, native->exit);
-    return (native_stop){.at = native->exit->step, .budget = native->budget + native->exit->charged};
+    return (native_stop){.at = native->exit->step, .budget = native->budget_at_exit + native->exit->charged};
 }
 
 void glow64_cpu_forget_native(native_blocks *native, cpu_step *block) {

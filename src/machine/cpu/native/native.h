@@ -1,6 +1,7 @@
-// Runs blocks as native code. That does the usual case of each step. For the rest of a step it
-// calls in_full.c, and a branch that it cannot take goes back to the interpreter.
+// Runs blocks as native code, which does the usual case of each step. Any other case goes through a stub to a routine,
+// and comes back. At a branch that it cannot take by itself, native code leaves, and the interpreter takes the branch.
 //
+//   in_full.c     every case of each operation
 //   stencils.c    the pieces of native code
 //   translate.c   joins them into a block
 //   native.c      enters and leaves blocks, links them and forgets them
@@ -22,12 +23,12 @@ extern step_in_full *const glow64_cpu_steps_in_full[OPERATION_COUNT];
 typedef struct {
     cpu_step *step;
     union {
-        struct {
+        struct { // of an operation
             step_in_full *run;
             native_address resume;
-            held_operands held; // there
+            held_operands held; // what the code there expects
         };
-        struct {
+        struct { // of a branch
             native_copy branch;
             bool is_linked;
         };
@@ -53,15 +54,14 @@ typedef struct {
     native_code *code; // or NULL
     bool is_full;
     native_address leave, slow_routines[OPERATION_COUNT]; // which stubs go to
-    step_record *exit;                                    // where the last run left, or NULL
-    int64_t budget;                                       // then
-    uint64_t plain_page;                                  // see goes_round_cache
+    step_record *exit;                                    // where native code last left, or NULL if the run ended
+    int64_t budget_at_exit;
+    uint64_t plain_page; // see goes_round_cache
     recent_native recent[RECENT_NATIVE];
 } native_blocks;
 
 enum {
     STENCIL_LINE = FIRST_OWN_STENCIL,
-    STENCIL_CHARGE,
     STENCIL_JUMP_TO_RECENT,
     STENCIL_CONSTANT_TO_S,
     STENCIL_RUN_IN_FULL,

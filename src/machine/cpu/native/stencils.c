@@ -29,15 +29,8 @@ COMMON_STENCILS(ALL_REGISTERS)
 #define OPERATION_STENCILS(name, ...) OPERAND_FORMS(OPERATION_STENCIL, name)
 QUICK_OPERATIONS(OPERATION_STENCILS)
 
-#define BRANCH_STENCIL(form, name, is_taken)                                                                           \
-    STENCIL(name##_of_##form) {                                                                                        \
-        const cursor *c = CURSOR(FORM_##form);                                                                         \
-        if (is_taken)                                                                                                  \
-            GO_TO(TARGET);                                                                                             \
-        else                                                                                                           \
-            GO_TO(NEXT);                                                                                               \
-    }
-#define BRANCH_STENCILS(name, is_taken) OPERAND_FORMS(BRANCH_STENCIL, name, is_taken)
+#define BRANCH_STENCIL(form, name) BRANCH(name##_of_##form, takes_##name(CURSOR(FORM_##form)), TARGET)
+#define BRANCH_STENCILS(name) OPERAND_FORMS(BRANCH_STENCIL, name)
 CONDITIONAL_BRANCHES(BRANCH_STENCILS)
 
 // DATA is the distance from `middle` to this line's tag, and WORD what that should be.
@@ -48,37 +41,25 @@ STENCIL(line) {
         GO_TO(NEXT);
 }
 
-STENCIL(charge) {
-    budget -= SMALL_HOLE;
-    if (budget <= 0)
-        GO_TO(EXIT);
-    else
-        GO_TO(NEXT);
-}
-
 STENCIL(jump_to_recent) {
     const decoded_code *code = &MACHINE->core.code;
     const recent_native *recent = &code->native.recent[s / 4 % RECENT_NATIVE];
     if (recent->pc == s && recent->context == code->context)
-        ((stencil_function *)native_pointer(recent->code))(STENCIL_ARGUMENTS);
+        stencil_at(recent->code)(STENCIL_ARGUMENTS);
     else
         GO_TO(EXIT);
 }
 
-STENCIL(constant_to_s) {
-    (void)s, s = word_hole();
-    GO_TO(NEXT);
-}
+MOVE(constant_to_s, s, word_hole())
 
 static void run_in_full(STENCIL_PARAMETERS, void *record) {
     const step_record *slow = record;
     native_stop stop = slow->run(MACHINE, slow->step, budget + slow->charged);
     if (!stop.at) return;
     MACHINE->core.code.native.plain_page = NO_KEY;
-    (void)s, (void)t, (void)result;
-    ((stencil_function *)native_pointer(slow->resume))(middle, stop.budget - slow->charged,
-                                                       SCALAR_REGISTER(slow->held.s), SCALAR_REGISTER(slow->held.t),
-                                                       SCALAR_REGISTER(slow->held.result));
+    budget = stop.budget - slow->charged;
+    s = SCALAR_REGISTER(slow->held.s), t = SCALAR_REGISTER(slow->held.t), result = SCALAR_REGISTER(slow->held.result);
+    stencil_at(slow->resume)(STENCIL_ARGUMENTS);
 }
 
 // Software that draws does little but go round the cache, so that case has routines without a call. TARGET is
@@ -97,16 +78,16 @@ static void run_in_full(STENCIL_PARAMETERS, void *record) {
                     .immediate = step->operand,                                                                        \
                     .result = result};                                                                                 \
         if (run_##name(&c) == COMPLETED)                                                                               \
-            ((stencil_function *)native_pointer(slow->resume))(middle, c.budget - slow->charged, s, t, c.result);      \
+            stencil_at(slow->resume)(middle, c.budget - slow->charged, s, t, c.result);                                \
         else                                                                                                           \
             routine_TARGET(STENCIL_ARGUMENTS, record);                                                                 \
     }
 UNCACHED_OPERATIONS(UNCACHED_ROUTINE)
 
-static void leave(STENCIL_PARAMETERS, void *record) {
+static void leave(STENCIL_PARAMETERS, void *record) { // NOLINT(readability-non-const-parameter)
     (void)s, (void)t, (void)result;
     MACHINE->core.code.native.exit = record;
-    MACHINE->core.code.native.budget = budget;
+    MACHINE->core.code.native.budget_at_exit = budget;
 }
 
 // clang-format off
@@ -119,7 +100,6 @@ STENCIL_TABLE = {
     CONDITIONAL_BRANCHES(FORM_ENTRIES)
     UNCACHED_OPERATIONS(UNCACHED_ENTRY)
     [STENCIL_LINE] = line,
-    [STENCIL_CHARGE] = charge,
     [STENCIL_JUMP_TO_RECENT] = jump_to_recent,
     [STENCIL_CONSTANT_TO_S] = constant_to_s,
     [STENCIL_RUN_IN_FULL] = ROUTINE(run_in_full),
