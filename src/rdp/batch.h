@@ -82,7 +82,7 @@ typedef struct {
 
     // Coverage, with x counted from the origin.
     per_row solid_left, solid_end; // the pixels whose samples are all covered
-    per_row is_partial;            // a mask: some lane is not one of those
+    per_row is_partial;            // a mask: some lane is no pixel, or has samples that must be counted
     // Per quarter row: the quarter pixel at which a pixel's left sample is first covered, and INT16_MIN plus how many
     // quarters are.
     per_row sample_start[4], sample_count[4];
@@ -121,7 +121,7 @@ enum {
 
 typedef struct {
     int32_t first_row, end_row;
-    size_t begin, end;     // the lanes that the stages work on. Those before `begin` are hidden.
+    size_t begin, end;     // the lanes that the stages work on. Those before `begin` are occluded.
     size_t corners_end;    // in the vectors before this lane, pixels take their attributes at their corners
     uint8_t tiles_used[2]; // a bit set for each cycle
 
@@ -129,7 +129,7 @@ typedef struct {
     lanes row, row_selectors, primitive_selectors;
     lanes steps;        // from the row's origin: pixels, or in copy mode 64 bits
     lanes coverage;     // 0 to 8 samples
-    lanes first_sample; // 4 * y + x of the first covered one, in quarter pixels, or 16. Not before `corners_end`.
+    lanes first_sample; // 4 * y + x of the first covered one, in quarter pixels, or 16; from `corners_end` on
     lanes drawn;        // a mask of those that neither coverage nor the alpha test rejects
     lanes pattern, noise, combiner_noise, alpha_dither;
     lanes shade[CHANNELS], shade_alpha[2];

@@ -4,7 +4,8 @@
 //                                                   └──► coordinates ─► sampler ─┘                      │
 //        images ◄─ dither ◄─ blender ◄─ coverage ◄─ depth test ◄─ images ◄──────────────────────────────┘
 //
-// Primitives overlap, so the second line, which reads and writes memory, takes them one after another.
+// Primitives overlap, so the second line, which reads and writes memory, takes them one after another. Rows that are
+// already known to fail the depth test leave before dither.
 #pragma once
 
 #include "rdp/batch.h"

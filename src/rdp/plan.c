@@ -186,8 +186,7 @@ static unsigned attributes_of(const pipeline *p) {
 static bool uses_sample_count(const rdp_modes *modes) {
     const bool uses_overflow = modes->image_read && (modes->depth_test || modes->color_on_overflow);
     return uses_overflow || modes->coverage_mode == COVERAGE_CLAMP || modes->coverage_mode == COVERAGE_WRAP ||
-           modes->coverage_times_alpha || modes->coverage_as_alpha ||
-           (modes->depth_test && modes->depth_mode == DEPTH_INTERPENETRATING);
+           modes->coverage_times_alpha || modes->coverage_as_alpha;
 }
 
 void make_plan(pipeline *p) {

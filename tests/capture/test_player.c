@@ -99,6 +99,7 @@ TEST(damage_is_named_with_its_place) {
     assert_refused(PLAY(HEADER, COMMAND(0x08000000, 0)), "Triangle has 8 words, not 2");
     assert_refused(PLAY(HEADER, END_OF_FRAME, COMMAND(0x34000000, 0), END_OF_FILE),
                    "in frame 1, the RDP command Load Tile");
+    assert_refused(PLAY(HEADER, COMMAND(0x34000000, 0), 2, 8, 1000), "in frame 0, the RDP command Load Tile");
 }
 
 int main(void) {

@@ -83,6 +83,25 @@ TEST(without_sync_pipe_new_colors_reach_a_rectangles_last_pixels) {
     ASSERT_REDS(2, 1, 1, 1, 1);
 }
 
+TEST(a_pixel_that_is_not_written_still_takes_its_clock) {
+    const uint64_t env = COMMAND(RDP_SET_ENV_COLOR);
+    set_combiner(ZERO, ZERO, ZERO, ENV, ENV);
+    RUN(env | RGBA(1, 0, 0, 0), COMMAND(RDP_FILL_RECTANGLE) | corners(4, 3, 0.5, 0), COMMAND(RDP_NO_OP),
+        env | RGBA(2, 0, 0, 0));
+    ASSERT_REDS(0, 0, 1, 1, 2);
+    ASSERT_REDS(1, 0, 2, 2, 2);
+}
+
+TEST(a_color_that_comes_back_is_drawn_again) {
+    const uint64_t prim = COMMAND(RDP_SET_PRIM_COLOR), rectangle = COMMAND(RDP_FILL_RECTANGLE);
+    RUN(prim | RGBA(1, 0, 0, 0), rectangle | corners(2, 1, 0, 0));
+    RUN(prim | RGBA(2, 0, 0, 0), rectangle | corners(1, 1, 0, 0), prim | RGBA(3, 0, 0, 0),
+        rectangle | corners(2, 1, 1, 0));
+    ASSERT_REDS(0, 2, 3);
+    RUN(prim | RGBA(1, 0, 0, 0), rectangle | corners(2, 1, 0, 0));
+    ASSERT_REDS(0, 1, 1);
+}
+
 TEST(the_second_cycle_takes_the_first_ones_result) {
     set_modes(TWO_CYCLES);
     combine(PRIM, ZERO, ENV, ZERO, 200, 128);
@@ -142,6 +161,8 @@ int run_combiner_tests(void) {
         RIG_TEST(a_factor_of_one_from_the_first_cycle_is_negative_and_counted),
         RIG_TEST(a_triangle_without_shade_takes_it_from_its_first_word),
         RIG_TEST(without_sync_pipe_new_colors_reach_a_rectangles_last_pixels),
+        RIG_TEST(a_pixel_that_is_not_written_still_takes_its_clock),
+        RIG_TEST(a_color_that_comes_back_is_drawn_again),
         RIG_TEST(the_second_cycle_takes_the_first_ones_result),
         RIG_TEST(one_cycle_takes_the_previous_pixels_result),
         RIG_TEST(shade_steps_along_a_span_and_clamps),

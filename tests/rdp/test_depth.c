@@ -51,6 +51,21 @@ TEST(a_sloping_surface_passes_until_it_goes_behind) {
     ASSERT_REDS(0, 7, 7, 255, 255);
 }
 
+TEST(coverage_that_alpha_takes_away_lets_a_surface_at_the_same_depth_pass) {
+    set_image(RGBA16, IMAGE);
+    RUN(COMMAND(RDP_SET_PRIM_DEPTH) | FIELD(0x2000, 16) | 1);
+    set_modes(DEPTH_WRITE | PRIM_DEPTH);
+    draw_rectangle(0, 0, WIDTH, HEIGHT);
+    const uint8_t *middle = rig.rdram->bytes + IMAGE + HEIGHT / 2 * WIDTH * 2;
+    set_modes(DEPTH_TEST | PRIM_DEPTH | COVERAGE_TIMES_ALPHA);
+    set_color(RDP_SET_PRIM_COLOR, RGBA(0, 0, 0, 255));
+    draw_rectangle(0, 2, WIDTH, HEIGHT);
+    assert_int_equal(*middle, 0xFF);
+    set_color(RDP_SET_PRIM_COLOR, RGBA(0, 0, 0, 0));
+    draw_rectangle(0, 2, WIDTH, HEIGHT);
+    assert_int_equal(*middle, 0);
+}
+
 int run_depth_tests(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(depth_is_stored_as_leading_ones_and_a_mantissa),
@@ -58,6 +73,7 @@ int run_depth_tests(void) {
         RIG_TEST(the_nearer_surface_wins),
         RIG_TEST(a_decal_needs_a_surface_within_the_slope),
         RIG_TEST(a_sloping_surface_passes_until_it_goes_behind),
+        RIG_TEST(coverage_that_alpha_takes_away_lets_a_surface_at_the_same_depth_pass),
     };
     return cmocka_run_group_tests_name("rdp depth", tests, NULL, NULL);
 }

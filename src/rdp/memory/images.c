@@ -177,20 +177,25 @@ static void draw_span_in_order(pipeline *p, const span *s) {
     }
 }
 
-// Compiles the loop for one format, with or without depth, and for one way to blend.
 typedef enum { BLENDS_NOTHING, BLENDS_EDGES, BLENDS_ALL, BLENDS_OTHERWISE } blend_way;
-#define DRAW_USUAL(name, pixels, has_depth, way)                                                                       \
+
+// Tells the compiler what `draw_usual` has found.
+INLINE drawing usual_drawing(const pipeline *p, pixel_format format, bool has_depth, blend_way way) {
+    drawing how = drawing_of(p, format, true);
+    how.tests_depth &= has_depth;
+    how.writes_depth &= has_depth;
+    if (way == BLENDS_OTHERWISE) return how;
+    how.blends = way != BLENDS_NOTHING;
+    how.noisy = how.on_overflow_only = false;
+    how.forced = way == BLENDS_ALL;
+    how.over_memory = how.reads_color = how.blends;
+    how.by_order = !how.blends;
+    return how;
+}
+
+#define DRAW_USUAL(name, format, has_depth, way)                                                                       \
     static __attribute__((noinline)) void name(pipeline *p) {                                                          \
-        drawing how = drawing_of(p, pixels, true);                                                                     \
-        how.tests_depth &= (has_depth);                                                                                \
-        how.writes_depth &= (has_depth);                                                                               \
-        if ((way) != BLENDS_OTHERWISE) how.noisy = how.on_overflow_only = false;                                       \
-        if ((way) != BLENDS_OTHERWISE) how.forced = (way) == BLENDS_ALL;                                               \
-        how.blends = (way) != BLENDS_NOTHING;                                                                          \
-        how.over_memory = (way) == BLENDS_EDGES || (way) == BLENDS_ALL;                                                \
-        how.reads_color = how.over_memory || (how.blends && how.reads_color);                                          \
-        how.by_order = !how.blends;                                                                                    \
-        draw_by_primitives(p, how);                                                                                    \
+        draw_by_primitives(p, usual_drawing(p, format, has_depth, way));                                               \
     }
 DRAW_USUAL(draw_opaque, PIXELS_RGBA16, true, BLENDS_NOTHING)
 DRAW_USUAL(draw_antialiased, PIXELS_RGBA16, true, BLENDS_EDGES)

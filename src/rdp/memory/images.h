@@ -6,7 +6,8 @@
 #include "rdp/memory/report.h"
 #include "rdp/pixel/coverage.h"
 
-// What the code below is compiled apart for. Passed by value, so that the compiler can fix it for a whole loop.
+// What the loops over the images are compiled apart for. Passed by value, so that the compiler can fix it for a whole
+// loop.
 typedef struct {
     pixel_format format;
     bool reads_color, tests_depth, writes_depth;
@@ -27,7 +28,7 @@ INLINE drawing drawing_of(const pipeline *p, pixel_format format, bool usual) {
         .tests_depth = modes->depth_test,
         .writes_depth = modes->depth_write,
         .forced = modes->force_blend,
-        .blends = how->needs.blend || !usual,
+        .blends = true,
         .noisy = modes->rgb_dither == RGB_DITHER_NOISE,
         .on_overflow_only = modes->color_on_overflow,
         .usual = usual,
@@ -60,11 +61,12 @@ INLINE void read_row(pipeline *p, drawing how, ptrdiff_t pixel, lane_set set, ra
 INLINE memory_pixels read_images(pipeline *p, drawing how, vector_part part) {
     raw_pixels color = {0}, depth = {0};
     const i16v rows = load(p->lanes.row + part.lane);
+    // Usual vectors that are read whole may bring along any lanes.
     const lane_set wanted = lanes_of(TOUCHES_WHOLE_VECTORS && how.usual ? splat(-1) : part.wanted);
     i16v number = splat(part.first_row);
     ptrdiff_t row = part.first_row;
     if (how.reads_color | how.tests_depth) {
-        // Where whole vectors are read anyway, the first row needs no mask.
+        // Later rows replace what a whole vector brings of their lanes.
         const lane_set first = TOUCHES_WHOLE_VECTORS ? wanted : lanes_equal(rows, number, wanted);
         read_row(p, how, p->rows.lane_to_pixel[row] + part.lane, first, &color, &depth);
         while (row++ < part.last_row) {

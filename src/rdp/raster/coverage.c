@@ -39,13 +39,15 @@ INLINE bool is_solid(const pipeline *p, size_t lane) {
     return !any((x < spread(p->rows.solid_left, by_row)) | (x >= spread(p->rows.solid_end, by_row)));
 }
 
-// The first of the batch's rows that has a lane which is not wholly covered, or else the row after them.
+// The first of the batch's rows that is partial, or else a row after them.
 INLINE int32_t first_partial_row(const pipeline *p) {
     int32_t row = p->lanes.first_row;
     if (p->plan.kept_pixels == KEEPS_ALL) return row;
-    uint32_t partial;
-    while (!(partial = lane_bits(load(p->rows.is_partial + row))) && row + LANES < p->lanes.end_row) row += LANES;
-    return min32(partial ? row + __builtin_ctz(partial) : INT32_MAX, p->lanes.end_row);
+    for (; row < p->lanes.end_row; row += LANES) {
+        const uint32_t partial = lane_bits(load(p->rows.is_partial + row));
+        if (partial) return row + __builtin_ctz(partial);
+    }
+    return row;
 }
 
 void find_coverage(pipeline *p) {

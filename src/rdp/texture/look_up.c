@@ -63,9 +63,10 @@ void look_up(const uint16_t *words, const lane_list *b, const int16_t *indices, 
 
 // Along a row of a sprite, the indices run on from the first, and three shuffles reach them all.
 INLINE bool look_up_nearby(const int16_t *entries, const int16_t *indices, int16_t *found) {
+    if (VECTOR_BYTES != 32) return false;
     const int first = *indices & ~3;
     const i16v offsets = load(indices) - splat(first);
-    if (VECTOR_BYTES != 32 || any(excess(offsets, splat(23)) != 0)) return false;
+    if (any(excess(offsets, splat(23)) != 0)) return false;
     const int16_t *near = entries + first;
     const i16v middle = choose(offsets > 7, pick(near + 8, offsets), pick(near, offsets));
     store(found, choose(offsets > 15, pick(near + 16, offsets), middle));
