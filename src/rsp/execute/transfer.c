@@ -27,7 +27,7 @@ INLINE bytes read_bytes(glow64_rsp *rsp, const rsp_operands *op, size_t address,
         return all;
     }
     uint64_t few = 0;
-    memcpy(&few, from, size);
+    memcpy(&few, from, size % sizeof(bytes));
     return (bytes)(halves){few, 0};
 }
 
