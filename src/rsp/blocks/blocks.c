@@ -120,9 +120,14 @@ static rsp_op *write_fast_ops(builder *b) {
     rsp_block *block = b->block;
     count = glow64_rsp_streamline(b->rsp->handlers, b->tasks, count, block);
     for (unsigned i = 0; i < count; i++) block->ops[i] = b->tasks[i].op;
-    glow64_rsp_pair_ops(block->ops, block->ops + count - 1);
-    if (b->rsp->native.code) glow64_rsp_translate(b->rsp, block, b->tasks, count);
-    return block->ops + count - 1;
+    rsp_op *last = block->ops + count - 1;
+    if (b->rsp->native.code) {
+        glow64_rsp_translate(b->rsp, block, b->tasks, count);
+    } else {
+        glow64_rsp_gather_scalar_ops(b->tasks, count - 1, block->ops);
+        glow64_rsp_pair_ops(block->ops, last);
+    }
+    return last;
 }
 
 static size_t offset_after(const rsp_block_cache *cache, const rsp_block *block) {

@@ -64,7 +64,7 @@ static bool must_follow(const rsp_task *later, const rsp_task *earlier) {
 
 // Microcode takes turns between the two units, so that they issue together. This lets the scalar ops that can pair run
 // on for as long as they need nothing of the others, and then the others likewise.
-static void gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_task *gathered) {
+void glow64_rsp_gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_op *ops) {
     enum { PLACED = UINT8_MAX };
     uint8_t waits_for[MOST_TASKS] = {0};
     bool can_pair[MOST_TASKS];
@@ -76,7 +76,7 @@ static void gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_task *g
         placed_all = true;
         for (unsigned i = 0; i < count; i++) {
             if (!waits_for[i] && can_pair[i] == pairing) {
-                *gathered++ = tasks[i];
+                *ops++ = tasks[i].op;
                 waits_for[i] = PLACED;
                 for (unsigned after = i + 1; after < count; after++)
                     waits_for[after] -= must_follow(&tasks[after], &tasks[i]);
@@ -132,13 +132,11 @@ static void drop_unread_results(rsp_handler *const *handlers, rsp_task *tasks, u
 }
 
 unsigned glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_block *block) {
-    rsp_task last = {0}, ordered[MOST_TASKS];
+    rsp_task last = {0};
     if (block->has_delay_slot) last = hold_branch_back(handlers, tasks, &count);
     last.op = glow64_rsp_last_op(block, block->has_delay_slot ? &last.op : NULL);
     drop_unread_results(handlers, tasks, count);
     count = merge_pointer_steps(tasks, count);
-    gather_scalar_ops(tasks, count, ordered);
-    memcpy(tasks, ordered, count * sizeof *tasks);
     tasks[count] = last;
     return count + 1;
 }

@@ -12,3 +12,5 @@ typedef struct {
 
 // Rewrites the tasks, and returns how many there now are: at most two more. The last ends the block.
 unsigned glow64_rsp_streamline(rsp_handler *const *handlers, rsp_task *tasks, unsigned count, rsp_block *block);
+// Writes their ops in the order that suits the interpreter best.
+void glow64_rsp_gather_scalar_ops(const rsp_task *tasks, unsigned count, rsp_op *ops);
