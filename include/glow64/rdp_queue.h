@@ -37,7 +37,8 @@ bool glow64_rdp_is_full(const glow64_rdp *rdp);
 
 // Says whether the commands that follow draw a picture that nobody is expected to look at. They are then held back,
 // and a draw is skipped if all that it writes is overwritten before anything reads it. Every wait still finds the
-// same memory; only the wraps of skipped draws go uncounted.
+// same memory; only the wraps of skipped draws go uncounted. Nothing is held back for many frames, as counted by
+// glow64_rdp_set_frame, or while the caller keeps waiting for the latest ones.
 void glow64_rdp_set_unwatched(glow64_rdp *rdp, bool unwatched);
 
 // glow64_rdp_take_wraps in two steps, of which only the second waits. The latest GLOW64_KEPT_PASSES can be asked for.

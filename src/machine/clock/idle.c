@@ -15,9 +15,10 @@ enum { SHORTEST_GAP = 512, LONGEST_CONSOLE_GAP = 16384, LONGEST_STEADY_GAP = 327
 // for only when the CPU has not waited for more than a field, or keeps reading the time.
 enum { SHORT_LAP = 48, LONG_LAP = 600, LONG_GAP = TICKS_PER_SECOND / 40 };
 enum { READINGS_BEFORE_LONG_CHECK = 64, LONG_LAP_PRECISION = TICKS_PER_SECOND / 4000 };
-// Away from known waits, the gap is a share of the work since the last new one, up to a limit.
+// Away from known waits, the gap between two looks is a share of the work since the last new one, up to a limit. Looks
+// for a long lap cost more, and are as much rarer.
 enum { BLIND_SHARE = 16, LONGEST_BLIND_GAP = 1 << 19, LONG_LAP_COST = 16 };
-enum { READINGS_OF_A_WAIT = 8 };
+enum { READINGS_OF_A_WAIT = 8 }; // of the time, between two checks
 // The RSP can also end a wait by writing to memory, which is looked for this often.
 enum { LONGEST_WAIT_FOR_RSP = 16384 };
 

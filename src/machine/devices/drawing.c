@@ -159,7 +159,8 @@ void glow64_drawing_wait_for_cpu(machine *m, memory_range range) {
         glow64_drawing_wait(
             m, (memory_range){.start = range.start & ~7U, .end = (range.end + 7) & ~7U, .written = range.written});
     } else if (glow64_rdp_uses(m->rdp, page << PAGE_BITS, PAGE_SIZE, GLOW64_WRITES)) {
-        m->drawing.free_blocks[page] |= block_of(range.start);
+        // Code is slow to run while its page is marked, so that page is asked about until it is free.
+        if (!(m->page_marks[page] & PAGE_HAS_CODE)) m->drawing.free_blocks[page] |= block_of(range.start);
     } else {
         m->page_marks[page] &= ~(PAGE_RDP_READS | PAGE_RDP_WRITES);
     }

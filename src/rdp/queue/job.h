@@ -33,7 +33,7 @@ typedef struct {
 
     bool has_primitives;
     rdp_target target;
-    rdp_extent color, depth; // what it may write and read; `color` is also where a JOB_WRITE goes
+    rdp_extent color, depth; // what it may write and read; `color` is also where a write or a fill goes
     rdp_extent overwritten;  // the part of `color` that it surely writes
     rdp_extent reloaded;     // what it loads of the memory that earlier jobs write
     rdp_mark after;          // no thread may start it before every thread has come this far

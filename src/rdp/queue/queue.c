@@ -3,11 +3,9 @@
 
 // Held jobs may have this much. The rest of the room is for those that are being drawn.
 enum { MOST_HELD_WORDS = CHUNKS / 5 * 4 * (CHUNK_WORDS - JOB_MOST_WORDS), MOST_HELD_JOBS = JOB_CAPACITY / 4 * 3 };
-// A framebuffer is cleared again within a few frames, or else seldom. So where there are other threads to draw, jobs
-// are not held for much longer.
+// A framebuffer is cleared again within a few frames, or else seldom. So jobs are not held for much longer, but left to
+// the other threads. With one thread it is the same, as which wraps are counted must not depend on how many there are.
 enum { FRAMES_TO_CLEAR = 4, MOST_HELD_FRAMES = 16 };
-
-static bool draws_beside_caller(const glow64_rdp *rdp) { return rdp->desc.threads > 1 && !rdp->desc.queue.on_demand; }
 
 // Shows a job's commands to the observer, and draws each in turn if it wants to see the pixels too.
 static void observe_job(glow64_rdp *rdp, rdp_job *job) {
@@ -60,7 +58,7 @@ static bool holds_more_than(const glow64_rdp *rdp, unsigned parts) {
 }
 
 static bool has_held_too_long(glow64_rdp *rdp) {
-    return draws_beside_caller(rdp) && rdp->frame - rdp_job_at(&rdp->ring, rdp->released)->frame > MOST_HELD_FRAMES;
+    return !rdp->desc.queue.on_demand && rdp->frame - rdp_job_at(&rdp->ring, rdp->released)->frame > MOST_HELD_FRAMES;
 }
 
 void glow64_rdp_close_job(glow64_rdp *rdp) {
@@ -136,9 +134,9 @@ bool glow64_rdp_uses(const glow64_rdp *rdp, uint32_t address, uint32_t size, glo
 // Little can be skipped for a caller that keeps wanting the memory of its latest frames, whatever it says. Its jobs are
 // better drawn at once, by other threads, than while it waits for them.
 static void note_wanted(glow64_rdp *rdp, rdp_mark mark) {
-    if (!draws_beside_caller(rdp) || rdp->frame - rdp_job_at(&rdp->ring, mark - 1)->frame > FRAMES_TO_CLEAR) return;
-    if (rdp->frame != rdp->wanted_in_frame && rdp->frame - rdp->wanted_in_frame < MOST_HELD_FRAMES)
-        rdp->eager_until = rdp->frame + MOST_HELD_FRAMES;
+    if (rdp->frame - rdp_job_at(&rdp->ring, mark - 1)->frame > FRAMES_TO_CLEAR) return;
+    if (rdp->frame != rdp->wanted_in_frame && rdp->frame - rdp->wanted_in_frame <= FRAMES_TO_CLEAR)
+        rdp->eager_until = rdp->frame + 2 * FRAMES_TO_CLEAR;
     rdp->wanted_in_frame = rdp->frame;
     glow64_rdp_set_unwatched(rdp, rdp->is_told_unwatched);
 }
@@ -210,10 +208,9 @@ void glow64_rdp_queue_write(glow64_rdp *rdp, uint32_t address, const void *from,
     const rdp_extent whole = bytes_in_memory(rdp, address, size);
     // An observer of pixels may look at memory whenever it likes.
     if (rdp_sees_drawing(&rdp->desc.observer)) glow64_rdp_wait(rdp, address, size, GLOW64_WRITES);
-    const bool is_in_use = mark_to_wait_for(rdp, whole, GLOW64_WRITES);
-    if ((is_in_use || draws_beside_caller(rdp)) && is_one_word_repeated(from, whole.size))
+    if (!rdp->observes_late && is_one_word_repeated(from, whole.size)) // the threads that draw have the image cached
         queue_fill(rdp, whole, from);
-    else if (is_in_use)
+    else if (mark_to_wait_for(rdp, whole, GLOW64_WRITES))
         queue_bytes(rdp, whole, from);
     else
         glow64_rdram_write(rdp->desc.rdram, address, from, size);

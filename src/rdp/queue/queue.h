@@ -11,8 +11,8 @@
 #include "rdp/queue/claims.h"
 #include "rdp/threads/crew.h"
 
-// Enough for the several frames that pass before a framebuffer is cleared again.
-// Words lie in chunks, of which the first free one is always taken: the system and the caches have that one ready.
+// Words lie in chunks, enough for the several frames that pass before a framebuffer is cleared again. The first free
+// one is always taken, because the system and the caches have that one ready.
 enum { CHUNK_WORDS = 4 * JOB_MOST_WORDS, CHUNKS = 40, PREFETCH_WORDS = 128 };
 
 struct glow64_rdp {
