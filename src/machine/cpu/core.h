@@ -1,7 +1,7 @@
 // What the rest of the machine asks of the CPU.
 //
 //   interpreter.c runs blocks (blocks.c) of decoded instructions (decode.c, timing.c), and leaves the rare cases to
-//   cop0.c, fpu.c, emux.c and memory/.
+//   cop0.c, fpu.c, emux.c and memory/. Where it can, it hands a block to native/.
 #pragma once
 
 #include "machine/cpu/blocks.h"

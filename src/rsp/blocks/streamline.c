@@ -1,5 +1,5 @@
-// The slowest part of an op is the indirect jump to its handler. So these passes leave work out, and bring together the
-// ops that can share a handler.
+// These passes leave work out. The slowest part of an interpreted op is the jump to its handler, so one more brings
+// together the ops that can share a handler.
 #include "rsp/blocks/streamline.h"
 
 #include "rsp/blocks/scalar.h"

@@ -41,25 +41,41 @@ static inline lanes shift_left(lanes a, int count) { return (lanes)((unsigned_la
 static inline lanes shift_right_unsigned(lanes a, int count) { return (lanes)((unsigned_lanes)a >> count); }
 static inline lanes below_unsigned(lanes a, lanes b) { return (a ^ INT16_MIN) < (b ^ INT16_MIN); }
 
-// A function of two vectors that is one instruction of SSE2, and otherwise an expression.
+// A function of two vectors that is one instruction of SSE2 and of NEON, and elsewhere an expression.
 #if defined(__SSE2__)
-#define PRIMITIVE(name, instruction, expression)                                                                       \
-    static inline lanes name(lanes a, lanes b) { return (lanes)instruction((__m128i)a, (__m128i)b); }
+#define PRIMITIVE(name, sse2, neon, expression)                                                                        \
+    static inline lanes name(lanes a, lanes b) { return (lanes)sse2((__m128i)a, (__m128i)b); }
+#elif defined(__aarch64__)
+#define PRIMITIVE(name, sse2, neon, expression)                                                                        \
+    static inline lanes name(lanes a, lanes b) { return (lanes)neon((int16x8_t)a, (int16x8_t)b); }
 #else
-#define PRIMITIVE(name, instruction, expression)                                                                       \
+#define PRIMITIVE(name, sse2, neon, expression)                                                                        \
     static inline lanes name(lanes a, lanes b) { return expression; }
 #endif
 
-typedef int32_t word_lanes __attribute__((vector_size(32)));
-#define WIDENED(value) __builtin_convertvector(value, word_lanes)
-
-PRIMITIVE(smaller, _mm_min_epi16, choose(a < b, a, b))
-PRIMITIVE(larger, _mm_max_epi16, choose(a < b, b, a))
+PRIMITIVE(smaller, _mm_min_epi16, vminq_s16, choose(a < b, a, b))
+PRIMITIVE(larger, _mm_max_epi16, vmaxq_s16, choose(a < b, b, a))
 // A sum can only overflow away from zero, and only if both operands are on the same side of it.
-PRIMITIVE(plus_saturated, _mm_adds_epi16, choose((~(a ^ b) & (a ^ plus(a, b))) >> 15, a >> 15 ^ INT16_MAX, plus(a, b)))
-PRIMITIVE(minus_saturated, _mm_subs_epi16, ~plus_saturated(~a, b))
-PRIMITIVE(product_high_signed, _mm_mulhi_epi16, __builtin_convertvector(WIDENED(a) * WIDENED(b) >> 16, lanes))
-PRIMITIVE(product_high_unsigned, _mm_mulhi_epu16, plus(product_high_signed(a, b), plus(a &b >> 15, b &a >> 15)))
+PRIMITIVE(plus_saturated, _mm_adds_epi16, vqaddq_s16,
+          choose((~(a ^ b) & (a ^ plus(a, b))) >> 15, a >> 15 ^ INT16_MAX, plus(a, b)))
+PRIMITIVE(minus_saturated, _mm_subs_epi16, vqsubq_s16, ~plus_saturated(~a, b))
+
+static inline lanes product_high_signed(lanes a, lanes b) {
+#if defined(__SSE2__)
+    return (lanes)_mm_mulhi_epi16((__m128i)a, (__m128i)b);
+#else
+    typedef int32_t wide __attribute__((vector_size(32)));
+    return __builtin_convertvector(__builtin_convertvector(a, wide) * __builtin_convertvector(b, wide) >> 16, lanes);
+#endif
+}
+
+static inline lanes product_high_unsigned(lanes a, lanes b) {
+#if defined(__SSE2__)
+    return (lanes)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
+#else
+    return plus(product_high_signed(a, b), plus(a & b >> 15, b & a >> 15));
+#endif
+}
 
 // Bits 30-15 of the product, rounded.
 static inline lanes product_rounded(lanes a, lanes b) {
