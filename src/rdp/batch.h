@@ -19,7 +19,7 @@ enum { ATTRIBUTE_S = CHANNELS, ATTRIBUTE_T, ATTRIBUTE_W, ATTRIBUTE_Z, ATTRIBUTES
 enum { SHADE_BIAS = 128, SHADE_SHIFT = 7 };
 INLINE int attribute_shift(int attribute) { return attribute < CHANNELS ? SHADE_SHIFT : 0; }
 
-enum { MOST_PRIMITIVES = WIDE_LANES };
+enum { MOST_PRIMITIVES = WIDE_TABLE_ENTRIES };
 typedef int32_t per_primitive[MOST_PRIMITIVES] __attribute__((aligned(VECTOR_BYTES)));
 typedef uint64_t word_per_primitive[MOST_PRIMITIVES] __attribute__((aligned(VECTOR_BYTES)));
 

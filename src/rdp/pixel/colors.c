@@ -40,8 +40,8 @@ INLINE void fill(pipeline *p, int constant, int16_t value) {
 static void spread_color(pipeline *p, const int32_t *colors, int first) {
     lane_list *b = &p->lanes;
     const unsigned wanted = p->plan.constants >> first & ((1U << CHANNELS) - 1);
-    const i16v differs = (i16v)(load_wide(colors) != colors[0]) & (lane_numbers() < splat(2 * p->primitives.count));
-    const bool varies = any(differs);
+    bool varies = false;
+    for (int32_t primitive = 1; primitive < p->primitives.count; primitive++) varies |= colors[primitive] != colors[0];
     for (unsigned left = wanted; left; left &= left - 1) {
         const int channel = __builtin_ctz(left), shift = 24 - 8 * channel;
         if (!varies) {
@@ -49,7 +49,8 @@ static void spread_color(pipeline *p, const int32_t *colors, int first) {
             continue;
         }
         table values = {0};
-        store_narrowed(values, load_wide(colors) >> shift & 0xFF);
+        UNROLLED for (int done = 0; done < MOST_PRIMITIVES; done += WIDE_LANES)
+            store_narrowed(values + done, load_wide(colors + done) >> shift & 0xFF);
         FOR_VECTORS(lane, b) store(b->constants[first + channel] + lane, of_primitives(values, b, lane));
         p->filled[first + channel].end = 0;
     }

@@ -69,11 +69,11 @@ void add_primitive(pipeline *p, const uint64_t *words, rdp_row_range range) {
     list_coefficients(p, index, words);
 }
 
-INLINE i32v coefficient(const primitive_list *list, int attribute, int word) {
-    if (attribute == ATTRIBUTE_Z) return load_halves(list->depth_words[word / PER_EDGE_ROW], word % 2 == 0);
+INLINE i32v coefficient(const primitive_list *list, size_t first, int attribute, int word) {
+    if (attribute == ATTRIBUTE_Z) return load_halves(list->depth_words[word / PER_EDGE_ROW] + first, word % 2 == 0);
     const int field = attribute % CHANNELS;
     const word_per_primitive *words = (attribute < CHANNELS ? list->shade_words : list->texture_words) + word;
-    const i32v whole = load_halves(words[0], field < 2), fraction = load_halves(words[FRACTIONS], field < 2);
+    const i32v whole = load_halves(words[0] + first, field < 2), fraction = load_halves(words[FRACTIONS] + first, field < 2);
     return (i32v)(field % 2 ? join_low(fraction, whole) : join_high(fraction, whole));
 }
 
@@ -85,57 +85,62 @@ INLINE i32v depth_slope_of(i32v per_x, i32v per_y) {
     return choose_wide(sum < 2, 2 * sum + 1, min_wide(power, splat_wide(0x8000)));
 }
 
-INLINE void store_pair(table_pair *to, i32v values) {
-    store_narrowed(to->high, values >> 16);
-    store_narrowed(to->low, values);
+INLINE void store_pair(table_pair *to, size_t first, i32v values) {
+    store_narrowed(to->high + first, values >> 16);
+    store_narrowed(to->low + first, values);
 }
 
 // A sample moves shade in steps of 2^14, and depth in steps of 2^10 by 24 bits.
-INLINE void store_per_sample(table_pair *to, int attribute, i32v per_pixel) {
+INLINE void store_per_sample(table_pair *to, size_t first, int attribute, i32v per_pixel) {
     if (attribute == ATTRIBUTE_Z)
-        store_pair(to, per_pixel >> 18 << 16 | (per_pixel >> 10 & 0xFF));
+        store_pair(to, first, per_pixel >> 18 << 16 | (per_pixel >> 10 & 0xFF));
     else
-        store_narrowed(to->high, per_pixel >> 14 << 3);
+        store_narrowed(to->high + first, per_pixel >> 14 << 3);
 }
 
-INLINE void store_changes(pipeline *p, int attribute, i32v per_x, i32v per_y) {
+INLINE void store_changes(pipeline *p, size_t first, int attribute, i32v per_x, i32v per_y) {
     gradients *to = &p->primitives.of[attribute];
-    const i32v leftwards = load_widened(p->primitives.outline[OUTLINE_LEFTWARDS]);
+    const i32v leftwards = load_widened(p->primitives.outline[OUTLINE_LEFTWARDS] + first);
     const i32v rightwards = attribute == ATTRIBUTE_Z ? per_x : per_x & ~31;
     const i32v forwards = (rightwards ^ leftwards) - leftwards;
     // Copy mode steps in drawing order.
     const i32v step = (p->plan.copies ? forwards : rightwards) << attribute_shift(attribute);
-    store_pair(&to->step, step + ((step & 0x8000) << 1));
+    store_pair(&to->step, first, step + ((step & 0x8000) << 1));
     if (attribute < CHANNELS || attribute == ATTRIBUTE_Z) {
-        store_per_sample(&to->per_sample_x, attribute, rightwards);
-        store_per_sample(&to->per_sample_y, attribute, per_y);
+        store_per_sample(&to->per_sample_x, first, attribute, rightwards);
+        store_per_sample(&to->per_sample_y, first, attribute, per_y);
     } else if (p->plan.needs.lod || p->plan.needs.next_row) {
-        store_pair(&to->forwards, forwards);
-        store_pair(&to->down, per_y & ~0x7FFF);
+        store_pair(&to->forwards, first, forwards);
+        store_pair(&to->down, first, per_y & ~0x7FFF);
     }
 }
 
-void find_gradients(pipeline *p) {
+// For one vector of primitives.
+INLINE void decode_coefficients(pipeline *p, size_t first) {
     primitive_list *list = &p->primitives;
-    const i32v at_last_quarter = load_widened(list->outline[OUTLINE_LAST_QUARTER]);
+    const i32v at_last_quarter = load_widened(list->outline[OUTLINE_LAST_QUARTER] + first);
     // Copy mode starts from the edge itself.
     const int32_t fraction_mask = p->plan.copies ? 0 : ~1;
     // The blender may want the slope, even without a depth image.
     if (!p->unit.state.modes.prim_depth)
-        store_wide(list->depth_slope,
-                   depth_slope_of(coefficient(list, ATTRIBUTE_Z, PER_X), coefficient(list, ATTRIBUTE_Z, PER_Y)));
+        store_wide(list->depth_slope + first,
+                   depth_slope_of(coefficient(list, first, ATTRIBUTE_Z, PER_X), coefficient(list, first, ATTRIBUTE_Z, PER_Y)));
     UNROLLED for (int attribute = 0; attribute < ATTRIBUTES; attribute++) {
         if (!(p->plan.attributes >> attribute & 1)) continue;
         gradients *to = &list->of[attribute];
         const int shift = attribute_shift(attribute);
-        const i32v per_x = coefficient(list, attribute, PER_X), per_y = coefficient(list, attribute, PER_Y);
-        const i32v per_edge_row = coefficient(list, attribute, PER_EDGE_ROW);
-        store_wide(to->at_top, (coefficient(list, attribute, AT_TOP) + (shift ? SHADE_BIAS << 16 : 0)) << shift);
-        store_wide(to->per_edge_row, per_edge_row << shift);
-        store_wide(to->per_x_fraction, (per_x >> 8 & fraction_mask) << shift);
+        const i32v per_x = coefficient(list, first, attribute, PER_X), per_y = coefficient(list, first, attribute, PER_Y);
+        const i32v per_edge_row = coefficient(list, first, attribute, PER_EDGE_ROW);
+        store_wide(to->at_top + first, (coefficient(list, first, attribute, AT_TOP) + (shift ? SHADE_BIAS << 16 : 0)) << shift);
+        store_wide(to->per_edge_row + first, per_edge_row << shift);
+        store_wide(to->per_x_fraction + first, (per_x >> 8 & fraction_mask) << shift);
         // From the last quarter of a row, go three quarters down the edge and then straight back up.
         const i32v down = per_edge_row & ~0x1FF, up = per_y & ~0x1FF;
-        store_wide(to->to_row_top, (((down - (down >> 2)) - (up - (up >> 2))) & at_last_quarter) << shift);
-        store_changes(p, attribute, per_x, per_y);
+        store_wide(to->to_row_top + first, (((down - (down >> 2)) - (up - (up >> 2))) & at_last_quarter) << shift);
+        store_changes(p, first, attribute, per_x, per_y);
     }
+}
+
+void find_gradients(pipeline *p) {
+    for (int32_t first = 0; first < p->primitives.count; first += WIDE_LANES) decode_coefficients(p, first);
 }

@@ -7,7 +7,7 @@
 #include <arm_neon.h>
 #endif
 
-// A table that one shuffle can read. It has eight entries, or WIDE_LANES if that is more; the rest is padding.
+// A table that one shuffle can read. It has eight entries, or with AVX-512 one for each lane; the rest is padding.
 typedef int16_t table[LANES] __attribute__((aligned(VECTOR_BYTES)));
 
 // Indices, in the form that this instruction set shuffles by.
@@ -46,10 +46,11 @@ INLINE i16v pick_of_64(const int16_t *entries, i16v indices) {
 }
 #endif
 
-// From WIDE_LANES entries.
+enum { WIDE_TABLE_ENTRIES = VECTOR_BYTES == 64 ? LANES : WIDE_LANES };
+
 INLINE i32v pick_wide(const int32_t *entries, i32v indices) {
 #if VECTOR_BYTES == 64
-    return (i32v)_mm512_permutexvar_epi32((x86v)indices, (x86v)load_wide(entries));
+    return (i32v)_mm512_permutex2var_epi32((x86v)load_wide(entries), (x86v)indices, (x86v)load_wide(entries + WIDE_LANES));
 #elif VECTOR_BYTES == 32
     return (i32v)_mm256_permutevar8x32_epi32((x86v)load_wide(entries), (x86v)indices);
 #elif defined __aarch64__
