@@ -75,20 +75,33 @@ static void locate_texels(pipeline *p, const sampling *how) {
     }
 }
 
+// Replaces one texel's words with their colours. Each texel of the square reads the palette from a bank of its own.
+static void apply_palette(pipeline *p, rdp_tile tile, int texel) {
+    enum { SMALL_PALETTE = 16 };
+    lane_list *b = &p->lanes;
+    const uint16_t *palettes = p->unit.tmem.words + TMEM_HALF;
+    const int16_t *column = b->texel_column[texel % 2];
+    int16_t *address = b->address[texel], *word = b->word[0][texel];
+    if (tile.size == SIZE_4) {
+        int16_t colors[WIDEST_LANES] = {0};
+        for (int i = 0; i < SMALL_PALETTE; i++) colors[i] = palettes[4 * (SMALL_PALETTE * tile.palette + i) + texel];
+        tile.palette = 0;
+        FOR_VECTORS(lane, b)
+        store(word + lane, pick_of_16(colors, palette_index(&tile, load(word + lane), load(column + lane))));
+    } else {
+        FOR_VECTORS(lane, b)
+        store(address + lane, palette_index(&tile, load(word + lane), load(column + lane)) << 2 | splat(texel));
+        look_up(palettes, b, address, word);
+    }
+}
+
 static void fetch_words(pipeline *p, const sampling *how) {
     lane_list *b = &p->lanes;
     const uint16_t *tmem = p->unit.tmem.words;
-    const rdp_tile tile = *how->tile;
     for (int texel = 0; texel < how->texel_count; texel++) {
-        int16_t *address = b->address[texel], *word = b->word[0][texel];
-        look_up(tmem, b, address, word);
-        if (has_two_words(how->kind)) look_up(tmem + TMEM_HALF, b, address, b->word[1][texel]);
-        if (!p->unit.state.modes.palette) continue;
-        // Each texel of the square reads the palette from a bank of its own.
-        FOR_VECTORS(lane, b)
-        store(address + lane,
-              palette_index(&tile, load(word + lane), load(b->texel_column[texel % 2] + lane)) << 2 | splat(texel));
-        look_up(tmem + TMEM_HALF, b, address, word);
+        look_up(tmem, b, b->address[texel], b->word[0][texel]);
+        if (has_two_words(how->kind)) look_up(tmem + TMEM_HALF, b, b->address[texel], b->word[1][texel]);
+        if (p->unit.state.modes.palette) apply_palette(p, *how->tile, texel);
     }
 }
 

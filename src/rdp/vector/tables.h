@@ -39,6 +39,11 @@ INLINE i16v shuffle(const int16_t *low, const int16_t *high, i16v selectors) {
 INLINE i16v select_from(const int16_t *entries, i16v selectors) { return shuffle(entries, entries, selectors); }
 INLINE i16v pick(const int16_t *entries, i16v indices) { return select_from(entries, selectors_of(indices)); }
 
+INLINE i16v pick_of_16(const int16_t *entries, i16v indices) {
+    if (VECTOR_BYTES == 64) return pick(entries, indices);
+    return choose(indices > 7, pick(entries + 8, indices & 7), pick(entries, indices & 7));
+}
+
 #if VECTOR_BYTES == 64
 // Only the low six bits of an index count.
 INLINE i16v pick_of_64(const int16_t *entries, i16v indices) {
