@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 static const char magic[8] = {'R', 'D', 'P', 'D', 'U', 'M', 'P', '2'};
-enum { STAGING_CHUNK = 64 << 10, GATHERED_WORDS = 256, PREFETCH_BYTES = 2048 };
+enum { STAGING_CHUNK = 64 << 10, GATHERED_WORDS = 256 };
 
 typedef struct {
     const glow64_playback *playback;
@@ -78,8 +78,7 @@ static bool read_command(player *self, uint32_t halves) {
         glow64_fail(self->error, "%s has %u words, not %" PRIu32, glow64_rdp_command_name(first), 2 * length, halves);
         return damaged(self);
     }
-    // A replayed capture is longer than the caches.
-    for (int line = 0; line < 3; line++) __builtin_prefetch(data + PREFETCH_BYTES + 64 * line);
+    for (int line = 0; line < 3; line++) capture_prefetch(data + CACHE_LINE * line);
     uint64_t *words = self->words + self->word_count;
     words[0] = first;
     for (size_t i = 1; i < length; i++) words[i] = command_word(data, i);

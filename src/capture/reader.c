@@ -7,7 +7,8 @@ enum { MOST_KEPT_BYTES = 32 << 20 };
 
 capture_reader glow64_capture_reader_of(FILE *file, bool is_replayed) {
     const size_t capacity = is_replayed ? MOST_KEPT_BYTES : READER_WINDOW_SIZE;
-    return (capture_reader){.file = file, .buffer = malloc(capacity), .capacity = capacity};
+    return (capture_reader){
+        .file = file, .buffer = malloc(capacity + READER_PREFETCH_SIZE + 4 * CACHE_LINE), .capacity = capacity};
 }
 
 bool glow64_capture_refill(capture_reader *reader, size_t size) {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { READER_WINDOW_SIZE = 192 << 10 };
+enum { READER_WINDOW_SIZE = 192 << 10, READER_PREFETCH_SIZE = 4096, CACHE_LINE = 64 };
 
 typedef struct {
     FILE *file;
@@ -30,6 +30,9 @@ static inline const uint8_t *capture_take(capture_reader *reader, size_t size) {
     reader->at += size;
     return reader->buffer + reader->at - size;
 }
+
+// A capture that is kept whole is longer than the caches, and the processor does not fetch ahead across pages.
+static inline void capture_prefetch(const uint8_t *taken) { __builtin_prefetch(taken + READER_PREFETCH_SIZE); }
 
 static inline uint64_t capture_offset(const capture_reader *reader) { return reader->buffer_offset + reader->at; }
 

@@ -73,7 +73,8 @@ INLINE i32v coefficient(const primitive_list *list, size_t first, int attribute,
     if (attribute == ATTRIBUTE_Z) return load_halves(list->depth_words[word / PER_EDGE_ROW] + first, word % 2 == 0);
     const int field = attribute % CHANNELS;
     const word_per_primitive *words = (attribute < CHANNELS ? list->shade_words : list->texture_words) + word;
-    const i32v whole = load_halves(words[0] + first, field < 2), fraction = load_halves(words[FRACTIONS] + first, field < 2);
+    const i32v whole = load_halves(words[0] + first, field < 2),
+               fraction = load_halves(words[FRACTIONS] + first, field < 2);
     return (i32v)(field % 2 ? join_low(fraction, whole) : join_high(fraction, whole));
 }
 
@@ -123,15 +124,17 @@ INLINE void decode_coefficients(pipeline *p, size_t first) {
     const int32_t fraction_mask = p->plan.copies ? 0 : ~1;
     // The blender may want the slope, even without a depth image.
     if (!p->unit.state.modes.prim_depth)
-        store_wide(list->depth_slope + first,
-                   depth_slope_of(coefficient(list, first, ATTRIBUTE_Z, PER_X), coefficient(list, first, ATTRIBUTE_Z, PER_Y)));
+        store_wide(list->depth_slope + first, depth_slope_of(coefficient(list, first, ATTRIBUTE_Z, PER_X),
+                                                             coefficient(list, first, ATTRIBUTE_Z, PER_Y)));
     UNROLLED for (int attribute = 0; attribute < ATTRIBUTES; attribute++) {
         if (!(p->plan.attributes >> attribute & 1)) continue;
         gradients *to = &list->of[attribute];
         const int shift = attribute_shift(attribute);
-        const i32v per_x = coefficient(list, first, attribute, PER_X), per_y = coefficient(list, first, attribute, PER_Y);
+        const i32v per_x = coefficient(list, first, attribute, PER_X),
+                   per_y = coefficient(list, first, attribute, PER_Y);
         const i32v per_edge_row = coefficient(list, first, attribute, PER_EDGE_ROW);
-        store_wide(to->at_top + first, (coefficient(list, first, attribute, AT_TOP) + (shift ? SHADE_BIAS << 16 : 0)) << shift);
+        store_wide(to->at_top + first, (coefficient(list, first, attribute, AT_TOP) + (shift ? SHADE_BIAS << 16 : 0))
+                                           << shift);
         store_wide(to->per_edge_row + first, per_edge_row << shift);
         store_wide(to->per_x_fraction + first, (per_x >> 8 & fraction_mask) << shift);
         // From the last quarter of a row, go three quarters down the edge and then straight back up.

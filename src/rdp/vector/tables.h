@@ -55,7 +55,8 @@ enum { WIDE_TABLE_ENTRIES = VECTOR_BYTES == 64 ? LANES : WIDE_LANES };
 
 INLINE i32v pick_wide(const int32_t *entries, i32v indices) {
 #if VECTOR_BYTES == 64
-    return (i32v)_mm512_permutex2var_epi32((x86v)load_wide(entries), (x86v)indices, (x86v)load_wide(entries + WIDE_LANES));
+    return (i32v)_mm512_permutex2var_epi32((x86v)load_wide(entries), (x86v)indices,
+                                           (x86v)load_wide(entries + WIDE_LANES));
 #elif VECTOR_BYTES == 32
     return (i32v)_mm256_permutevar8x32_epi32((x86v)load_wide(entries), (x86v)indices);
 #elif defined __aarch64__
