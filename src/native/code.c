@@ -21,8 +21,9 @@ static void *map_low_memory(size_t size) {
 
 native_code *glow64_native_create(const char *object, uint32_t area_size) {
     size_t size = AREA_COUNT * (size_t)area_size;
-    char *memory = map_low_memory(size), *data = memory + AREA_DATA * (size_t)area_size;
+    char *memory = map_low_memory(size);
     if (memory == MAP_FAILED) return NULL;
+    char *data = memory + AREA_DATA * (size_t)area_size;
     native_code *code = calloc(1, sizeof *code);
     if (!code || (uintptr_t)memory + size > INT32_MAX || mprotect(data, area_size, PROT_READ | PROT_WRITE) != 0 ||
         !glow64_native_read_object(object, &code->set, data)) {
