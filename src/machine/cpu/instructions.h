@@ -17,7 +17,7 @@ typedef struct {
     cpu_step *at;
     int64_t budget;             // the cycles from the block's start to the deadline, less what memory has taken since
     const uint64_t *write_keys; // none while looking ahead, so that every store is noted
-    uint64_t *code_tags;
+    code_line *code_lines;
     cursor_reach reach;
 #ifdef STENCILS
     uint64_t s, t, immediate, result; // in the place of `at`

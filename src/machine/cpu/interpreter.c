@@ -35,13 +35,13 @@ INLINE bool enter(cursor *c, uint64_t target) {
 }
 
 INLINE outcome run_LINE(cursor *c) {
-    if (code_cache_touch(c->code_tags, c->at->slot, WORD_OF_STEP)) c->budget -= STALL_CODE_FILL;
+    if (code_cache_touch(&c->code_lines[c->at->slot], WORD_OF_STEP)) c->budget -= code_fill_stall(c->m);
     return COMPLETED;
 }
 
 // Native code runs until it meets a branch that it cannot take by itself.
 INLINE outcome run_NATIVE(cursor *c) {
-    if (c->m->ahead.active || !(c->at->operand || glow64_cpu_make_native(&c->m->core.code.native, c->at)))
+    if (c->m->ahead.active || !(c->at->operand || glow64_cpu_make_native(c->m, c->at)))
         return COMPLETED;
     native_stop stop = glow64_cpu_run_natively(c->m, c->at, c->budget);
     c->at = stop.at;
@@ -113,7 +113,7 @@ void glow64_cpu_run(machine *m) {
     cursor state = {.m = m,
                     .budget = (int64_t)(m->deadline - m->now),
                     .write_keys = m->ahead.active ? no_keys : m->core.data_cache.write_keys,
-                    .code_tags = m->ahead.active ? m->core.code_cache.unused_tags : m->core.code_cache.tags};
+                    .code_lines = m->ahead.active ? m->core.code_cache.unused_lines : m->core.code_cache.lines};
     cursor *c = &state;
     if (!enter(c, wide_address(CPU, CPU->pc))) return;
     goto LINE;

@@ -57,20 +57,24 @@ static inline unsigned data_slot_of(uint64_t address) { return address / DATA_LI
 enum { CODE_LINE_SIZE = 32, CODE_SLOTS = 512, NO_CODE_SLOT = CODE_SLOTS };
 
 // A line nearly always holds what RDRAM does, so its bytes are copied only when RDRAM is about to change.
-#define LINE_COPIED (UINT64_C(1) << 32)
+typedef struct {
+    uint32_t tag;
+    uint32_t copied_tag; // the same, if the slot's copy is of this line
+} code_line;
 
 typedef struct {
-    uint64_t tags[CODE_SLOTS + 1];
-    uint64_t unused_tags[CODE_SLOTS + 1]; // take their place while looking ahead, which must not warm the cache
+    code_line lines[CODE_SLOTS + 1];
+    code_line unused_lines[CODE_SLOTS + 1]; // take their place while looking ahead, which must not warm the cache
     uint8_t copies[CODE_SLOTS][CODE_LINE_SIZE];
+    bool page_was_copied[RDRAM_PAGES]; // a line of it, at any time
 } code_cache;
 
 static inline unsigned code_slot_of(uint64_t address) { return address / CODE_LINE_SIZE % CODE_SLOTS; }
 static inline uint32_t code_tag_of(uint32_t physical) { return (physical & -CODE_LINE_SIZE) | LINE_VALID; }
 
 // Brings a line in, and returns whether it was missing.
-static inline bool code_cache_touch(uint64_t *tags, unsigned slot, uint32_t tag) {
-    if (__builtin_expect((uint32_t)tags[slot] == tag, 1)) return false;
-    tags[slot] = tag;
+static inline bool code_cache_touch(code_line *line, uint32_t tag) {
+    if (__builtin_expect(line->tag == tag, 1)) return false;
+    *line = (code_line){.tag = tag};
     return true;
 }

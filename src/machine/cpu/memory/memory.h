@@ -120,6 +120,8 @@ bool glow64_data_cache_operate(machine *m, cache_operation which, uint64_t addre
 void glow64_data_cache_bypass(machine *m, memory_range range);
 
 // code_cache.c
+// On the steady clock, cycles only space out the looks for a wait, so native code need not know whether a line missed.
+INLINE unsigned code_fill_stall(const machine *m) { return m->clock.is_steady ? 0 : STALL_CODE_FILL; }
 // Reads an instruction without running it. Returns false unless it will be the same until its RDRAM is written.
 bool glow64_code_cache_lasting_word(const machine *m, uint64_t address, translation place, uint32_t *word);
 bool glow64_code_cache_fetch(machine *m, uint64_t address, uint32_t physical, uint32_t *word);

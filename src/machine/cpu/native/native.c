@@ -25,9 +25,9 @@ void glow64_cpu_clear_native(native_blocks *native) {
     native->leave = glow64_native_add(native->code, AREA_HOT, STENCIL_LEAVE, (hole_values){0}).hot;
 }
 
-bool glow64_cpu_make_native(native_blocks *native, cpu_step *block) {
-    block->operand = (int32_t)native_address_of(glow64_cpu_translate(native, block - 1));
-    native->is_full |= !block->operand;
+bool glow64_cpu_make_native(machine *m, cpu_step *block) {
+    block->operand = (int32_t)native_address_of(glow64_cpu_translate(m, block - 1));
+    m->core.code.native.is_full |= !block->operand;
     return block->operand;
 }
 
@@ -59,5 +59,5 @@ native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget)
 }
 
 void glow64_cpu_forget_native(native_blocks *native, cpu_step *block) {
-    if (block->operand) glow64_native_divert(native->code, native_of(block)->code, native_of(block)->exit);
+    if (block->operand) glow64_native_divert(native->code, native_of(block)->code, native_of(block)->search);
 }

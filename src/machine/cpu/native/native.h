@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     native_address code;
-    native_address exit; // back to the block's first step
+    native_address search; // for whichever block is at its address, once this one is forgotten
 } native_block;
 
 typedef struct {
@@ -62,6 +62,7 @@ typedef struct {
 
 enum {
     STENCIL_LINE = FIRST_OWN_STENCIL,
+    STENCIL_PLAIN_LINE,
     STENCIL_JUMP_TO_RECENT,
     STENCIL_CONSTANT_TO_S,
     STENCIL_RUN_IN_FULL,
@@ -82,9 +83,9 @@ extern const char glow64_cpu_stencils[];
 void glow64_cpu_start_native(native_blocks *native);
 void glow64_cpu_clear_native(native_blocks *native);
 // Returns false if there is no room until the next run.
-bool glow64_cpu_make_native(native_blocks *native, cpu_step *block);
+bool glow64_cpu_make_native(machine *m, cpu_step *block);
 native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget);
 void glow64_cpu_forget_native(native_blocks *native, cpu_step *block);
 
 // translate.c. Returns NULL if there is no room.
-const native_block *glow64_cpu_translate(native_blocks *native, cpu_step *first);
+const native_block *glow64_cpu_translate(machine *m, cpu_step *first);

@@ -33,13 +33,16 @@ QUICK_OPERATIONS(OPERATION_STENCILS)
 #define BRANCH_STENCILS(name) OPERAND_FORMS(BRANCH_STENCIL, name)
 CONDITIONAL_BRANCHES(BRANCH_STENCILS)
 
-// DATA is the distance from `middle` to this line's tag, and WORD what that should be.
+// DATA is the distance from `middle` to a line of the instruction cache, WORD the tag that it should have, and SMALL
+// what a miss takes.
+#define CODE_LINE ((code_line *)((char *)middle + (uintptr_t)hole_DATA))
 STENCIL(line) {
-    if (code_cache_touch((uint64_t *)((char *)middle + (uintptr_t)hole_DATA), 0, (uintptr_t)hole_WORD))
-        rarely_NEXT(middle, budget - STALL_CODE_FILL, s, t, result);
+    if (code_cache_touch(CODE_LINE, (uintptr_t)hole_WORD))
+        rarely_NEXT(middle, budget - SMALL_HOLE, s, t, result);
     else
         GO_TO(NEXT);
 }
+MOVE(plain_line, CODE_LINE->tag, (uintptr_t)hole_WORD)
 
 STENCIL(jump_to_recent) {
     const decoded_code *code = &MACHINE->core.code;
@@ -100,6 +103,7 @@ STENCIL_TABLE = {
     CONDITIONAL_BRANCHES(FORM_ENTRIES)
     UNCACHED_OPERATIONS(UNCACHED_ENTRY)
     [STENCIL_LINE] = line,
+    [STENCIL_PLAIN_LINE] = plain_line,
     [STENCIL_JUMP_TO_RECENT] = jump_to_recent,
     [STENCIL_CONSTANT_TO_S] = constant_to_s,
     [STENCIL_RUN_IN_FULL] = ROUTINE(run_in_full),

@@ -1,5 +1,5 @@
 // Makes a block's native code, a step at a time.
-#include "machine/machine.h"
+#include "machine/cpu/memory/memory.h"
 
 enum { MOST_STENCILS_OF_A_STEP = 8 };
 
@@ -43,9 +43,9 @@ static void add_operation(translator *t, cpu_step *step) {
     if (has_result) glow64_native_store_result(t->code, &t->held, step->to);
 }
 
-// A branch that may not be linked still finds a target that is recent.
-static native_address add_search(translator *t, cpu_step *branch, native_address exit) {
-    hole_values values = {.word = (int32_t)branch_target_of(branch), .exit = exit};
+// Goes to the block at an address that cannot be linked to, if that is recent.
+static native_address add_search(translator *t, uint32_t pc, native_address exit) {
+    hole_values values = {.word = (int32_t)pc, .exit = exit};
     native_address search = glow64_native_add(t->code, AREA_STUBS, STENCIL_CONSTANT_TO_S, values).hot;
     glow64_native_add(t->code, AREA_STUBS, STENCIL_JUMP_TO_RECENT, values);
     return search;
@@ -64,15 +64,20 @@ static void add_branch(translator *t, cpu_step *step) {
     }
     unsigned stencil =
         step->operation == OP_JUMP ? STENCIL_JUMP : STENCIL_OF(step->operation, form_of(step->s, step->t, 0));
-    record->branch = add(t, stencil, (hole_values){.target = step->may_link ? exit : add_search(t, step, exit)});
+    record->branch = add(t, stencil, (hole_values){.target = step->may_link ? exit : add_search(t, branch_target_of(step), exit)});
 }
 
-static uint32_t distance_to_tag(unsigned slot) {
-    return offsetof(machine, core.code_cache.tags) + slot * sizeof(uint64_t) -
-           offsetof(machine, cpu.gpr[MIDDLE_REGISTER]);
+// Misses are hard for the host to predict. Where they take no time and can lose no copy, the tag is just stored.
+static void add_line(translator *t, const machine *m, const cpu_step *step) {
+    size_t distance = offsetof(machine, core.code_cache.lines) + step->slot * sizeof(code_line) -
+                      offsetof(machine, cpu.gpr[MIDDLE_REGISTER]);
+    bool is_plain = !code_fill_stall(m) && !m->core.code_cache.page_was_copied[step->operand >> PAGE_BITS];
+    add(t, is_plain ? STENCIL_PLAIN_LINE : STENCIL_LINE,
+        (hole_values){.data = distance, .word = step->operand, .small = (int32_t)code_fill_stall(m)});
 }
 
-const native_block *glow64_cpu_translate(native_blocks *native, cpu_step *first) {
+const native_block *glow64_cpu_translate(machine *m, cpu_step *first) {
+    native_blocks *native = &m->core.code.native;
     cpu_step *last = first;
     while (last->operation < OP_JUMP) last++;
     if (!glow64_native_has_room(native->code, MOST_STENCILS_OF_A_STEP * (last + 1 - first))) return NULL;
@@ -80,10 +85,11 @@ const native_block *glow64_cpu_translate(native_blocks *native, cpu_step *first)
     translator t = {.native = native, .code = native->code};
     native_block *block = glow64_native_add_data(t.code, sizeof *block);
     block->code = t.code->next[AREA_HOT];
-    block->exit = glow64_native_add_stub(t.code, native->leave, add_record(t.code, (step_record){.step = first}));
+    step_record *start = add_record(t.code, (step_record){.step = first});
+    block->search = add_search(&t, first->pc, glow64_native_add_stub(t.code, native->leave, start));
     for (cpu_step *step = first; step <= last; step++) {
         if (step->operation == OP_LINE)
-            add(&t, STENCIL_LINE, (hole_values){.data = distance_to_tag(step->slot), .word = step->operand});
+            add_line(&t, m, step);
         else if (leaves_block(step->operation))
             add_branch(&t, step);
         else if (step->operation != OP_NATIVE)
