@@ -30,8 +30,7 @@ static rsp_block *find_successor(glow64_rsp *rsp, rsp_block *block, uint32_t tar
 }
 
 // Interprets a block from one of its ops on, and for up to `longest_chain` cycles those that follow. Returns the next.
-// `exit` is where native code has left that block, or NULL.
-static inline rsp_block *interpret(glow64_rsp *rsp, const rsp_op *op, unsigned longest_chain, rsp_exit *exit) {
+static inline rsp_block *interpret(glow64_rsp *rsp, const rsp_op *op, unsigned longest_chain) {
     rsp->chain_ends = rsp->now + longest_chain;
     op->run(rsp, op, rsp->accumulator.low, rsp->accumulator.middle, rsp->accumulator.high);
     rsp_block *block = rsp->block;
@@ -41,20 +40,23 @@ static inline rsp_block *interpret(glow64_rsp *rsp, const rsp_op *op, unsigned l
     rsp->branch_target = NO_JUMP;
     bool taken = target != NO_JUMP;
     rsp_block *next = block->successor[taken];
-    if (!is_successor(rsp, next, target)) return find_successor(rsp, block, target);
-    rsp->now += taken;
-    if (exit && next->native) glow64_rsp_link(&rsp->native, exit, taken, next);
+    if (is_successor(rsp, next, target))
+        rsp->now += taken;
+    else
+        next = find_successor(rsp, block, target);
+    if (rsp->native.exit) glow64_rsp_link(rsp, taken, next);
     return next;
 }
 
 // Runs a block and some that follow, leaves the last of them in rsp->block, and returns the next.
 static inline rsp_block *run_blocks(glow64_rsp *rsp, rsp_block *block) {
     enum { LONGEST_CHAIN = 512 }; // cycles; without sibling calls, as in a debug build, each op takes a stack frame
-    if (!block->native) return interpret(rsp, block->ops, rsp->native.code ? 0 : LONGEST_CHAIN, NULL);
+    if (!block->native) return interpret(rsp, block->ops, rsp->native.code ? 0 : LONGEST_CHAIN);
     rsp_exit *exit = glow64_rsp_run_natively(rsp, block);
-    if (exit->op) return interpret(rsp, exit->op, 0, exit);
+    if (exit->op) return interpret(rsp, exit->op, 0);
     rsp_entry entry = exit->block->entry;
     rsp->block = NULL;
+    rsp->native.exit = NULL;
     return glow64_rsp_find_block(rsp, &entry, NULL);
 }
 
@@ -64,7 +66,7 @@ static rsp_block *run_polling_block(glow64_rsp *rsp, rsp_block *block) {
     uint32_t before[DISCARD];
     memcpy(before, rsp->scalars, sizeof before);
     uint64_t start = rsp->now, period = block->cycles + 1;
-    rsp_block *next = interpret(rsp, block->ops, 0, NULL);
+    rsp_block *next = interpret(rsp, block->ops, 0);
     if (next != block || block->successor[true] != block || memcmp(before, rsp->scalars, sizeof before) != 0)
         return next;
     if (rsp->now < rsp->deadline) {

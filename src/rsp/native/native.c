@@ -29,12 +29,15 @@ rsp_exit *glow64_rsp_run_natively(glow64_rsp *rsp, const rsp_block *block) {
     return rsp->native.exit;
 }
 
-void glow64_rsp_link(rsp_native *native, rsp_exit *exit, bool taken, const rsp_block *next) {
+void glow64_rsp_link(glow64_rsp *rsp, bool taken, const rsp_block *next) {
+    rsp_exit *exit = rsp->native.exit;
+    rsp->native.exit = NULL;
+    if (!next->native) return;
     if (exit->site) {
         uint32_t key = exit->site + next->entry.pc;
-        *known_jump_for(native, key) = (known_jump){.key = key, .code = next->native};
+        *known_jump_for(&rsp->native, key, rsp->blocks.contents) = (known_jump){.key = key, .code = next->native};
     } else if (exit->jump.hot && exit->taken == taken) {
-        glow64_native_retarget(native->code, exit->jump, next->native);
+        glow64_native_retarget(rsp->native.code, exit->jump, next->native);
         exit->jump.hot = 0;
     }
 }

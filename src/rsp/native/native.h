@@ -32,15 +32,16 @@ enum { KNOWN_JUMPS = 4096, KNOWN_COPIES = 256 };
 typedef struct {
     native_code *code;           // or NULL
     native_address enter, leave; // routines
-    rsp_exit *exit;              // of the last run
+    rsp_exit *exit;              // of the last run, until its block has been finished
     unsigned vector_slots;
     uint32_t last_site;
     known_jump jumps[KNOWN_JUMPS];
     rsp_op *copies[KNOWN_COPIES]; // by their hash
 } rsp_native;
 
-static inline known_jump *known_jump_for(rsp_native *native, uint32_t key) {
-    return &native->jumps[key / 4 % KNOWN_JUMPS];
+// Each overlay has its own, as they have different blocks at one address.
+static inline known_jump *known_jump_for(rsp_native *native, uint32_t key, uint64_t contents) {
+    return &native->jumps[(key / 4 + (contents * 0x9E3779B97F4A7C15 >> 52)) % KNOWN_JUMPS];
 }
 
 // What a vector instruction need not do. It has a stencil for each set of these.
@@ -74,7 +75,7 @@ void glow64_rsp_clear_native(rsp_native *native);
 bool glow64_rsp_native_has_room(const rsp_native *native); // for a block
 rsp_exit *glow64_rsp_run_natively(glow64_rsp *rsp, const rsp_block *block);
 // Tells native code where the block that it left has gone on to.
-void glow64_rsp_link(rsp_native *native, rsp_exit *exit, bool taken, const rsp_block *next);
+void glow64_rsp_link(glow64_rsp *rsp, bool taken, const rsp_block *next);
 
 // shortcuts.c. Finds each task's.
 void glow64_rsp_find_shortcuts(const rsp_task *tasks, unsigned count, uint8_t *shortcuts);
