@@ -240,7 +240,7 @@ void glow64_blocks_forget(decoded_code *code, uint32_t start, uint32_t end) {
             if (second->operation == OP_NATIVE) glow64_cpu_forget_native(&code->native, second);
             second->handler = code->handlers->forgotten;
             *link = found->next;
-            glow64_blocks_forget_addresses(code);
+            *recent_block_for(code, found->pc) = (recent_block){0};
         }
     }
 }

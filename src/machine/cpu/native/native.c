@@ -49,7 +49,7 @@ native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget)
     native_blocks *native = &code->native;
     native_address start = native_of(block)->code;
     uint64_t pc = extend_word(block->pc);
-    native->recent[pc / 4 % RECENT_NATIVE] = (recent_native){.pc = pc, .context = code->context, .code = start};
+    *recent_native_for(native, pc) = (recent_native){.pc = pc, .context = code->context, .code = start};
     native->exit = NULL;
     native->plain_page = NO_KEY;
     ((native_entry *)native_pointer(start))(&m->cpu.gpr[MIDDLE_REGISTER], budget, 0, 0, 0);
@@ -59,5 +59,7 @@ native_stop glow64_cpu_run_natively(machine *m, cpu_step *block, int64_t budget)
 }
 
 void glow64_cpu_forget_native(native_blocks *native, cpu_step *block) {
-    if (block->operand) glow64_native_divert(native->code, native_of(block)->code, native_of(block)->search);
+    if (!block->operand) return;
+    glow64_native_divert(native->code, native_of(block)->code, native_of(block)->search);
+    *recent_native_for(native, block->pc) = (recent_native){0};
 }

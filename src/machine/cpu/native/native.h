@@ -60,6 +60,10 @@ typedef struct {
     recent_native recent[RECENT_NATIVE];
 } native_blocks;
 
+static inline recent_native *recent_native_for(native_blocks *native, uint64_t pc) {
+    return &native->recent[pc / 4 % RECENT_NATIVE];
+}
+
 enum {
     STENCIL_LINE = FIRST_OWN_STENCIL,
     STENCIL_PLAIN_LINE,

@@ -45,8 +45,8 @@ STENCIL(line) {
 MOVE(plain_line, CODE_LINE->tag, (uintptr_t)hole_WORD)
 
 STENCIL(jump_to_recent) {
-    const decoded_code *code = &MACHINE->core.code;
-    const recent_native *recent = &code->native.recent[s / 4 % RECENT_NATIVE];
+    decoded_code *code = &MACHINE->core.code;
+    const recent_native *recent = recent_native_for(&code->native, s);
     if (recent->pc == s && recent->context == code->context)
         stencil_at(recent->code)(STENCIL_ARGUMENTS);
     else
