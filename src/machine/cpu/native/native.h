@@ -48,7 +48,7 @@ typedef struct {
     native_address code;
 } recent_native;
 
-enum { RECENT_NATIVE = 1 << 12 };
+enum { RECENT_NATIVE = 1 << 14 };
 
 typedef struct {
     native_code *code; // or NULL
