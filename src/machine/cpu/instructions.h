@@ -73,18 +73,18 @@ INLINE loaded load_aligned(const uint8_t *from, unsigned size) {
     return (loaded){.value = value, .completed = true};
 }
 
-// Native code remembers the last such page, until it next calls out.
+// Native code remembers the last page that is plain throughout, until it next calls out.
 INLINE bool goes_round_cache(const cursor *c, uint64_t address, unsigned size) {
-    if (c->reach != UNCACHED_CASE) return is_plain_uncached(c->m, address, size);
     uint64_t *known = &c->m->core.code.native.plain_page;
-    if (LIKELY((address & ~(uint64_t)(PAGE_SIZE - size)) == *known)) return true;
-    if (!is_plain_uncached(c->m, address, size)) return false;
-    *known = address & -PAGE_SIZE;
+    if (c->reach == UNCACHED_CASE && LIKELY((address & ~(uint64_t)(PAGE_SIZE - size)) == *known)) return true;
+    if (!is_uncached_rdram(c->m, address, size)) return false;
+    if (!is_plain_page(c->m, address % RDRAM_SIZE)) return is_plain_line(c->m, address % RDRAM_SIZE);
+    if (c->reach == UNCACHED_CASE) *known = address & -PAGE_SIZE;
     return true;
 }
 
 INLINE bool note_touch(const cursor *c, uint32_t physical, racing_access access) {
-    if (c->reach == UNCACHED_CASE) return note_plain_cpu_touch(c->m, physical, access);
+    if (c->reach == UNCACHED_CASE) return note_plain_cpu_touch(c->m, c->at->pc, physical, access);
     note_cpu_touch(publish(c), physical, access);
     return true;
 }

@@ -41,8 +41,7 @@ INLINE outcome run_LINE(cursor *c) {
 
 // Native code runs until it meets a branch that it cannot take by itself.
 INLINE outcome run_NATIVE(cursor *c) {
-    if (c->m->ahead.active || !(c->at->operand || glow64_cpu_make_native(c->m, c->at)))
-        return COMPLETED;
+    if (c->m->ahead.active || !(c->at->operand || glow64_cpu_make_native(c->m, c->at))) return COMPLETED;
     native_stop stop = glow64_cpu_run_natively(c->m, c->at, c->budget);
     c->at = stop.at;
     c->budget = stop.budget;

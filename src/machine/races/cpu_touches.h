@@ -12,6 +12,13 @@ static inline bool may_race(const wait_log *waits, uint32_t address) {
     return waits->uses[address / 8] > waits->done_for_cpu << USE_BITS;
 }
 
+static inline void number_run(touch_log *log, uint64_t run, code_place code, bool evicts) {
+    log->run = run;
+    log->latest++;
+    log->places[log->latest % KEPT_TOUCHES].code = code;
+    log->places[log->latest % KEPT_TOUCHES].evicts = evicts;
+}
+
 static inline void number_touch(touch_log *log, uint32_t address, racing_access access) {
     touch_map *map = access == CPU_WRITES ? &log->writes : &log->reads;
     map->of_doubleword[address / 8] = map->of_page[address >> PAGE_BITS] = log->latest;
@@ -26,11 +33,17 @@ static inline void note_cpu_touch(machine *m, uint32_t address, racing_access ac
     if (may_race(&m->races->waits, address)) glow64_races_check(m, address, address + 1, access);
 }
 
-// The same, unless that needs a call.
-INLINE bool note_plain_cpu_touch(machine *m, uint32_t address, racing_access access) {
+// The same for the instruction at `pc`, unless that needs a call.
+INLINE bool note_plain_cpu_touch(machine *m, uint32_t pc, uint32_t address, racing_access access) {
     if (!m->races) return true;
-    if (run_of_touch(m, address) != m->races->touches.run || may_race(&m->races->waits, address)) return false;
-    number_touch(&m->races->touches, address, access);
+    touch_log *log = &m->races->touches;
+    if (may_race(&m->races->waits, address)) return false;
+    uint64_t run = run_of_touch(m, address);
+    if (!LIKELY(run == log->run)) {
+        if (log->latest == UINT32_MAX) return false;
+        number_run(log, run, (code_place){.pc = pc, .ra = m->cpu.gpr[GPR_RA]}, false);
+    }
+    number_touch(log, address, access);
     return true;
 }
 

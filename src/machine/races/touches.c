@@ -18,12 +18,8 @@ void glow64_races_begin_run(machine *m, uint64_t run) {
         memset(&log->writes, 0, sizeof log->writes);
         log->latest = log->queued_at = 0;
     }
-    log->run = run;
-    log->latest++;
     const code_place *evicted = m->core.data_cache.evicted;
-    log->places[log->latest % KEPT_TOUCHES].code =
-        evicted ? *evicted : (code_place){.pc = m->cpu.pc, .ra = m->cpu.gpr[GPR_RA]};
-    log->places[log->latest % KEPT_TOUCHES].evicts = evicted;
+    number_run(log, run, evicted ? *evicted : (code_place){.pc = m->cpu.pc, .ra = m->cpu.gpr[GPR_RA]}, evicted);
 }
 
 void glow64_races_note_transfer(machine *m, memory_range range) {

@@ -54,7 +54,7 @@ DMA_REGISTERS(DMA_REGISTER_STENCIL)
 #define BRANCH_STENCIL(form, name, is_indirect)                                                                        \
     STENCIL(STENCIL_NAME(name, form)) {                                                                                \
         uint32_t rs = form_has_s(FORM_##form) ? s : 0, key = word_hole() + (rs & PC_MASK);                             \
-        const known_jump *known = known_jump_for(&rsp->native, key, rsp->blocks.contents);                                                   \
+        const known_jump *known = known_jump_for(&rsp->native, key, rsp->blocks.contents);                             \
         if ((is_indirect) && known->key == key)                                                                        \
             stencil_at(known->code)(STENCIL_ARGUMENTS);                                                                \
         else if (takes_##name(rs, form_has_t(FORM_##form) ? t : 0))                                                    \

@@ -54,6 +54,10 @@ typedef struct {
 
 static inline unsigned data_slot_of(uint64_t address) { return address / DATA_LINE_SIZE % DATA_SLOTS; }
 
+static inline bool data_cache_holds(const data_cache *cache, unsigned slot, uint32_t physical) {
+    return (cache->tags[slot] & ~(uint32_t)(LINE_DIRTY | LINE_SUSPECT)) == ((physical & -DATA_LINE_SIZE) | LINE_VALID);
+}
+
 enum { CODE_LINE_SIZE = 32, CODE_SLOTS = 512, NO_CODE_SLOT = CODE_SLOTS };
 
 // A line nearly always holds what RDRAM does, so its bytes are copied only when RDRAM is about to change.

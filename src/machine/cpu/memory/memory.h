@@ -78,12 +78,24 @@ INLINE unsigned uncached_read_stall(const machine *m, uint32_t physical, unsigne
     return STALL_UNCACHED_READ + (size == 8 ? STALL_SECOND_WORD : 0) + (on_screen ? STALL_BANK_ON_SCREEN : 0);
 }
 
-// Whether an access goes through KSEG1 to a page of RDRAM that nothing else has to know about.
-INLINE bool is_plain_uncached(const machine *m, uint64_t address, unsigned size) {
-    uint64_t physical = address - extend_word(UNCACHED_BASE), page = physical >> PAGE_BITS;
-    return !(physical & ~(uint64_t)(RDRAM_SIZE - size)) &&
-           !(m->page_marks[page] | m->core.data_cache.lines_in_page[page] | (m->core.mode & MODE_NOT_KERNEL) |
-             m->rsp.busy | m->ahead.active | m->mi.intercepts);
+// Whether an access goes through KSEG1 to RDRAM, with nothing in the way but what is known by its address.
+INLINE bool is_uncached_rdram(const machine *m, uint64_t address, unsigned size) {
+    return !((address - extend_word(UNCACHED_BASE)) & ~(uint64_t)(RDRAM_SIZE - size)) &&
+           !((m->core.mode & MODE_NOT_KERNEL) | m->rsp.busy | m->ahead.active | m->mi.intercepts);
+}
+
+// These two say that nothing else has to know of such an access.
+INLINE bool is_plain_page(const machine *m, uint32_t physical) {
+    return !(m->page_marks[physical >> PAGE_BITS] | m->core.data_cache.lines_in_page[physical >> PAGE_BITS]);
+}
+
+// A heap puts uncached buffers in the same pages as cached data, and as what the RDP uses.
+INLINE bool is_plain_line(const machine *m, uint32_t physical) {
+    const data_cache *cache = &m->core.data_cache;
+    unsigned marks = m->page_marks[physical >> PAGE_BITS];
+    if (marks && (marks & ~(PAGE_RDP_READS | PAGE_RDP_WRITES) || !is_known_to_be_free(&m->drawing, physical)))
+        return false;
+    return !cache->has_aliases && !data_cache_holds(cache, data_slot_of(physical), physical);
 }
 
 INLINE void queue_write(machine *m, unsigned bus_cycles) {
@@ -110,9 +122,6 @@ void glow64_tlb_probe(machine *m);
 void glow64_tlb_forget_addresses(machine *m);
 
 // data_cache.c
-static inline bool data_cache_holds(const data_cache *cache, unsigned slot, uint32_t physical) {
-    return (cache->tags[slot] & ~(uint32_t)(LINE_DIRTY | LINE_SUSPECT)) == ((physical & -DATA_LINE_SIZE) | LINE_VALID);
-}
 loaded glow64_data_cache_load(machine *m, uint64_t address, uint32_t physical, unsigned size);
 bool glow64_data_cache_store(machine *m, uint64_t address, uint32_t physical, unsigned size, uint64_t value);
 bool glow64_data_cache_operate(machine *m, cache_operation which, uint64_t address, uint32_t physical);

@@ -64,7 +64,8 @@ static void add_branch(translator *t, cpu_step *step) {
     }
     unsigned stencil =
         step->operation == OP_JUMP ? STENCIL_JUMP : STENCIL_OF(step->operation, form_of(step->s, step->t, 0));
-    record->branch = add(t, stencil, (hole_values){.target = step->may_link ? exit : add_search(t, branch_target_of(step), exit)});
+    record->branch =
+        add(t, stencil, (hole_values){.target = step->may_link ? exit : add_search(t, branch_target_of(step), exit)});
 }
 
 // Misses are hard for the host to predict. Where they take no time and can lose no copy, the tag is just stored.
