@@ -77,6 +77,7 @@ static outcome run_program(uint32_t seed) {
     enum { FPU_USABLE = 0x20000000, WIDE_FPU = 0x04000000 };
     dice = seed;
     begin_rom();
+    if (seed % 3 == 0) rom_clock = GLOW64_CLOCK_STEADY;
     install_skipper();
     point(T0, FPU_USABLE | (seed % 4 ? WIDE_FPU : 0));
     coprocessor(COP0, MOVE_TO, T0, STATUS);
