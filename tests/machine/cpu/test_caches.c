@@ -254,13 +254,13 @@ TEST(data_may_be_dirtied_for_the_next_job_while_the_rsp_works) {
 }
 
 TEST(overwritten_code_runs_on_until_it_is_invalidated) {
-    enum { CODE_CACHE_SIZE = 0x4000, OFFSET = 0x3000 }; // clear of the lines that the test itself runs in
-    enum { NEIGHBOUR = OFFSET + 16 };                   // in the same line, and never overwritten
+    enum { CODE_CACHE_SIZE = 0x4000, OFFSET = 0x3030 }; // clear of the lines that the test itself runs in
+    enum { NEIGHBOUR = OFFSET - 20 };                   // runs on into the same line, and is never overwritten
     enum { LEFT, INVALIDATED, PUSHED_OUT, BROUGHT_BACK };
     for (int way = LEFT; way <= BROUGHT_BACK; way++) {
         begin_on(GLOW64_CLOCK_STEADY);
         poke(SCRATCH + OFFSET, RA << 21 | JR);
-        poke(SCRATCH + NEIGHBOUR, RA << 21 | JR);
+        poke(SCRATCH + NEIGHBOUR + 4, RA << 21 | JR);
         poke(SCRATCH + OFFSET + CODE_CACHE_SIZE, RA << 21 | JR);
         for (uint32_t amount = 1; amount <= 2; amount++) {
             poke(SCRATCH + OFFSET + 4, ADDIU << 26 | V0 << 21 | V0 << 16 | amount);
