@@ -261,11 +261,11 @@ TEST(overwritten_code_runs_on_until_it_is_invalidated) {
         begin_on(GLOW64_CLOCK_STEADY);
         poke(SCRATCH + OFFSET, RA << 21 | JR);
         poke(SCRATCH + NEIGHBOUR + 4, RA << 21 | JR);
-        poke(SCRATCH + OFFSET + CODE_CACHE_SIZE, RA << 21 | JR);
+        poke(SCRATCH + NEIGHBOUR + CODE_CACHE_SIZE + 4, RA << 21 | JR);
         for (uint32_t amount = 1; amount <= 2; amount++) {
             poke(SCRATCH + OFFSET + 4, ADDIU << 26 | V0 << 21 | V0 << 16 | amount);
             if (way == INVALIDATED) at_scratch(CACHE, INVALIDATE_CODE, OFFSET);
-            if (way >= PUSHED_OUT) jump(JAL, SCRATCH + OFFSET + CODE_CACHE_SIZE);
+            if (way >= PUSHED_OUT) jump(JAL, SCRATCH + NEIGHBOUR + CODE_CACHE_SIZE);
             nop();
             if (way == LEFT || way == BROUGHT_BACK) jump(JAL, SCRATCH + NEIGHBOUR);
             nop();
